@@ -1,0 +1,75 @@
+//! The tempo that a recording was made for.
+
+use player_profiles::json::{Choice, Value};
+use player_profiles::{Result, require};
+
+use crate::{Pip, Seconds};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BpmStatus {
+    Estimated,
+    Confirmed,
+}
+
+impl Choice for BpmStatus {
+    const WORDS: &'static [(Self, &'static str)] =
+        &[(Self::Estimated, "estimated"), (Self::Confirmed, "confirmed")];
+}
+
+/// How far the place of beat 0 can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PhaseStatus {
+    Unverified,
+    Estimated,
+    Supplied,
+}
+
+impl Choice for PhaseStatus {
+    const WORDS: &'static [(Self, &'static str)] =
+        &[(Self::Unverified, "unverified"), (Self::Estimated, "estimated"), (Self::Supplied, "supplied")];
+}
+
+/// A recording's nominal clock. Its rows are pips, so they play at any other tempo too.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clock {
+    pub bpm: f64,
+    pub bpm_source: String,
+    pub bpm_status: BpmStatus,
+    pub beat_zero: Seconds,
+    pub phase_status: PhaseStatus,
+    /// The pip of the first row.
+    pub start_pip: Pip,
+}
+
+impl Clock {
+    pub(crate) fn from_json(value: Value) -> Result<Self> {
+        let mut fields = value.into_fields()?;
+        let clock = Self {
+            bpm: fields.read("bpm", Value::into_float)?,
+            bpm_source: fields.read("bpm_source", Value::into_nonblank_text)?,
+            bpm_status: fields.read("bpm_status", Choice::from_json)?,
+            beat_zero: Seconds(fields.read("beat_zero_seconds", Value::into_float)?),
+            phase_status: fields.read("phase_status", Choice::from_json)?,
+            start_pip: Pip(fields.read("start_pip", |pip| pip.into_integer_in(i32::MIN..=i32::MAX))?),
+        };
+        fields.finish()?;
+        Ok(clock)
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        require!(self.bpm > 0.0 && self.bpm.is_finite(), "the bpm, {}, must be above 0", self.bpm);
+        require!(self.beat_zero.0.is_finite(), "beat_zero_seconds is not a finite number");
+        Ok(())
+    }
+
+    pub fn to_json(&self) -> Value {
+        Value::object([
+            ("bpm", self.bpm.into()),
+            ("bpm_source", self.bpm_source.as_str().into()),
+            ("bpm_status", self.bpm_status.word().into()),
+            ("beat_zero_seconds", self.beat_zero.0.into()),
+            ("phase_status", self.phase_status.word().into()),
+            ("start_pip", self.start_pip.0.into()),
+        ])
+    }
+}

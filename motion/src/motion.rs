@@ -1,0 +1,120 @@
+//! A recording together with the profile that gives its samples a meaning.
+
+use player_profiles::json::Value;
+use player_profiles::{
+    Channel, Error, Fingerprint, Interpolation, Kind, Name, Profile, Result, RotationMode, TypeUri,
+    ValueType, Within, require,
+};
+
+use crate::Recording;
+use crate::recording::Draft;
+
+/// Valid by construction: every row decodes to a pose of the profile.
+#[derive(Clone, Debug)]
+pub struct Motion {
+    profile: Profile,
+    recording: Recording,
+}
+
+impl Motion {
+    pub fn new(profile: Profile, recording: Recording) -> Result<Self> {
+        check_columns(&profile, recording.dimensions()).within(|| "recording, dimensions")?;
+        for (row, pip) in recording.rows().zip(i64::from(recording.pips().start.0)..) {
+            profile.check_encoded(row).within(|| format!("pip {pip}"))?;
+        }
+        Ok(Self { profile, recording })
+    }
+
+    /// Reads a rig motion, or a bare recording under a profile made for it.
+    pub fn from_json(document: Value) -> Result<Self> {
+        if Kind::of(&document) == Some(Kind::Recording) {
+            return Self::from_bare(Recording::from_json(document)?);
+        }
+        let mut fields = Kind::Motion.open(document)?;
+        let type_uri = fields.read("type_uri", TypeUri::from_json)?;
+        let declared = fields.read("profile_sha256", Value::into_text)?;
+        let profile = fields.read("profile", Profile::from_json)?;
+        let draft = fields.read("recording", Draft::from_json)?;
+        fields.finish()?;
+        check_identity(&profile, &type_uri, &declared)?;
+        let recording = draft.check(Some(&profile))?;
+        Self::new(profile, recording)
+    }
+
+    /// Each dimension becomes a -1..1 property of the bone `root`. The profile depends on the
+    /// dimensions alone, so recordings that share them can drive one rig.
+    pub fn from_bare(recording: Recording) -> Result<Self> {
+        let channel = |name: &Name| Channel {
+            name: name.clone(),
+            bone: "root".into(),
+            data_path: format!("[\"{name}\"]"),
+            array_index: -1,
+            unit: "unitless".into(),
+            minimum: -1.0,
+            maximum: 1.0,
+            neutral: 0.0,
+            value_type: ValueType::Float,
+            interpolation: Interpolation::Linear,
+            rotation_mode: RotationMode::Unstated,
+            enum_items: Vec::new(),
+        };
+        let channels = recording.dimensions().iter().map(channel).collect();
+        let type_uri = TypeUri::new("syn://type/player/recording")?;
+        Self::new(Profile::new(type_uri, "recording".into(), 1, Value::object([]), channels)?, recording)
+    }
+
+    pub fn to_json(&self) -> Value {
+        Kind::Motion.document([
+            ("type_uri", self.profile.type_uri().as_str().into()),
+            ("profile_sha256", self.profile.fingerprint().to_string().into()),
+            ("profile", self.profile.to_json()),
+            ("recording", self.recording.to_json()),
+        ])
+    }
+
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    pub fn recording(&self) -> &Recording {
+        &self.recording
+    }
+
+    /// Hashes every sample, so it costs about as much as writing the motion.
+    pub fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::of(&self.to_json())
+    }
+}
+
+/// Checks a document's `type_uri` and `profile_sha256` against the profile that it carries.
+pub(crate) fn check_identity(profile: &Profile, type_uri: &TypeUri, fingerprint: &str) -> Result<()> {
+    let (declared, actual) = (type_uri.as_str(), profile.type_uri().as_str());
+    require!(declared == actual, "type_uri is {declared}, but the profile's is {actual}");
+    if fingerprint != profile.fingerprint().to_string() {
+        let cause = format!(
+            "the profile's fingerprint is {}, not {}; if the profile was edited, make the file again from its source",
+            profile.fingerprint(),
+            Value::from(fingerprint).describe()
+        );
+        return Err(Error::malformed(cause).within("profile_sha256"));
+    }
+    Ok(())
+}
+
+fn check_columns(profile: &Profile, dimensions: &[Name]) -> Result<()> {
+    let channels = profile.channels();
+    require!(
+        channels.len() == dimensions.len(),
+        "there are {} for {} channels",
+        dimensions.len(),
+        channels.len()
+    );
+    for ((channel, dimension), number) in channels.iter().zip(dimensions).zip(1usize..) {
+        require!(
+            channel.name == *dimension,
+            "number {number} is {dimension}, but that channel is {}",
+            channel.name
+        );
+    }
+    Ok(())
+}

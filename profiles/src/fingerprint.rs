@@ -1,0 +1,43 @@
+use std::fmt;
+use std::io::{self, BufWriter, Write};
+
+use sha2::{Digest, Sha256};
+
+use crate::json::Value;
+
+/// The SHA-256 of a document's canonical JSON. It prints as lower-case hexadecimal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fingerprint([u8; 32]);
+
+impl Fingerprint {
+    pub fn of(document: &Value) -> Self {
+        let mut hasher = Hasher(Sha256::new());
+        let mut out = BufWriter::new(&mut hasher);
+        document.write_canonical(&mut out).and_then(|()| out.flush()).expect("hashing cannot fail");
+        drop(out);
+        Self(hasher.0.finalize().into())
+    }
+
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Self(Sha256::digest(bytes).into())
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}
+
+struct Hasher(Sha256);
+
+impl Write for Hasher {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,14 @@
+//! JSON as the documents need it: integers of any size, `1` apart from `1.0`, no duplicate keys,
+//! and rows of samples kept as plain doubles.
+
+mod fields;
+mod parse;
+mod table;
+mod text;
+mod value;
+mod write;
+
+pub use fields::{Choice, Fields};
+pub use parse::parse;
+pub use table::{MAX_CELLS, ParsedTable, Table, TableFault};
+pub use value::Value;

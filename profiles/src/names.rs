@@ -1,0 +1,67 @@
+//! Text that the formats restrict.
+
+use std::fmt;
+
+use crate::json::Value;
+use crate::{Result, require};
+
+/// The name of a recording or a channel: `[a-z][a-z0-9_]{0,127}`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Name(String);
+
+impl Name {
+    pub fn new(text: impl Into<String>) -> Result<Self> {
+        let text = text.into();
+        require!(
+            text.len() <= 128
+                && text.starts_with(|c: char| c.is_ascii_lowercase())
+                && text.bytes().all(is_plain),
+            "{} is not a name: use a-z, 0-9 and _, start with a letter, and stop at 128",
+            Value::Text(text).describe()
+        );
+        Ok(Self(text))
+    }
+
+    pub fn from_json(value: Value) -> Result<Self> {
+        Self::new(value.into_text()?)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// What kind of rig a profile describes: `syn://type/` and one or more segments.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TypeUri(String);
+
+impl TypeUri {
+    pub fn new(text: &str) -> Result<Self> {
+        let path =
+            text.strip_prefix("syn://type/").or_else(|| text.strip_prefix("synny://type/")).unwrap_or("");
+        require!(
+            path.split('/').all(|part| !part.is_empty() && part.bytes().all(|c| is_plain(c) || c == b'-')),
+            "{} is not a type URI: write syn://type/ and then segments of a-z, 0-9, _ and -",
+            Value::from(text).describe()
+        );
+        Ok(Self(format!("syn://type/{path}")))
+    }
+
+    pub fn from_json(value: Value) -> Result<Self> {
+        Self::new(&value.into_text()?)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+fn is_plain(byte: u8) -> bool {
+    byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_'
+}
