@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use num_bigint::BigInt;
+use num_traits::FromPrimitive;
 
 use super::{ParsedTable, Table};
 
@@ -28,6 +29,11 @@ impl Value {
 
     pub fn list(items: impl IntoIterator<Item = impl Into<Self>>) -> Self {
         Self::List(items.into_iter().map(Into::into).collect())
+    }
+
+    /// A whole double as an integer, however large it is.
+    pub fn whole(value: f64) -> Self {
+        BigInt::from_f64(value).map_or(Self::Null, Self::from)
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {

@@ -1,0 +1,151 @@
+//! Runs symphonia over a file, and notices the losses that it would pass over in silence.
+
+use std::fs::File;
+use std::io::{self, ErrorKind};
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use player_motion::Seconds;
+use player_transport::{Frame, SampleRate, Sound};
+use symphonia::core::audio::{Channels, GenericAudioBufferRef};
+use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
+use symphonia::core::errors::Error;
+use symphonia::core::formats::probe::Hint;
+use symphonia::core::formats::well_known::{FORMAT_ID_FLAC, FORMAT_ID_MP3, FORMAT_ID_OGG};
+use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::io::MediaSourceStream;
+
+use super::mp3_frames::{Mp3Frames, Step};
+use super::trim::Trim;
+use super::{DecodeError, Decoded, reserve};
+
+const SAMPLE_RATES: RangeInclusive<u32> = 1_000..=768_000;
+
+pub(super) fn read(path: &Path) -> Result<Decoded, DecodeError> {
+    let file = File::open(path)?;
+    if file.metadata()?.is_dir() {
+        return Err(io::Error::from(ErrorKind::IsADirectory).into());
+    }
+    let source = MediaSourceStream::new(Box::new(file), Default::default());
+    let mut format = symphonia::default::get_probe()
+        .probe(&Hint::new(), source, Default::default(), Default::default())
+        .map_err(|error| unsupported("not a kind of audio file that the player knows", &error))?;
+    let no_audio = || DecodeError::Unsupported("the file holds no audio".into());
+    let track = format.default_track(TrackType::Audio).ok_or_else(no_audio)?.clone();
+    let codec = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or_else(no_audio)?;
+    let is_mp3 = format.format_info().format == FORMAT_ID_MP3;
+    // Without a length in its header, symphonia would cut an MP3 off at a guess.
+    let options = AudioDecoderOptions::default().gapless(!is_mp3);
+    let decoder = symphonia::default::get_codecs()
+        .make_audio_decoder(codec, &options)
+        .map_err(|error| unsupported("its codec is not supported", &error))?;
+    let rate = decoder.codec_params().sample_rate.or(codec.sample_rate).unwrap_or(0);
+    if !SAMPLE_RATES.contains(&rate) {
+        return Err(DecodeError::Unsupported(format!("its sample rate, {rate} Hz, is outside 1 to 768 kHz")));
+    }
+    let trim = Trim::find(path, format.as_mut(), &track, SampleRate(rate))?;
+    let mut reader = Reader {
+        mp3_frames: is_mp3.then(|| Mp3Frames::open(path)).transpose()?,
+        sound: Sound::silence(SampleRate(rate)),
+        layout: Channels::None,
+        trim,
+    };
+    reader.read_packets(format.as_mut(), decoder, track.id)?;
+    reader.finish()
+}
+
+fn unsupported(what: &str, error: &Error) -> DecodeError {
+    DecodeError::Unsupported(match error {
+        Error::DecodeError(detail) => format!("its header is damaged ({detail})"),
+        Error::IoError(_) => "it ends within its header, or is not an audio file".into(),
+        Error::Unsupported(detail) if !detail.starts_with("core") => format!("{what} ({detail})"),
+        _ => what.into(),
+    })
+}
+
+struct Reader {
+    sound: Sound,
+    layout: Channels,
+    trim: Trim,
+    mp3_frames: Option<Mp3Frames>,
+}
+
+impl Reader {
+    fn read_packets(
+        &mut self,
+        format: &mut dyn FormatReader,
+        mut decoder: Box<dyn AudioDecoder>,
+        track_id: u32,
+    ) -> Result<(), DecodeError> {
+        // These readers skip a block whose checksum is wrong, which only the timestamps show.
+        let skips_blocks = [FORMAT_ID_FLAC, FORMAT_ID_OGG].contains(&format.format_info().format);
+        let mut expected_start = None;
+        loop {
+            let packet = match format.next_packet() {
+                Ok(Some(packet)) if packet.track_id == track_id => packet,
+                Ok(Some(_)) => continue,
+                Ok(None) => return Ok(()),
+                // A file that was written to a pipe ends this way. A cut one is caught by its length.
+                Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => return Ok(()),
+                Err(Error::ResetRequired) => return Err(self.damage("a second stream starts here")),
+                Err(error) => return Err(self.damage(error)),
+            };
+            match self.mp3_frames.as_mut().map_or(Step::Next, |frames| frames.step(&packet.data)) {
+                Step::Next => {}
+                Step::ClosingTag => return Ok(()),
+                Step::Gap if self.trim.is_complete(self.sound.length()) => return Ok(()),
+                Step::Gap => return Err(self.damage("there are bytes that are not MP3 frames")),
+            }
+            let start = packet.pts.get();
+            if skips_blocks && expected_start.is_some_and(|expected| start > expected) {
+                return Err(self.damage("a block is missing or fails its checksum"));
+            }
+            expected_start = Some(start.saturating_add_unsigned(packet.block_dur().get()).max(0));
+            let block = decoder.decode(&packet).map_err(|error| self.damage(error))?;
+            self.append(&block)?;
+        }
+    }
+
+    fn append(&mut self, block: &GenericAudioBufferRef) -> Result<(), DecodeError> {
+        let spec = block.spec();
+        if self.layout == Channels::None {
+            self.layout = spec.channels().clone();
+            self.sound.channels = self.layout.count().max(1);
+        }
+        if spec.channels().count() != self.sound.channels || spec.rate() != self.sound.rate.0 {
+            return Err(self.damage("the sample rate or the number of channels changes"));
+        }
+        let samples = &mut self.sound.samples;
+        let before = samples.len();
+        reserve(samples, block.samples_interleaved())?;
+        samples.resize(before + block.samples_interleaved(), 0.0);
+        block.copy_to_slice_interleaved(&mut samples[before..]);
+        if let Some(index) = samples[before..].iter().position(|sample| !sample.is_finite()) {
+            samples.truncate(before + index);
+            return Err(self.damage("a sample is not a finite number"));
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Decoded, DecodeError> {
+        if let Some(declared) = self.trim.shortfall(self.sound.length()) {
+            let declared = self.sound.rate.seconds_at(declared);
+            return Err(self.damage(format!("the audio ends here, but its header promises {declared:.2}")));
+        }
+        self.trim.apply(&mut self.sound)?;
+        if self.sound.samples.is_empty() {
+            return Err(DecodeError::Unsupported("the file holds no samples".into()));
+        }
+        self.sound.samples.shrink_to_fit();
+        Ok(Decoded {
+            sound: self.sound,
+            layout: self.layout,
+            notices: self.trim.notice.into_iter().collect(),
+        })
+    }
+
+    fn damage(&self, cause: impl ToString) -> DecodeError {
+        let at: Seconds = self.sound.rate.seconds_at(self.trim.song_frame(self.sound.length()).max(Frame(0)));
+        DecodeError::Damaged { at, cause: cause.to_string() }
+    }
+}

@@ -1,0 +1,118 @@
+//! Which of the decoded frames are the song, and which the encoder added.
+
+use std::fs::File;
+use std::path::Path;
+
+use player_transport::{Frame, SampleRate, Sound};
+use symphonia::core::codecs::audio::well_known::CODEC_ID_AAC;
+use symphonia::core::formats::well_known::{FORMAT_ID_ADTS, FORMAT_ID_ISOMP4, FORMAT_ID_MP3};
+use symphonia::core::formats::{FormatReader, Track};
+use symphonia::core::meta::RawValue;
+
+use super::{DecodeError, Notice, edit_list, reserve};
+
+/// Headers and decoders differ about the last block or two, so a song this much shorter or longer
+/// than declared is neither cut nor followed by more.
+const LENGTH_SLACK: i64 = 4096;
+
+#[derive(Default)]
+pub(super) struct Trim {
+    /// Decoded frames before the song's first. Negative if silence comes first.
+    skip: i64,
+    /// The song's length, if the file states it.
+    length: Option<i64>,
+    /// Whether what is decoded past that length is dropped, however much it is.
+    ends_at_length: bool,
+    pub notice: Option<Notice>,
+}
+
+impl Trim {
+    pub(super) fn find(
+        path: &Path,
+        format: &mut dyn FormatReader,
+        track: &Track,
+        rate: SampleRate,
+    ) -> Result<Self, DecodeError> {
+        let length = track.num_frames.and_then(|frames| i64::try_from(frames).ok());
+        let unknown = |kind| Self { notice: Some(Notice::UnknownDelay(kind)), ..Self::default() };
+        Ok(match format.format_info().format {
+            FORMAT_ID_MP3 => match track.delay {
+                Some(delay) if delay > 0 => Self { skip: delay.into(), length, ..Self::default() },
+                _ => unknown("MP3"),
+            },
+            FORMAT_ID_ADTS => unknown("AAC"),
+            FORMAT_ID_ISOMP4 => Self::of_mp4(path, format, track, rate)?,
+            _ => Self { length, ..Self::default() },
+        })
+    }
+
+    fn of_mp4(
+        path: &Path,
+        format: &mut dyn FormatReader,
+        track: &Track,
+        rate: SampleRate,
+    ) -> Result<Self, DecodeError> {
+        let edit = edit_list::read(&mut File::open(path)?, track.id)?;
+        let cut = |skip: i64, length: Option<i64>| Self { skip, length, ends_at_length: true, notice: None };
+        let frames = |time| rate.frame_at(time).0;
+        // An edit list that skips nothing says nothing of the delay, and the tag may.
+        let states_delay = edit.is_some_and(|edit| edit.media_start.0 > 0.0);
+        let mut trim = match (edit, itunes_gapless(format)) {
+            (_, Some((skip, length))) if !states_delay => {
+                return Ok(cut(skip, Some(length).filter(|&it| it > 0)));
+            }
+            (Some(edit), _) => {
+                let silence = frames(edit.silence);
+                cut(frames(edit.media_start) - silence, edit.length.map(|length| silence + frames(length)))
+            }
+            (None, _) => {
+                let declared = track.time_base.zip(track.duration).map(|(base, duration)| {
+                    duration.get() as f64 * f64::from(base.numer.get()) / f64::from(base.denom.get())
+                });
+                Self { length: declared.map(|time| frames(player_motion::Seconds(time))), ..Self::default() }
+            }
+        };
+        let is_aac =
+            track.codec_params.as_ref().and_then(|it| it.audio()).is_some_and(|it| it.codec == CODEC_ID_AAC);
+        trim.notice = (is_aac && !states_delay).then_some(Notice::UnknownDelay("AAC"));
+        Ok(trim)
+    }
+
+    pub(super) fn song_frame(&self, decoded: Frame) -> Frame {
+        Frame(decoded.0 - self.skip)
+    }
+
+    /// Whether all that the header promised has been decoded.
+    pub(super) fn is_complete(&self, decoded: Frame) -> bool {
+        self.length.is_some_and(|length| self.song_frame(decoded).0 >= length)
+    }
+
+    /// The declared length, if the song falls short of it.
+    pub(super) fn shortfall(&self, decoded: Frame) -> Option<Frame> {
+        self.length.filter(|&length| self.song_frame(decoded).0 + LENGTH_SLACK < length).map(Frame)
+    }
+
+    pub(super) fn apply(&self, sound: &mut Sound) -> Result<(), DecodeError> {
+        let in_samples = |frames: i64| usize::try_from(frames).unwrap_or(0).saturating_mul(sound.channels);
+        let (skipped, silence) = (in_samples(self.skip), in_samples(-self.skip));
+        let excess = |length: &i64| self.song_frame(sound.length()).0 - length;
+        let kept = self
+            .length
+            .filter(|length| self.ends_at_length || excess(length) <= LENGTH_SLACK)
+            .map(in_samples);
+        let samples = &mut sound.samples;
+        reserve(samples, silence)?;
+        samples.splice(..skipped.min(samples.len()), std::iter::repeat_n(0.0, silence));
+        samples.truncate(kept.filter(|&kept| kept > 0).unwrap_or(usize::MAX));
+        Ok(())
+    }
+}
+
+/// The delay and the length from Apple's `iTunSMPB` tag: hexadecimal zero, delay, padding and length.
+fn itunes_gapless(format: &mut dyn FormatReader) -> Option<(i64, i64)> {
+    let mut metadata = format.metadata();
+    let tag = metadata.skip_to_latest()?.media.tags.iter().find(|tag| tag.raw.key.ends_with("iTunSMPB"))?;
+    let RawValue::String(text) = &tag.raw.value else { return None };
+    let field = |index| u32::from_str_radix(text.split_whitespace().nth(index)?, 16).ok().map(i64::from);
+    Some((field(1)?, field(3)?))
+}

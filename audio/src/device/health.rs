@@ -1,0 +1,131 @@
+//! Tells from outside the audio thread whether the device is still playing.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+
+use cpal::ErrorKind;
+use player_transport::{HostTime, SampleRate};
+
+/// Seconds without a callback that count as a failure, unless the device's blocks are nearly as long.
+const STALL: f64 = 0.18;
+/// A device that is waking up, over Bluetooth say, gets longer.
+const STALL_WHILE_STARTING: f64 = 3.0;
+const STARTING_BLOCKS: u64 = 8;
+/// When the whole process was suspended the device is not to blame, so a long gap between checks counts as this.
+const LONGEST_TICK: f64 = 0.05;
+/// Seconds of sound that a device may take in advance.
+const LONGEST_QUEUE: f64 = 5.0;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    #[error("the audio output was lost ({0})")]
+    Lost(String),
+    #[error("the audio output has stopped asking for sound")]
+    Stalled,
+    #[error("the audio output takes sound faster than it could play it, so it is no clock")]
+    TooFast,
+}
+
+/// What the audio threads report. Real-time safe.
+#[derive(Default)]
+pub(super) struct Health {
+    blocks: AtomicU64,
+    frames: AtomicU64,
+    xruns: AtomicU64,
+    fatal: OnceLock<cpal::Error>,
+}
+
+impl Health {
+    pub(super) fn count_block(&self, frames: usize) {
+        self.frames.fetch_add(frames as u64, Relaxed);
+        self.blocks.fetch_add(1, Relaxed);
+    }
+
+    /// Other errors are often survived; if one is not, the callbacks stop and that is noticed.
+    pub(super) fn report(&self, error: cpal::Error) {
+        match error.kind() {
+            ErrorKind::Xrun => _ = self.xruns.fetch_add(1, Relaxed),
+            ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated | ErrorKind::HostUnavailable => {
+                _ = self.fatal.set(error);
+            }
+            _ => {}
+        }
+    }
+}
+
+pub(super) struct Watchdog {
+    health: Arc<Health>,
+    rate: SampleRate,
+    /// The time and the frame count at the first check.
+    first: Option<(HostTime, u64)>,
+    checked_at: HostTime,
+    blocks_seen: u64,
+    quiet_for: f64,
+}
+
+impl Watchdog {
+    pub(super) fn new(health: Arc<Health>, rate: SampleRate) -> Self {
+        Self { health, rate, first: None, checked_at: HostTime::LONG_AGO, blocks_seen: 0, quiet_for: 0.0 }
+    }
+
+    pub(super) fn check(&mut self, now: HostTime) -> Option<Fault> {
+        if let Some(error) = self.health.fatal.get() {
+            return Some(Fault::Lost(error.to_string()));
+        }
+        let (blocks, frames) = (self.health.blocks.load(Relaxed), self.health.frames.load(Relaxed));
+        let tick = (now - self.checked_at).0.min(LONGEST_TICK);
+        self.quiet_for = if blocks == self.blocks_seen { self.quiet_for + tick } else { 0.0 };
+        (self.blocks_seen, self.checked_at) = (blocks, now);
+        let seconds = |frames: u64| frames as f64 / f64::from(self.rate.0);
+        let patience = match blocks {
+            ..STARTING_BLOCKS => STALL_WHILE_STARTING,
+            _ => STALL.max(3.0 * seconds(frames / blocks)),
+        };
+        let (first_time, first_frames) = *self.first.get_or_insert((now, frames));
+        if seconds(frames - first_frames) > 2.0 * (now - first_time).0 + LONGEST_QUEUE {
+            return Some(Fault::TooFast);
+        }
+        (self.quiet_for > patience).then_some(Fault::Stalled)
+    }
+
+    pub(super) fn xruns(&self) -> u64 {
+        self.health.xruns.load(Relaxed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The first fault and its time in milliseconds, given the frames that arrive before each check.
+    fn first_fault(checks: impl Iterator<Item = (u32, usize)>) -> Option<(u32, Fault)> {
+        let health = Arc::new(Health::default());
+        let mut watchdog = Watchdog::new(Arc::clone(&health), SampleRate(48_000));
+        checks.into_iter().find_map(|(ms, frames)| {
+            if frames > 0 {
+                health.count_block(frames);
+            }
+            watchdog.check(HostTime(f64::from(ms) / 1e3)).map(|fault| (ms, fault))
+        })
+    }
+
+    #[test]
+    fn callbacks_that_stop_without_an_error_raise_the_alarm_within_250_ms() {
+        let (ms, fault) =
+            first_fault((0..500).map(|tick| (tick * 10, if tick <= 100 { 480 } else { 0 }))).unwrap();
+        assert_eq!(fault, Fault::Stalled);
+        assert!((1100..1250).contains(&ms), "{ms}");
+    }
+
+    #[test]
+    fn a_suspended_process_does_not_blame_the_device() {
+        let checks = (0..100).map(|tick| (tick * 10, 480)).chain([(9000, 0), (9010, 480)]);
+        assert_eq!(first_fault(checks), None);
+    }
+
+    #[test]
+    fn a_device_that_never_blocks_is_found_out() {
+        assert_eq!(first_fault((0..100).map(|tick| (tick * 10, 480_000))), Some((10, Fault::TooFast)));
+    }
+}

@@ -1,0 +1,9 @@
+//! Sound in and sound out: decoding a song into memory, and opening and watching the device.
+
+mod decode;
+mod device;
+mod host_clock;
+
+pub use decode::{DecodeError, Decoded, Notice, decode};
+pub use device::{DeviceError, DeviceInfo, Fault, Output, Request, devices};
+pub use host_clock::{now, sleep_until};

@@ -1,0 +1,30 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use player_profiles::json::Value;
+
+use crate::{inputs, report};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    motion: PathBuf,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let motion = inputs::rig_motion(&args.motion)?;
+    let (profile, recording) = (motion.profile(), motion.recording());
+    Ok(report::json(&Value::object([
+        ("name", recording.name().as_str().into()),
+        ("type_uri", profile.type_uri().as_str().into()),
+        ("profile_sha256", profile.fingerprint().to_string().into()),
+        ("motion_sha256", motion.fingerprint().to_string().into()),
+        ("model", profile.model().into()),
+        ("profile_version", profile.version().into()),
+        ("channel_count", profile.channels().len().into()),
+        ("sample_count", recording.rows().len().into()),
+        ("start_pip", recording.pips().start.0.into()),
+        ("end_pip_exclusive", recording.pips().end.0.into()),
+        ("clock", recording.clock().to_json()),
+        ("provenance", recording.provenance().clone()),
+    ]))?)
+}

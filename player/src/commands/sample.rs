@@ -1,0 +1,65 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use player_motion::Pip;
+use player_profiles::json::Value;
+use player_profiles::{Channel, ValueType};
+
+use crate::{inputs, report};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    motion: PathBuf,
+    /// The pip, at 64 to a beat
+    #[arg(long, allow_negative_numbers = true)]
+    pip: i32,
+    /// Only this channel, counted from 1
+    #[arg(long, value_name = "NUMBER")]
+    channel: Option<usize>,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let motion = inputs::rig_motion(&args.motion)?;
+    let (file, channels, pips) =
+        (args.motion.display(), motion.profile().channels(), motion.recording().pips());
+    let row = motion.recording().row(Pip(args.pip)).with_context(|| {
+        format!(
+            "{file}: there is no pip {}; the motion has pips {} to {}",
+            args.pip,
+            pips.start,
+            pips.end.0 - 1
+        )
+    })?;
+    let all = 1..=channels.len();
+    if let Some(number) = args.channel {
+        ensure!(
+            all.contains(&number),
+            "{file}: there is no channel {number}; the motion has 1 to {}",
+            all.end()
+        );
+    }
+    let numbers = args.channel.map_or(all, |number| number..=number);
+    Ok(report::json(&Value::object([
+        ("pip", args.pip.into()),
+        ("type_uri", motion.profile().type_uri().as_str().into()),
+        (
+            "channels",
+            Value::list(numbers.map(|number| describe(number, &channels[number - 1], row[number - 1]))),
+        ),
+    ]))?)
+}
+
+fn describe(number: usize, channel: &Channel, sample: f64) -> Value {
+    let physical = channel.decode(sample);
+    let value = match channel.value_type {
+        ValueType::Float => physical.into(),
+        ValueType::Integer => Value::whole(physical),
+        ValueType::Boolean => (physical != 0.0).into(),
+    };
+    Value::object([
+        ("number", number.into()),
+        ("name", channel.name.as_str().into()),
+        ("value", value),
+        ("unit", channel.unit.as_str().into()),
+    ])
+}

@@ -1,0 +1,32 @@
+//! The `player` command.
+
+mod cli;
+mod commands;
+mod demo;
+mod endpoint;
+mod engine;
+mod inputs;
+mod report;
+mod status_line;
+mod system;
+mod values;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Lets tests fail on an allocation in a real-time call.
+#[cfg(test)]
+#[global_allocator]
+static ALLOCATOR: assert_no_alloc::AllocDisabler = assert_no_alloc::AllocDisabler;
+
+fn main() -> ExitCode {
+    let Err(error) = cli::Cli::parse().run() else { return ExitCode::SUCCESS };
+    // A reader such as `head` may close the pipe once it has seen enough.
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    report::error(&error);
+    ExitCode::from(if error.is::<player_audio::Fault>() { 1 } else { 2 })
+}

@@ -1,0 +1,61 @@
+//! All that depends on the operating system: priority, timer precision and signals.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::{Context, Result};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// What to tell a user whose threads were refused real-time priority.
+pub(crate) const REAL_TIME_ADVICE: &str = if cfg!(target_os = "linux") {
+    "no real-time priority, so poses may be a few milliseconds late when the computer is busy; to get it, put \
+     `@audio - rtprio 95` in /etc/security/limits.d/audio.conf, join the audio group and log in again"
+} else {
+    "the system refused real-time priority, so poses may be a few milliseconds late when the computer is busy"
+};
+
+/// Asks for real-time priority for the calling thread, and says whether it was given.
+pub(crate) fn promote_thread() -> bool {
+    // macOS wants to know how much work to expect: about 5 ms between deadlines.
+    let promote = || audio_thread_priority::promote_current_thread_to_real_time(256, 48_000).is_ok();
+    #[cfg(target_os = "linux")]
+    {
+        // Below a sound server's usual 70, and then whatever a lower limit allows.
+        [60, 20, 5].into_iter().any(|priority| {
+            audio_thread_priority::set_rt_priority(Some(priority));
+            promote()
+        })
+    }
+    #[cfg(not(target_os = "linux"))]
+    promote()
+}
+
+/// Core Audio makes its own callback thread real-time; ALSA, PulseAudio and WASAPI do not.
+pub(crate) fn promote_audio_thread() {
+    if !cfg!(target_os = "macos") {
+        promote_thread();
+    }
+}
+
+/// Linux lets an ordinary thread oversleep by 50 microseconds. Call this from the main thread: the
+/// threads that it starts afterwards inherit the setting.
+pub(crate) fn sharpen_timers() {
+    if cfg!(target_os = "linux") {
+        let _ = std::fs::write("/proc/self/timerslack_ns", "1");
+    }
+}
+
+/// From now on Ctrl-C and termination requests set [`interrupted`]. A second one ends the process.
+pub(crate) fn catch_interrupts() -> Result<()> {
+    let handler = || {
+        if INTERRUPTED.swap(true, Relaxed) {
+            std::process::exit(130);
+        }
+    };
+    ctrlc::set_handler(handler).context("cannot catch Ctrl-C")
+}
+
+pub(crate) fn interrupted() -> bool {
+    INTERRUPTED.load(Relaxed)
+}

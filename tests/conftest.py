@@ -1,0 +1,16 @@
+"""End-to-end tests of the release binary. `scripts/test` builds it and installs what they need."""
+
+import contextlib
+
+import pytest
+from support.paths import SHARED
+
+# Files named test_shared_*.py use third-party material that is not distributed with the project.
+collect_ignore_glob = [] if SHARED.is_dir() else ["*test_shared_*.py"]
+
+
+@pytest.fixture
+def cleanup():
+    """Ends the processes and closes the sockets that a test started."""
+    with contextlib.ExitStack() as stack:
+        yield stack

@@ -1,0 +1,85 @@
+//! The sender's side of the transport: what is heard one lead from now.
+
+use std::sync::Arc;
+
+use player_motion::{Pip, Seconds};
+
+use crate::units::StreamFrame;
+use crate::{Frame, HostTime, Snapshot, Song, State};
+
+/// How far past the device's last frame the line is believed. Some back ends report too little latency,
+/// so running a little past it does not yet mean that the sound has stopped.
+const STARVATION_GRACE: Seconds = Seconds(0.02);
+
+/// Whatever the tempo, a real-time thread is not woken for pips closer together than this.
+const SHORTEST_PIP: Seconds = Seconds(0.000_25);
+
+/// A place in a song, as one output should show it now.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment<'a> {
+    pub song: &'a Arc<Song>,
+    pub state: State,
+    pub position: Frame,
+    pub pip: Pip,
+    /// For how long the device has had nothing to play. The position stands still meanwhile.
+    pub starved_for: Seconds,
+}
+
+/// Follows the playhead for one output.
+#[derive(Clone, Debug)]
+pub struct Follower {
+    lead: Seconds,
+    /// The furthest frame shown, since a correction of the clock must not make a dancer step back.
+    shown: StreamFrame,
+    pip: Pip,
+    pip_shown_at: HostTime,
+    next_change: HostTime,
+}
+
+impl Follower {
+    /// Polling at least this often is enough to learn of each command before it takes effect.
+    pub const LONGEST_SLEEP: Seconds = Seconds(0.008);
+
+    /// A positive `lead` shows each pose that long before it is heard.
+    pub fn new(lead: Seconds) -> Self {
+        let never = HostTime::LONG_AGO;
+        Self { lead, shown: StreamFrame(i64::MIN), pip: Pip(0), pip_shown_at: never, next_change: never }
+    }
+
+    /// `None` until a song has been loaded and its first frame is due. Real-time safe.
+    pub fn poll<'a>(&mut self, snapshot: &'a Snapshot, now: HostTime) -> Option<Moment<'a>> {
+        self.next_change = HostTime::NEVER;
+        let line = snapshot.line?;
+        let first_frame = snapshot.timeline.first_frame()?;
+        // With a negative lead, what is left to show was played even if the device has since stopped.
+        let lag = Seconds(self.lead.0.min(0.0));
+        let starves_at = line.time_of(snapshot.rendered) + STARVATION_GRACE;
+        let believed = now.min(starves_at + Seconds(-lag.0));
+        let frame = line.frame_at(believed + self.lead).max(self.shown);
+        let due = |frame| line.time_of(frame) + Seconds(-self.lead.0);
+        if frame < first_frame && self.shown.0 == i64::MIN {
+            self.next_change = if believed < now { HostTime::NEVER } else { due(first_frame) };
+            return None;
+        }
+        self.shown = frame.max(first_frame);
+        let place = snapshot.timeline.place_at(self.shown)?;
+        let (song, state, position) = (&place.segment.song, place.segment.state, place.position);
+        let pip = song.pip_at(position);
+        if pip != self.pip {
+            (self.pip, self.pip_shown_at) = (pip, now);
+        }
+        if believed >= now {
+            let to_next_pip =
+                if state == State::Playing { song.next_pip_frame(position).0 - position.0 } else { i64::MAX };
+            let change = due(StreamFrame(self.shown.0 + place.straight_for.min(to_next_pip)));
+            self.next_change = change.max(self.pip_shown_at + SHORTEST_PIP);
+        }
+        let starved_for = Seconds((now - starves_at).0.max(0.0));
+        Some(Moment { song, state, position, pip, starved_for })
+    }
+
+    /// When the last poll's answer goes out of date, unless a command changes it first.
+    pub fn next_change(&self) -> HostTime {
+        self.next_change
+    }
+}
