@@ -6,9 +6,9 @@ import time
 from .paths import PLAYER
 
 
-def run(*arguments, status=0, timeout=90, **options):
+def run(*arguments, status=0, timeout=90, through=(), **options):
     """Runs to the end, and checks the exit status unless it is None."""
-    command = [PLAYER, *map(str, arguments)]
+    command = [*through, PLAYER, *map(str, arguments)]
     done = subprocess.run(
         command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=timeout, **options
     )

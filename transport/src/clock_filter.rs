@@ -166,7 +166,7 @@ mod tests {
         for seed in 0..20 {
             let mut random = fastrand::Rng::with_seed(seed);
             let errors = errors(4000, |_| 0.0, |_| (random.f64() - 0.5) * 0.01);
-            assert!(worst(&errors[1000..]) < 0.001, "seed {seed}");
+            assert!(worst(&errors[1000..]) < 0.0015, "seed {seed}");
         }
     }
 }

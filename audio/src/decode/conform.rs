@@ -33,10 +33,10 @@ pub(super) fn resample(sound: Sound, rate: SampleRate) -> Result<Sound, DecodeEr
         InterleavedSlice::new(&sound.samples, sound.channels, frames).map_err(|error| failed(&error))?;
     let mut output =
         InterleavedSlice::new_mut(&mut samples, sound.channels, room).map_err(|error| failed(&error))?;
-    let (_, length) = resampler
-        .process_all_into_buffer(&input, &mut output, frames, None)
-        .map_err(|error| failed(&error))?;
-    samples.truncate(length * sound.channels);
+    resampler.process_all_into_buffer(&input, &mut output, frames, None).map_err(|error| failed(&error))?;
+    // The resampler works its length out in floats, which can add a frame, and with it a pip.
+    let length = (frames as u64 * u64::from(rate.0)).div_ceil(sound.rate.0.into());
+    samples.truncate(length as usize * sound.channels);
     Ok(Sound { rate, samples, ..sound })
 }
 
@@ -91,7 +91,7 @@ mod tests {
             let sound =
                 Sound { rate: SampleRate(from), channels: 1, samples: (0..from).map(pulse).collect() };
             let samples = resample(sound, SampleRate(to)).unwrap().samples;
-            assert!(samples.len().abs_diff(to as usize) <= 1);
+            assert_eq!(samples.len(), to as usize);
             let energy = samples.iter().map(|&sample| f64::from(sample).powi(2));
             let centre = energy.clone().zip(0..).map(|(it, index)| it * f64::from(index)).sum::<f64>()
                 / energy.sum::<f64>();

@@ -1,12 +1,16 @@
 //! From a file to samples in memory, whose first is the same instant in every format.
 
+mod codec;
 mod conform;
 mod edit_list;
 mod mp3_frames;
+mod ogg_end;
 mod reader;
 mod trim;
 
 use std::path::Path;
+use std::sync::Once;
+use std::{panic, thread};
 
 use player_motion::Seconds;
 use player_transport::{SampleRate, Sound};
@@ -68,7 +72,22 @@ impl Decoded {
 
 /// Decodes the whole file, so that damage anywhere in it is found before it plays.
 pub fn decode(path: &Path) -> Result<Decoded, DecodeError> {
-    reader::read(path)
+    // symphonia panics on some impossible headers. That is a bad file, to be reported as one.
+    const THREAD: &str = "decoder";
+    static QUIET_PANICS: Once = Once::new();
+    QUIET_PANICS.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if thread::current().name() != Some(THREAD) {
+                usual(panic);
+            }
+        }));
+    });
+    thread::scope(|scope| {
+        let decoder =
+            thread::Builder::new().name(THREAD.into()).spawn_scoped(scope, || reader::read(path))?;
+        decoder.join().unwrap_or_else(|_| Err(DecodeError::Unsupported("it is too damaged to decode".into())))
+    })
 }
 
 /// Makes room for more samples, or refuses instead of aborting.

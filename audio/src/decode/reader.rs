@@ -8,25 +8,37 @@ use std::path::Path;
 use player_motion::Seconds;
 use player_transport::{Frame, SampleRate, Sound};
 use symphonia::core::audio::{Channels, GenericAudioBufferRef};
-use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::well_known::{FORMAT_ID_FLAC, FORMAT_ID_MP3, FORMAT_ID_OGG};
 use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 
+use super::codec::Codec;
 use super::mp3_frames::{Mp3Frames, Step};
 use super::trim::Trim;
-use super::{DecodeError, Decoded, reserve};
+use super::{DecodeError, Decoded, ogg_end, reserve};
 
 const SAMPLE_RATES: RangeInclusive<u32> = 1_000..=768_000;
 
 pub(super) fn read(path: &Path) -> Result<Decoded, DecodeError> {
-    let file = File::open(path)?;
-    if file.metadata()?.is_dir() {
+    if path.is_dir() {
         return Err(io::Error::from(ErrorKind::IsADirectory).into());
     }
-    let source = MediaSourceStream::new(Box::new(file), Default::default());
+    match read_from(path, Box::new(File::open(path)?)) {
+        // Readers that can seek refuse a cut file at its start. Read straight through, it shows where it ends.
+        Err(first @ (DecodeError::Unsupported(_) | DecodeError::Damaged { at: Seconds(0.0), .. })) => {
+            match read_from(path, Box::new(ReadOnlySource::new(File::open(path)?))) {
+                Err(DecodeError::Unsupported(_)) => Err(first),
+                second => second,
+            }
+        }
+        first => first,
+    }
+}
+
+fn read_from(path: &Path, source: Box<dyn MediaSource>) -> Result<Decoded, DecodeError> {
+    let source = MediaSourceStream::new(source, Default::default());
     let mut format = symphonia::default::get_probe()
         .probe(&Hint::new(), source, Default::default(), Default::default())
         .map_err(|error| unsupported("not a kind of audio file that the player knows", &error))?;
@@ -35,11 +47,9 @@ pub(super) fn read(path: &Path) -> Result<Decoded, DecodeError> {
     let codec = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or_else(no_audio)?;
     let is_mp3 = format.format_info().format == FORMAT_ID_MP3;
     // Without a length in its header, symphonia would cut an MP3 off at a guess.
-    let options = AudioDecoderOptions::default().gapless(!is_mp3);
-    let decoder = symphonia::default::get_codecs()
-        .make_audio_decoder(codec, &options)
-        .map_err(|error| unsupported("its codec is not supported", &error))?;
-    let rate = decoder.codec_params().sample_rate.or(codec.sample_rate).unwrap_or(0);
+    let decoder =
+        Codec::new(codec, !is_mp3).map_err(|error| unsupported("its codec is not supported", &error))?;
+    let rate = decoder.rate().or(codec.sample_rate).unwrap_or(0);
     if !SAMPLE_RATES.contains(&rate) {
         return Err(DecodeError::Unsupported(format!("its sample rate, {rate} Hz, is outside 1 to 768 kHz")));
     }
@@ -51,6 +61,9 @@ pub(super) fn read(path: &Path) -> Result<Decoded, DecodeError> {
         trim,
     };
     reader.read_packets(format.as_mut(), decoder, track.id)?;
+    if format.format_info().format == FORMAT_ID_OGG && ogg_end::ends_within_a_page(path)? {
+        return Err(reader.damage("the file has been cut short"));
+    }
     reader.finish()
 }
 
@@ -74,7 +87,7 @@ impl Reader {
     fn read_packets(
         &mut self,
         format: &mut dyn FormatReader,
-        mut decoder: Box<dyn AudioDecoder>,
+        mut decoder: Codec,
         track_id: u32,
     ) -> Result<(), DecodeError> {
         // These readers skip a block whose checksum is wrong, which only the timestamps show.

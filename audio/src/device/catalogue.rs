@@ -1,7 +1,7 @@
 //! Lists the audio outputs of every back end, and finds the one that the user means.
 
 use cpal::traits::{DeviceTrait, HostTrait};
-use cpal::{Device, DeviceId};
+use cpal::{Device, DeviceDirection, DeviceId};
 
 use super::DeviceError;
 
@@ -65,7 +65,12 @@ fn is_usable(device: &Device) -> bool {
 
 fn described(device: Device) -> Option<(Device, DeviceInfo)> {
     let id = device.id().ok()?.to_string();
-    let name = device.description().map_or_else(|_| id.clone(), |description| description.name().to_owned());
+    let description = device.description().ok();
+    // JACK's input claims to be able to play.
+    if description.as_ref().is_some_and(|description| description.direction() == DeviceDirection::Input) {
+        return None;
+    }
+    let name = description.map_or_else(|| id.clone(), |description| description.name().to_owned());
     Some((device, DeviceInfo { id, name, is_default: false }))
 }
 

@@ -57,16 +57,15 @@ impl Health {
 pub(super) struct Watchdog {
     health: Arc<Health>,
     rate: SampleRate,
-    /// The time and the frame count at the first check.
-    first: Option<(HostTime, u64)>,
+    opened_at: HostTime,
     checked_at: HostTime,
     blocks_seen: u64,
     quiet_for: f64,
 }
 
 impl Watchdog {
-    pub(super) fn new(health: Arc<Health>, rate: SampleRate) -> Self {
-        Self { health, rate, first: None, checked_at: HostTime::LONG_AGO, blocks_seen: 0, quiet_for: 0.0 }
+    pub(super) fn new(health: Arc<Health>, rate: SampleRate, now: HostTime) -> Self {
+        Self { health, rate, opened_at: now, checked_at: now, blocks_seen: 0, quiet_for: 0.0 }
     }
 
     pub(super) fn check(&mut self, now: HostTime) -> Option<Fault> {
@@ -82,8 +81,7 @@ impl Watchdog {
             ..STARTING_BLOCKS => STALL_WHILE_STARTING,
             _ => STALL.max(3.0 * seconds(frames / blocks)),
         };
-        let (first_time, first_frames) = *self.first.get_or_insert((now, frames));
-        if seconds(frames - first_frames) > 2.0 * (now - first_time).0 + LONGEST_QUEUE {
+        if seconds(frames) > 2.0 * (now - self.opened_at).0 + LONGEST_QUEUE {
             return Some(Fault::TooFast);
         }
         (self.quiet_for > patience).then_some(Fault::Stalled)
@@ -101,7 +99,7 @@ mod tests {
     /// The first fault and its time in milliseconds, given the frames that arrive before each check.
     fn first_fault(checks: impl Iterator<Item = (u32, usize)>) -> Option<(u32, Fault)> {
         let health = Arc::new(Health::default());
-        let mut watchdog = Watchdog::new(Arc::clone(&health), SampleRate(48_000));
+        let mut watchdog = Watchdog::new(Arc::clone(&health), SampleRate(48_000), HostTime(0.0));
         checks.into_iter().find_map(|(ms, frames)| {
             if frames > 0 {
                 health.count_block(frames);
@@ -126,6 +124,6 @@ mod tests {
 
     #[test]
     fn a_device_that_never_blocks_is_found_out() {
-        assert_eq!(first_fault((0..100).map(|tick| (tick * 10, 480_000))), Some((10, Fault::TooFast)));
+        assert_eq!(first_fault((0..100).map(|tick| (tick * 10, 480_000))), Some((0, Fault::TooFast)));
     }
 }

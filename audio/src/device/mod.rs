@@ -54,7 +54,6 @@ impl Output {
     /// `promote` runs once on the audio thread, before anything plays, unless the sound server has
     /// given that thread its priority already.
     pub fn open(request: &Request, promote: fn()) -> Result<Self, DeviceError> {
-        crate::now();
         if request.device.as_deref().is_some_and(|device| device.eq_ignore_ascii_case(Self::SILENT)) {
             return Ok(silent::open(request.rate, promote));
         }
@@ -108,7 +107,7 @@ impl Renderer {
     fn pair(info: DeviceInfo, rate: SampleRate, channels: usize, promote: Option<fn()>) -> (Self, Output) {
         let (sender, receiver) = rtrb::RingBuffer::new(1);
         let health = Arc::new(Health::default());
-        let watchdog = Watchdog::new(Arc::clone(&health), rate);
+        let watchdog = Watchdog::new(Arc::clone(&health), rate, crate::now());
         let output = Output { info, rate, channels, handover: sender, watchdog, stream: None };
         (Self { channels, playhead: None, handover: receiver, health, promote }, output)
     }

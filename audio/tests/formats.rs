@@ -1,0 +1,221 @@
+//! Files from a real encoder (ffmpeg), whole and damaged.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use player_audio::{DecodeError, Notice, decode};
+use player_transport::{SampleRate, Sound};
+use tempfile::TempDir;
+
+/// Six seconds of quiet noise, with a pulse at exactly 1 s.
+const SOURCE: &str = "0.02*(random(0)-0.5)+0.7*exp(-pow((t-1)*4000,2))";
+
+struct Song {
+    path: PathBuf,
+    _folder: TempDir,
+}
+
+impl Song {
+    /// `recipe` is ffmpeg's output options, and then the file's name.
+    fn new(rate: u32, recipe: &str) -> Self {
+        let folder = TempDir::new().unwrap();
+        let source = format!("aevalsrc='{SOURCE}':s={rate}:d=6");
+        let mut ffmpeg = Command::new("ffmpeg");
+        ffmpeg
+            .args(["-v", "error", "-f", "lavfi", "-i", &source])
+            .args(recipe.split(' '))
+            .current_dir(&folder);
+        assert!(ffmpeg.status().expect("these tests need ffmpeg").success(), "{recipe}");
+        Self { path: folder.path().join(recipe.rsplit(' ').next().unwrap()), _folder: folder }
+    }
+
+    fn edit(self, change: impl FnOnce(&mut Vec<u8>)) -> Self {
+        let mut bytes = std::fs::read(&self.path).unwrap();
+        change(&mut bytes);
+        std::fs::write(&self.path, bytes).unwrap();
+        self
+    }
+
+    fn load(&self, channels: usize) -> Result<(Sound, Vec<Notice>), DecodeError> {
+        decode(&self.path)?.conform(SampleRate(48_000), channels)
+    }
+}
+
+/// How many frames late the pulse is, and how many too long the song.
+fn errors(sound: &Sound) -> (i64, i64) {
+    let loudest = sound.samples.iter().step_by(sound.channels).zip(0..).max_by(|a, b| a.0.total_cmp(b.0));
+    (loudest.unwrap().1 - 48_000, sound.length().0 - 6 * 48_000)
+}
+
+fn find(bytes: &[u8], wanted: &[u8]) -> usize {
+    bytes.windows(wanted.len()).rposition(|window| window == wanted).unwrap()
+}
+
+#[test]
+fn time_zero_is_the_same_instant_in_every_format() {
+    let recipes = [
+        (44_100, "a.wav"),
+        (96_000, "-ac 2 -c:a pcm_s24le a.wav"),
+        (8_000, "-c:a pcm_u8 a.wav"),
+        (48_000, "-c:a pcm_f32le -write_bext 1 A.WAV"),
+        (44_100, "-seekable 0 piped.wav"),
+        (44_100, "-c:a pcm_s24be a.aiff"),
+        (192_000, "-ac 2 a.flac"),
+        (44_100, "-ac 2 -b:a 192k a.mp3"),
+        (22_050, "-q:a 2 a.mp3"),
+        (44_100, "-ac 2 -f mp3 misnamed.wav"),
+        (44_100, "-ac 2 a.m4a"),
+        (48_000, "-movflags +faststart a.m4a"),
+        (44_100, "-ac 2 -c:a alac a.m4a"),
+        (96_000, "-c:a alac a.m4a"),
+        (44_100, "-ac 2 a.ogg"),
+        (48_000, "a.ogg"),
+    ];
+    for (rate, recipe) in recipes {
+        let (sound, notices) =
+            Song::new(rate, recipe).load(2).unwrap_or_else(|error| panic!("{recipe}: {error}"));
+        let (late, too_long) = errors(&sound);
+        assert!(
+            late.abs() <= 2 && too_long.abs() <= 48 && notices.is_empty(),
+            "{recipe}: {late} {too_long} {notices:?}"
+        );
+    }
+}
+
+#[test]
+fn surround_keeps_its_channels_or_is_mixed_down_with_a_notice() {
+    for name in ["a.wav", "a.flac", "a.ogg", "-c:a alac a.m4a"] {
+        let song = Song::new(48_000, &format!("-af pan=5.1|c0=c0|c5=0.5*c0 {name}"));
+        let (surround, notices) = song.load(8).unwrap();
+        let at_pulse = surround.samples[48_000 * 6..][..6].iter().map(|sample| (sample / 0.35).round());
+        assert_eq!(
+            (at_pulse.collect::<Vec<_>>(), notices),
+            (vec![2.0, 0.0, 0.0, 0.0, 0.0, 1.0], vec![]),
+            "{name}"
+        );
+        let (stereo, notices) = song.load(2).unwrap();
+        assert_eq!((stereo.channels, notices), (2, vec![Notice::MixedDown { from: 6, to: 2 }]));
+    }
+}
+
+#[test]
+fn apples_gapless_tag_is_applied_where_there_is_no_edit_list() {
+    // ffmpeg cannot write the tag, so it replaces a comment of the same size.
+    let value = " 00000000 00000400 00000000 0000000000046500";
+    let boxed = |kind: &str, parts: &[&[u8]]| {
+        [&(parts.concat().len() as u32 + 8).to_be_bytes(), kind.as_bytes(), &parts.concat()].concat()
+    };
+    let mean = boxed("mean", &[&[0; 4], b"com.apple.iTunes"]);
+    let data = boxed("data", &[&[0, 0, 0, 1, 0, 0, 0, 0], value.as_bytes()]);
+    let tag = boxed("----", &[&mean, &boxed("name", &[&[0; 4], b"iTunSMPB"]), &data]);
+    let song =
+        Song::new(48_000, &format!("-use_editlist 0 -metadata comment={} a.m4a", "x".repeat(tag.len() - 24)));
+    let song = song.edit(|bytes| {
+        let start = find(bytes, b"\xA9cmt") - 4;
+        bytes[start..][..tag.len()].copy_from_slice(&tag);
+    });
+    let (sound, notices) = song.load(2).unwrap();
+    assert!(errors(&sound).0.abs() <= 1 && errors(&sound).1 == 0 && notices.is_empty());
+}
+
+#[test]
+fn a_file_that_does_not_state_its_delay_plays_whole_with_a_notice() {
+    let recipes = [
+        ("-write_xing 0 a.mp3", "MP3"),
+        ("-af volume=lt(t\\,2):eval=frame -q:a 0 -write_xing 0 a.mp3", "MP3"),
+        ("-use_editlist 0 a.m4a", "AAC"),
+        ("a.aac", "AAC"),
+    ];
+    for (recipe, kind) in recipes {
+        let (sound, notices) = Song::new(48_000, recipe).load(2).unwrap();
+        assert_eq!(notices, [Notice::UnknownDelay(kind)], "{recipe}");
+        assert!((1000..3000).contains(&errors(&sound).1), "{recipe}");
+    }
+}
+
+#[test]
+fn tags_after_an_mp3_are_not_damage() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (recipe, tag) in
+        [("a.mp3", &b"APETAGEX"[..]), ("a.mp3", b"junk"), ("-write_xing 0 a.mp3", b"APETAGEX")]
+    {
+        let picture = (0..200_000).map(|_| random.u8(..));
+        let song = Song::new(48_000, recipe).edit(|bytes| bytes.extend(tag.iter().copied().chain(picture)));
+        assert!((0..3000).contains(&errors(&song.load(2).unwrap().0).1), "{recipe}");
+    }
+}
+
+fn assert_damaged_half_way(song: &Song, recipe: &str) {
+    match song.load(2) {
+        // An Ogg page holds a second.
+        Err(DecodeError::Damaged { at, .. }) => assert!((1.8..3.2).contains(&at.0), "{recipe}: {at}"),
+        other => panic!("{recipe}: {:?}", other.map(|(sound, _)| sound.length())),
+    }
+}
+
+#[test]
+fn damage_in_the_middle_is_reported_with_its_time() {
+    for recipe in [
+        "a.flac",
+        "a.mp3",
+        "-write_xing 0 a.mp3",
+        "a.ogg",
+        "a.m4a",
+        "-c:a alac a.m4a",
+        "-c:a pcm_f32le a.wav",
+    ] {
+        let overwrite = |bytes: &mut Vec<u8>| {
+            let middle = bytes.len() / 2;
+            bytes[middle..][..bytes_to_spoil(recipe)].fill(0xFF);
+        };
+        assert_damaged_half_way(&Song::new(44_100, recipe).edit(overwrite), recipe);
+    }
+}
+
+/// ALAC has no checksum, so only damage that reaches a packet's header shows.
+fn bytes_to_spoil(recipe: &str) -> usize {
+    if recipe.contains("alac") { 20_000 } else { 2000 }
+}
+
+#[test]
+fn a_file_cut_short_is_reported_with_the_time_at_which_it_ends() {
+    let m4a = ["-movflags +faststart a.m4a", "-movflags +faststart -c:a alac a.m4a"];
+    for recipe in ["a.wav", "a.aiff", "a.flac", "a.mp3", "a.ogg"].into_iter().chain(m4a) {
+        assert_damaged_half_way(
+            &Song::new(44_100, recipe).edit(|bytes| bytes.truncate(bytes.len() / 2)),
+            recipe,
+        );
+    }
+}
+
+#[test]
+fn what_cannot_be_decoded_is_refused_as_unsupported() {
+    let cut_header = Song::new(48_000, "a.wav").edit(|bytes| bytes.truncate(20));
+    let text = Song::new(48_000, "a.wav").edit(|bytes| *bytes = b"{\"not\": \"audio\"}".to_vec());
+    let no_samples = Song::new(48_000, "-t 0 a.wav");
+    for song in [Song::new(48_000, "a.opus"), Song::new(48_000, "-ac 6 a.m4a"), cut_header, text, no_samples]
+    {
+        assert!(matches!(song.load(2), Err(DecodeError::Unsupported(_))), "{:?}", song.path);
+    }
+}
+
+#[test]
+fn a_spoiled_header_gives_finite_samples_or_an_error() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for name in ["a.wav", "a.aiff", "a.flac", "a.mp3", "a.ogg", "-movflags +faststart a.m4a"] {
+        let mut song = Song::new(8_000, &format!("-t 0.3 {name}"));
+        let original = std::fs::read(&song.path).unwrap();
+        for _ in 0..300 {
+            song = song.edit(|bytes| {
+                bytes.clone_from(&original);
+                let reach = *random.choice(&[60, 700]).unwrap();
+                bytes[random.usize(..reach)] = *random.choice(&[0, 1, 0x7F, 0xFF]).unwrap();
+            });
+            assert!(
+                song.load(2)
+                    .ok()
+                    .is_none_or(|(sound, _)| sound.samples.iter().all(|sample| sample.is_finite()))
+            );
+        }
+    }
+}

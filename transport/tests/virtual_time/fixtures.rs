@@ -1,0 +1,55 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use player_motion::*;
+use player_profiles::Name;
+use player_profiles::json::{Table, Value};
+use player_transport::*;
+
+pub(crate) const RATE: SampleRate = SampleRate(48_000);
+
+/// From pairs of microseconds and beats.
+pub(crate) fn beat_map(anchors: impl IntoIterator<Item = (i64, i64)>) -> BeatMap {
+    let anchor =
+        |(micros, beat): (i64, i64)| Anchor { seconds: Exact::ratio(micros, 1_000_000), beat: beat.into() };
+    BeatMap::new(anchors.into_iter().map(anchor).collect(), "test").unwrap()
+}
+
+/// At 120 BPM from time 0, a pip is 375 frames.
+pub(crate) fn steady() -> BeatMap {
+    beat_map([(0, 0), (500_000, 1)])
+}
+
+pub(crate) fn song(map: &BeatMap, samples: Vec<f32>) -> Song {
+    Song {
+        name: "test".into(),
+        end: Frame(samples.len() as i64),
+        sound: Sound { rate: RATE, channels: 1, samples },
+        tempo: TempoCurve::new(map, Seconds(0.0)).unwrap(),
+        beats_per_bar: 4.try_into().unwrap(),
+        click: false,
+        tracks: Vec::new(),
+    }
+}
+
+/// Samples that say which frame they are: frame n is n + 1.
+pub(crate) fn counting(frames: usize) -> Vec<f32> {
+    (1..=frames).map(|count| count as f32).collect()
+}
+
+/// One channel, whose value at each pip is a thousandth of the pip.
+pub(crate) fn ramp(pips: Range<i32>) -> Arc<Poses> {
+    let clock = Clock {
+        bpm: 120.0,
+        bpm_source: "test".into(),
+        bpm_status: BpmStatus::Confirmed,
+        beat_zero: Seconds(0.0),
+        phase_status: PhaseStatus::Supplied,
+        start_pip: Pip(pips.start),
+    };
+    let (name, samples) =
+        (Name::new("ramp").unwrap(), Table::new(1, pips.map(|pip| f64::from(pip) / 1e3).collect()));
+    let recording = Recording::new(name.clone(), vec![name], clock, Value::object([]), samples).unwrap();
+    let motion = Motion::from_bare(recording).unwrap();
+    Arc::new(Poses::new(motion.profile(), [motion.recording()]))
+}
