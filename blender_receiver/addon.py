@@ -1,0 +1,42 @@
+"""Registering everything with Blender, and taking it all away again."""
+
+import bpy
+from bpy.props import CollectionProperty
+
+from .bridge import operators as bridge
+from .errors import Refusal
+from .live import operators as live
+from .live import runtime
+from .live.panel import LivePanel
+from .settings import Preferences, RigLink, preferences
+
+_CLASSES = Preferences, RigLink, *live.CLASSES, LivePanel, *bridge.CLASSES
+# Reloading scripts discards this module, so the address waits in a place that is Blender's own.
+_RESUME = "player_receiver_address"
+
+
+def register() -> None:
+    for cls in _CLASSES:
+        bpy.utils.register_class(cls)
+    bpy.types.Scene.player_links = CollectionProperty(type=RigLink)
+    runtime.add_handlers()
+    address = bpy.app.driver_namespace.pop(_RESUME, None)
+    if __package__ in bpy.context.preferences.addons and not bpy.app.background:
+        address = address or (preferences().listen_on_start and preferences().address)
+    if address:
+        try:
+            runtime.start(address)
+        except Refusal as problem:
+            print(f"Player Receiver: {problem}")
+
+
+def unregister() -> None:
+    if runtime.session:
+        bpy.app.driver_namespace[_RESUME] = runtime.session.address
+    try:
+        runtime.stop()
+    finally:
+        runtime.remove_handlers()
+        del bpy.types.Scene.player_links
+        for cls in reversed(_CLASSES):
+            bpy.utils.unregister_class(cls)

@@ -1,0 +1,1 @@
+"""The bridge commands, each a plain function behind an operator and `player blender COMMAND`."""

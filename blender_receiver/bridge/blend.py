@@ -1,0 +1,46 @@
+"""Opening a .blend file, and saving only ever a new one."""
+
+import os
+from pathlib import Path
+
+import bpy
+
+from ..errors import Refusal
+
+
+def blender_says(error: Exception) -> str:
+    """The cause out of an operator's report, which may hold a whole traceback."""
+    lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
+    return lines[-1].removeprefix("Error: ").strip() if lines else type(error).__name__
+
+
+def open_file() -> Path | None:
+    return Path(bpy.data.filepath) if bpy.data.filepath else None
+
+
+def open_blend(path: Path | None) -> None:
+    """Without a path, an empty scene. Scripts in the file are never run."""
+    if path is None:
+        bpy.data.batch_remove([*bpy.data.objects, *bpy.data.meshes, *bpy.data.lights, *bpy.data.cameras])
+        return
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), use_scripts=False)
+    except RuntimeError as error:
+        raise Refusal(f"{path} does not open: {blender_says(error)}. Give --blend a .blend file") from None
+
+
+def check_new_blend(path: Path) -> None:
+    if path.suffix.lower() != ".blend":
+        raise Refusal(f"{path}: --save needs a name that ends in .blend")
+    if os.path.lexists(path):
+        raise Refusal(f"{path} exists, and a .blend file is never replaced. Give --save a new name")
+
+
+def save_new_blend(path: Path) -> None:
+    check_new_blend(path)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Blender writes beside the file and renames, so a failure leaves nothing under this name.
+        bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), copy=True)
+    except (OSError, RuntimeError) as error:
+        raise Refusal(f"{path} cannot be written: {blender_says(error)}") from None

@@ -1,0 +1,127 @@
+"""`capture-action`: an armature's controls, frame by frame."""
+
+import contextlib
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ..errors import Refusal
+from ..formats.capture import LONGEST_NUMBER, Budget, FrameRange, check_ranges, write_capture
+from ..formats.documents import Json, canonical, check_output
+from ..formats.profile import Profile, read_profile
+from ..formats.values import Rules, Values
+from ..rig.actions import LAST_FRAME, scene_fps
+from ..rig.controls import Controls
+from ..rig.match import find_armature, require_match
+from ..rig.scratch import same_frame
+from ..rig.silence import restore
+from ..rig.visual import VisualPose, baked_physics
+from .blend import open_file
+
+_PROBES = 16
+
+
+def capture_action(
+    *,
+    profile: Path,
+    output: Path,
+    armature: str | None = None,
+    frame_start: float | None = None,
+    frame_end: float | None = None,
+    frame_step: float | None = None,
+    sample_fps: float | None = None,
+    visual: bool = False,
+    overwrite: bool = False,
+    note: Callable[[str], None] = print,
+) -> Json:
+    check_output(output, overwrite, [profile, open_file()])
+    frames = _frame_range(frame_start, frame_end, frame_step, sample_fps)
+    rig, wanted = find_armature(armature), read_profile(profile)
+    if verdict := require_match(rig, wanted, str(profile)):
+        note(verdict)
+    restore(rig)  # The receiver may have set its Action aside.
+    sampler, budget = _Sampler(rig, wanted, visual), Budget(wanted)
+    with same_frame():
+        _refuse_early(sampler, budget, frames)
+        with baked_physics() if visual else contextlib.nullcontext():
+            rows, texts = _sample_all(sampler, budget, frames)
+    check_ranges(wanted, rows, frames)
+    provenance = {
+        "producer": "player Blender bridge",
+        "source_kind": "visual_pose" if visual else "control_values",
+        "source_fps": float(frames.fps),
+        "blender_frame_start": float(frames.start),
+        "blender_frame_end": float(frames.end),
+        "blender_frame_step": float(frames.step),
+    }
+    write_capture(output, wanted, frames, texts, provenance)
+    result: Json = {"path": str(output), "profile_sha256": wanted.fingerprint, "frames": frames.count}
+    if sampler.visual:
+        result["visual_bones"] = sampler.visual.bones
+    return result
+
+
+def _frame_range(
+    start: float | None, end: float | None, step: float | None, rate: float | None
+) -> FrameRange:
+    scene, fps = bpy.context.scene, Fraction(scene_fps())
+    start = scene.frame_start if start is None else start
+    end = scene.frame_end if end is None else end
+    if not -LAST_FRAME <= start <= end <= LAST_FRAME:
+        raise Refusal(
+            f"frames {start:g} to {end:g} are no range. --frame-end must not be before --frame-start, "
+            f"and both must be within {LAST_FRAME:,} of zero"
+        )
+    if any(value is not None and not 0 < value < math.inf for value in (step, rate)):
+        raise Refusal("--frame-step and --sample-fps must be above 0")
+    exact_step = fps / Fraction(str(rate)) if rate else Fraction(str(step or 1))
+    return FrameRange(Fraction(str(start)), Fraction(str(end)), exact_step, fps)
+
+
+class _Sampler:
+    def __init__(self, rig: Object, profile: Profile, visual: bool) -> None:
+        self.profile = profile
+        self.visual = VisualPose(rig, profile) if visual else None
+        self._rig = rig
+        self._controls = Controls(rig, profile.channels)
+        self._rules = Rules(profile)
+
+    def row(self, frame: Fraction, previous: Values | None = None) -> Values:
+        bpy.context.scene.frame_set(math.floor(frame), subframe=float(frame % 1))
+        row = self._controls.read(self._rig)
+        if self.visual:
+            self.visual.overlay(row, previous)
+        usable = self._rules.normalise(row)
+        if not usable.all():
+            channel = self.profile.channels[int(np.argmin(usable))]
+            cause = "none of its choices" if channel.enum_items else "undefined"
+            raise Refusal(f"{channel.label} is {cause} at frame {float(frame):.10g}. Correct the key")
+        # A key on a limit such as 0.1 comes back from Blender's 32-bit floats a hair beyond it.
+        clamped = np.clip(row, self._rules.minimum, self._rules.maximum)
+        return np.where(clamped.astype(np.float32) == row.astype(np.float32), clamped, row)
+
+
+def _refuse_early(sampler: _Sampler, budget: Budget, frames: FrameRange) -> None:
+    """Judge by a few frames, so that a range far too long costs no wait."""
+    if frames.count > budget.frames(LONGEST_NUMBER * len(sampler.profile.channels)):
+        probes = (frames.frame((frames.count - 1) * probe // _PROBES) for probe in range(_PROBES + 1))
+        sizes = [len(canonical(sampler.row(frame).tolist())) for frame in probes]
+        if frames.count > budget.frames(0.9 * sum(sizes) / len(sizes)):
+            raise budget.too_long(frames, max(sizes))
+
+
+def _sample_all(sampler: _Sampler, budget: Budget, frames: FrameRange) -> tuple[Values, list[bytes]]:
+    rows = np.empty((frames.count, len(sampler.profile.channels)))
+    texts, size = [], 0
+    for index in range(frames.count):
+        rows[index] = sampler.row(frames.frame(index), rows[index - 1] if index else None)
+        texts.append(canonical(rows[index].tolist()))
+        size += len(texts[-1]) + 1
+        if len(texts) > budget.frames(size / len(texts)):
+            raise budget.too_long(frames, max(map(len, texts)))
+    return rows, texts

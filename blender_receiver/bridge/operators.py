@@ -1,0 +1,193 @@
+"""The bridge commands as operators on the open scene, and their panel."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.types import Context, Event, Operator, Panel
+from bpy_extras.io_utils import ExportHelper, ImportHelper
+
+from ..errors import Refusal
+from ..formats.samples import find_player
+from ..formats.skeleton import Bounds
+from ..live.panel import InSidebar
+from ..reporting import Reporting
+from ..settings import preferences
+from .capture import capture_action
+from .catalogue import catalogue
+from .export import export_profile
+from .playback import apply, bake
+from .sources import import_source
+
+
+def _path(text: str) -> Path:
+    return Path(bpy.path.abspath(text))
+
+
+def _player() -> str:
+    return find_player(bpy.path.abspath(preferences().player_path))
+
+
+class _OnArmature(Reporting):
+    filename_ext = ".json"
+
+    armature: StringProperty(name="Armature", description="Leave empty for the active or only rig")
+    filter_glob: StringProperty(default="*.json;*.zip", options={"HIDDEN"})
+
+    def note(self, text: str) -> None:
+        self.report({"INFO"}, text)  # type: ignore[attr-defined]
+
+
+class ExportProfile(_OnArmature, ExportHelper, Operator):
+    """Write the numbered channels of a rig"""
+
+    bl_idname = "player.export_profile"
+    bl_label = "Export profile"
+
+    model: StringProperty(name="Model", description="A lasting name for this rig", default="my_rig")
+    kind: EnumProperty(name="Kind", items=[(k, k.title(), "") for k in ("custom", "metarig", "component")])
+    previous: StringProperty(name="Previous", description="An earlier profile, whose numbers are kept")
+    location_range: FloatProperty(name="Location range", default=Bounds.location_range)
+    rotation_range: FloatProperty(name="Rotation range", default=Bounds.rotation_range, subtype="ANGLE")
+    scale_max: FloatProperty(name="Largest scale", default=Bounds.scale_max)
+
+    def run(self, context: Context) -> str:
+        # These properties are 32-bit, and a rounded 4 pi would change the fingerprint.
+        bounds: dict[str, Any] = {
+            name: float(f"{getattr(self, name):.7g}")
+            for name, default in vars(Bounds()).items()
+            if abs(getattr(self, name) - default) > 1e-5
+        }
+        result = export_profile(
+            armature=self.armature,
+            model=self.model,
+            kind=self.kind,
+            output=_path(self.filepath),
+            previous=_path(self.previous) if self.previous else None,
+            overwrite=True,  # The file browser has asked.
+            **bounds,
+        )
+        return f"Wrote {result['channels']} channels"
+
+
+class CaptureAction(_OnArmature, ExportHelper, Operator):
+    """Write the rig's animation as a capture, for `player compile`"""
+
+    bl_idname = "player.capture_action"
+    bl_label = "Capture action"
+
+    profile: StringProperty(name="Profile", description="The path of the rig's profile")
+    frame_start: FloatProperty(name="Start", options={"SKIP_SAVE"})
+    frame_end: FloatProperty(name="End", options={"SKIP_SAVE"})
+    frame_step: FloatProperty(name="Step", default=1, min=0.001)
+    sample_fps: FloatProperty(name="Samples per second", description="0 goes by Step", min=0)
+    visual: BoolProperty(
+        name="Visual", description="Capture what constraints and physics make of the controls"
+    )
+
+    def invoke(self, context: Context, event: Event) -> Any:
+        self.frame_start, self.frame_end = context.scene.frame_start, context.scene.frame_end
+        return super().invoke(context, event)
+
+    def run(self, context: Context) -> str:
+        if not self.profile:
+            raise Refusal("Give the path of the rig's profile. Export profile writes one")
+        numbers: dict[str, Any] = {
+            name: float(f"{getattr(self, name):.7g}")
+            for name in ("frame_start", "frame_end", "frame_step", "sample_fps")
+            if self.properties.is_property_set(name) and (name != "sample_fps" or self.sample_fps)
+        }
+        result = capture_action(
+            armature=self.armature,
+            profile=_path(self.profile),
+            output=_path(self.filepath),
+            visual=self.visual,
+            overwrite=True,
+            note=self.note,
+            **numbers,
+        )
+        return f"Captured {result['frames']} frames"
+
+
+class Apply(_OnArmature, ImportHelper, Operator):
+    """Put one pip of a motion on the rig, as a new Action"""
+
+    bl_idname = "player.apply"
+    bl_label = "Apply pose"
+    bl_options = {"UNDO"}
+
+    pip: IntProperty(name="Pip", description="64 to a beat")
+
+    def run(self, context: Context) -> str:
+        motion = _path(self.filepath)
+        result = apply(player=_player(), motion=motion, pip=self.pip, armature=self.armature, note=self.note)
+        return f'Posed "{result["armature"]}"'
+
+
+class Bake(_OnArmature, ImportHelper, Operator):
+    """Put a whole motion on the rig, as a new Action"""
+
+    bl_idname = "player.bake"
+    bl_label = "Bake motion"
+    bl_options = {"UNDO"}
+
+    action_name: StringProperty(name="Action", description="Leave empty for the motion's name")
+    frame_start: FloatProperty(name="Start", description="Where the first pip falls", default=1)
+    target_beat_map: StringProperty(name="Beat map", description="Leave empty for the motion's own tempo")
+
+    def run(self, context: Context) -> str:
+        result = bake(
+            player=_player(),
+            motion=_path(self.filepath),
+            armature=self.armature,
+            action_name=self.action_name,
+            frame_start=self.frame_start,
+            target_beat_map=_path(self.target_beat_map) if self.target_beat_map else None,
+            note=self.note,
+        )
+        return f'Baked "{result["action"]}", to frame {result["frame_end"]:.0f}'
+
+
+class ImportSource(Reporting, ImportHelper, Operator):
+    """Import BVH, FBX or glTF motion, and set the scene's frame rate and range from it"""
+
+    bl_idname = "player.import_source"
+    bl_label = "Import source"
+    bl_options = {"UNDO"}
+
+    filter_glob: StringProperty(default="*.bvh;*.fbx;*.glb;*.gltf", options={"HIDDEN"})
+
+    def run(self, context: Context) -> str:
+        result = import_source(path=_path(self.filepath))
+        return f"Imported at {result['fps']:.4g} frames a second"
+
+
+class Catalogue(Reporting, ImportHelper, Operator):
+    """Write the profile of every Rigify preset into a folder. Takes about half a minute"""
+
+    bl_idname = "player.catalogue"
+    bl_label = "Write catalogue"
+
+    directory: StringProperty(subtype="DIR_PATH")
+
+    def run(self, context: Context) -> str:
+        result = catalogue(output_dir=_path(self.directory))
+        return f"Wrote {result['metarigs']} metarigs and {result['components']} components"
+
+
+_OPERATORS = ImportSource, ExportProfile, CaptureAction, Apply, Bake, Catalogue
+
+
+class BridgePanel(InSidebar, Panel):
+    bl_idname = "PLAYER_PT_bridge"
+    bl_label = "Bridge"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, _context: Context) -> None:
+        column = self.layout.column(align=True)
+        for operator in _OPERATORS:
+            column.operator(operator.bl_idname)
+
+
+CLASSES = *_OPERATORS, BridgePanel

@@ -1,0 +1,89 @@
+"""`apply` and `bake`: a motion as a new Action."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ..errors import Refusal
+from ..formats.documents import Json
+from ..formats.samples import Samples, sample_motion
+from ..formats.values import Values
+from ..rig.actions import LAST_FRAME, Curve, replace_animation, require_editable, scene_fps, write_action
+from ..rig.create import create_rig
+from ..rig.match import find_armature, require_match, scene_armatures
+from ..rig.scratch import new_data
+
+_CLOSEST_KEYS = 0.0105  # Blender merges keys less than 0.01 frame apart.
+
+
+def apply(
+    *, player: str, motion: Path, pip: int, armature: str | None = None, note: Callable[[str], None] = print
+) -> Json:
+    """The pose is an Action too, or the armature's earlier animation would undo it on reopening."""
+    samples = sample_motion(player, motion, {"pip": pip})
+    frames = np.array([float(bpy.context.scene.frame_current)])
+    return _key(samples, frames, f"{samples.name} pip {pip}", armature, motion, note)
+
+
+def bake(
+    *,
+    player: str,
+    motion: Path,
+    armature: str | None = None,
+    action_name: str | None = None,
+    frame_start: float = 1.0,
+    target_beat_map: Path | None = None,
+    note: Callable[[str], None] = print,
+) -> Json:
+    samples = sample_motion(player, motion, {"beat-map": target_beat_map})
+    frames = frame_start + samples.seconds * scene_fps()
+    if not -LAST_FRAME <= frames[0] <= frames[-1] <= LAST_FRAME:
+        raise Refusal(
+            f"the motion would span frames {frames[0]:.0f} to {frames[-1]:.0f}, and Blender has none "
+            f"beyond {LAST_FRAME:,}. Give a --frame-start nearer zero"
+        )
+    if (np.diff(frames.astype(np.float32)) < _CLOSEST_KEYS).any():
+        raise Refusal(
+            "pips would be so close that Blender merges their keys. "
+            "Raise the scene's frame rate, or give a --frame-start nearer zero"
+        )
+    return _key(samples, frames, action_name or samples.name, armature, motion, note)
+
+
+def _curves(rows: Values, frames: Values) -> Iterator[Curve]:
+    """A constant key that repeats the one before changes nothing, and most do."""
+    for values in rows.T.astype(np.float32, order="C"):
+        changes = np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1])))
+        yield frames[changes], values[changes]
+
+
+def _key(
+    samples: Samples,
+    frames: Values,
+    name: str,
+    armature: str | None,
+    motion: Path,
+    note: Callable[[str], None],
+) -> Json:
+    profile = samples.profile
+    with new_data(keep=True):
+        if armature or scene_armatures():
+            rig = find_armature(armature)
+        else:
+            rig = create_rig(profile, "rig")
+            note(f"The scene has no armature, so one was built for {profile.model}")
+        require_editable(rig)
+        if verdict := require_match(rig, profile, str(motion)):
+            note(verdict)
+        action = write_action(name, profile, _curves(samples.rows, frames), frames[0], frames[-1])
+    replace_animation(rig, action)
+    return {
+        "armature": rig.name,
+        "action": action.name,
+        "start_pip": samples.start_pip,
+        "pips": len(frames),
+        "frame_start": float(frames[0]),
+        "frame_end": float(frames[-1]),
+    }

@@ -1,0 +1,89 @@
+"""`record`: the pose stream into a new Action, without a window."""
+
+import contextlib
+import math
+import signal
+import time
+from collections.abc import Callable, Iterator
+
+from bpy.types import Object
+
+from ..errors import Refusal
+from ..formats.documents import Json
+from ..rig.actions import replace_animation, require_editable, write_take
+from ..rig.create import create_rig
+from ..rig.match import find_armature, require_match, scene_armatures
+from ..stream.listener import DEFAULT_ADDRESS, Listener
+from ..stream.receiver import Receiver
+from ..stream.take import Take
+
+_WAIT_SECONDS = 60.0
+_SILENCE_SECONDS = 5.0  # Long enough for a player to be restarted.
+
+
+def record(
+    *,
+    armature: str | None = None,
+    listen: str = DEFAULT_ADDRESS,
+    rig: str = "main",
+    seconds: float | None = None,
+    note: Callable[[str], None] = print,
+) -> Json:
+    """Runs from the first pose until `seconds` are up, the player ends, or Ctrl-C."""
+    if seconds is not None and not seconds > 0:
+        raise Refusal("--seconds must be above 0")
+    target = find_armature(armature) if armature or scene_armatures() else None
+    take = Take(seconds or math.inf)
+    with contextlib.closing(Listener(listen)) as listener, _interruptions() as interrupted:
+        listener.receiver.takes[rig] = take
+        note(f'Listening on {listen} for the rig "{rig}"')
+        deadline = time.monotonic() + _WAIT_SECONDS
+        while take.profile is None:
+            listener.wait(0.05)
+            if listener.poll() > deadline or interrupted:
+                raise Refusal(_why_nothing(listener.receiver, rig, listen))
+            others = [name for name, feed in listener.receiver.feeds.items() if feed.pose]
+            if others and rig not in listener.receiver.feeds:
+                raise Refusal(f'the stream has no rig "{rig}". Choose with --rig: {", ".join(others)}')
+        _check(target, take, note)
+        note("Recording; Ctrl-C ends it early")
+        while not (take.ended or interrupted or _sender_ended(listener.receiver, rig, listener.poll())):
+            listener.wait(0.05)
+    target = target or create_rig(take.profile, "rig")
+    action = write_take(f"{rig} take", take)
+    replace_animation(target, action)
+    if take.ended:
+        note(f"The recording ended because {take.ended}")
+    return {"armature": target.name, "action": action.name, "poses": len(take), "seconds": take.seconds}
+
+
+def _check(target: Object | None, take: Take, note: Callable[[str], None]) -> None:
+    if target and take.profile:
+        require_editable(target)
+        if verdict := require_match(target, take.profile, "the stream"):
+            note(verdict)
+
+
+def _sender_ended(receiver: Receiver, rig: str, now: float) -> bool:
+    feed, status = receiver.feeds.get(rig), receiver.status()
+    if feed is None or now - feed.heard > _SILENCE_SECONDS:
+        return True
+    return feed.silent and status is not None and status.state == "stopped"
+
+
+def _why_nothing(receiver: Receiver, rig: str, address: str) -> str:
+    if feed := receiver.feeds.get(rig):
+        return receiver.profile_problem(feed) or "the stream ended before its profile had arrived"
+    cause = f"only {receiver.bad_reason}" if receiver.bad_count else "nothing"
+    return f"{cause} arrived on {address}. Start the player with this address as its --osc"
+
+
+@contextlib.contextmanager
+def _interruptions() -> Iterator[list[int]]:
+    """Ctrl-C is noted and not raised, so that it cannot fall between two halves of a frame."""
+    received: list[int] = []
+    previous = signal.signal(signal.SIGINT, lambda number, _: received.append(number))
+    try:
+        yield received
+    finally:
+        signal.signal(signal.SIGINT, previous or signal.SIG_DFL)

@@ -1,0 +1,13 @@
+"""The one error that is meant for the user."""
+
+
+def printable(text: str) -> str:
+    """Names come from files and the network, and must not steer a terminal or break a label."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+class Refusal(Exception):
+    """Bad input. The message gives the place, the cause and the way out."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(message))

@@ -1,0 +1,1 @@
+"""The documents that the extension reads and writes. No `bpy` here."""

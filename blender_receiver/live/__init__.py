@@ -1,0 +1,1 @@
+"""The live receiver: its session, sidebar panel and buttons."""

@@ -1,0 +1,76 @@
+"""The buttons of the live panel."""
+
+from bpy.props import StringProperty
+from bpy.types import Action, Context, Operator
+
+from ..errors import Refusal
+from ..reporting import Reporting
+from ..rig.create import create_rig
+from ..settings import preferences
+from . import runtime
+
+
+def _recorded(actions: list[Action]) -> str:
+    return "; ".join(f'Recorded the Action "{action.name}"' for action in actions)
+
+
+class Listen(Reporting, Operator):
+    """Receive poses from the player"""
+
+    bl_idname = "player.listen"
+    bl_label = "Listen"
+
+    def run(self, context: Context) -> str:
+        session = runtime.start(preferences().address)
+        if session.listener is None:
+            raise Refusal(session.report.lines[0])
+        return ""
+
+
+class Stop(Reporting, Operator):
+    """Close the port, and give the armatures their own animation back"""
+
+    bl_idname = "player.stop"
+    bl_label = "Stop"
+
+    def run(self, context: Context) -> str:
+        return _recorded(runtime.stop())
+
+
+class CreateRig(Reporting, Operator):
+    """Build the armature that the stream is for, with a mannequin, and drive it"""
+
+    bl_idname = "player.create_rig"
+    bl_label = "Create rig"
+    bl_options = {"UNDO"}
+
+    rig: StringProperty(name="Rig", description="The rig's name in the stream", default="main")
+
+    def run(self, context: Context) -> str:
+        feed = runtime.session.feeds.get(self.rig) if runtime.session else None
+        if feed is None or feed.pose is None:
+            raise Refusal(f'No profile has arrived for "{self.rig}". Press Listen and start the player')
+        armature = create_rig(feed.pose.profile, self.rig)
+        links = context.scene.player_links
+        link = links[self.rig] if self.rig in links else links.add()
+        link.name, link.armature = self.rig, armature
+        return f'Created "{armature.name}"'
+
+
+class Record(Reporting, Operator):
+    """Start or finish writing what arrives into a new Action"""
+
+    bl_idname = "player.record"
+    bl_label = "Record"
+    bl_options = {"UNDO"}
+
+    def run(self, context: Context) -> str:
+        if runtime.session is None:
+            raise Refusal("Press Listen first")
+        if runtime.session.takes:
+            return _recorded(runtime.session.finish_recording()) or "No pose arrived, so nothing was recorded"
+        runtime.session.start_recording()
+        return ""
+
+
+CLASSES = Listen, Stop, CreateRig, Record

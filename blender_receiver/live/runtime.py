@@ -1,0 +1,83 @@
+"""The session's place in Blender's event loop: one timer and a few handlers. There is no thread."""
+
+import traceback
+
+import bpy
+from bpy.app import handlers
+from bpy.types import Action
+
+from ..errors import printable
+from ..rig import silence
+from .report import Report, State
+from .session import Session
+
+_BUSY_SECONDS = 0.002
+_IDLE_SECONDS = 0.05
+
+session: Session | None = None
+
+
+def start(address: str) -> Session:
+    global session
+    stop()
+    session = Session(address)
+    bpy.app.timers.register(tick, persistent=True)
+    return session
+
+
+def stop() -> list[Action]:
+    """Returns what was being recorded, which is not to be lost."""
+    global session
+    ending, session = session, None
+    if bpy.app.timers.is_registered(tick):
+        bpy.app.timers.unregister(tick)
+    if ending is None:
+        return []
+    ending.close()
+    return ending.finish_recording()
+
+
+def tick() -> float | None:
+    """The timer. Blender drops a timer that raises, so nothing may escape."""
+    if session is None:
+        return None
+    try:
+        if session.tick():
+            _redraw()
+    except Exception as error:
+        report = Report(State.FAULT, (printable(f"{type(error).__name__}: {error}"),))
+        if report != session.report:
+            traceback.print_exc()
+            session.report = report
+            _redraw()
+    return _IDLE_SECONDS if all(feed.silent for feed in session.feeds.values()) else _BUSY_SECONDS
+
+
+def _redraw() -> None:
+    # A bulk write evaluates the rig, but does not by itself draw it.
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            if area.type == "VIEW_3D":
+                area.tag_redraw()
+
+
+def _release(*_: object) -> None:
+    """Saved files get their animation back, and after undo or loading nothing known is still true."""
+    if session:
+        session.release()
+    else:
+        silence.restore_all()
+
+
+_EVENTS = handlers.save_pre, handlers.load_post, handlers.undo_post, handlers.redo_post
+
+
+def add_handlers() -> None:
+    for event in _EVENTS:
+        event.append(handlers.persistent(_release))
+
+
+def remove_handlers() -> None:
+    for event in _EVENTS:
+        if _release in event:
+            event.remove(_release)

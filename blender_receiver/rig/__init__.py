@@ -1,0 +1,1 @@
+"""Armatures: describing, matching, posing, keying and building them."""

@@ -1,0 +1,124 @@
+"""A plain figure skinned to an armature, so that there is something to watch."""
+
+import math
+from collections import defaultdict
+from typing import NamedTuple
+
+import bpy
+from bpy.types import Bone, Material, Object
+from mathutils import Vector
+
+_SIDES = 14
+_CAP_RINGS = 4
+_SHAFT_RINGS = 4  # Bendy bones need vertices along the way to bend.
+_COLOUR = (0.8, 0.42, 0.16, 1.0)
+# Shares of the figure's size.
+_TRUNK_RADIUS = 0.078
+_HEAD_RADIUS = 0.05
+_LEAST_RADIUS = 0.004
+
+
+class _Limb(NamedTuple):
+    bone: Bone
+    start: Vector
+    end: Vector
+
+
+def add_mannequin(armature: Object, along_bones: bool) -> None:
+    """Mocap bones point anywhere, so without `along_bones` the limbs run from joint to joint."""
+    bones = [
+        bone
+        for bone in armature.data.bones
+        if bone.use_deform and not bone.name.startswith(("DEF-breast", "DEF-pelvis"))
+    ] or list(armature.data.bones)
+    limbs = [limb for bone in bones for limb in _limbs(bone, along_bones)]
+    points = [point for limb in limbs for point in (limb.start, limb.end)]
+    size = max(max(axis) - min(axis) for axis in zip(*points, strict=True))
+    head = next((b for b in armature.data.bones if b.name.lower().split(":")[-1] == "head"), None)
+
+    vertices: list[Vector] = []
+    faces: list[tuple[int, ...]] = []
+    members: dict[str, list[int]] = defaultdict(list)
+    for limb, (near, far) in zip(limbs, _radii(limbs, size), strict=True):
+        start, end, first = limb.start, limb.end, len(vertices)
+        if head and (start - head.head_local).length < 1e-4 and (along_bones or limb.bone == head):
+            near, far = 0.85 * _HEAD_RADIUS * size, _HEAD_RADIUS * size
+            start, end = start.lerp(end, 0.3), start.lerp(end, 0.6)
+            head = None
+        vertices += _capsule(start, end, near, far)
+        for index in range(first, len(vertices) - _SIDES):
+            beside = index + 1 - _SIDES * ((index + 1 - first) % _SIDES == 0)
+            faces.append((index, beside, beside + _SIDES, index + _SIDES))
+        members[limb.bone.name] += range(first, len(vertices))
+
+    mesh = bpy.data.meshes.new(f"{armature.name} mannequin")
+    mesh.from_pydata(vertices, [], faces)
+    mesh.shade_smooth()
+    mesh.materials.append(_material())
+    figure = bpy.data.objects.new(mesh.name, mesh)
+    for name, indices in members.items():
+        figure.vertex_groups.new(name=name).add(indices, 1.0, "REPLACE")
+    figure.parent = armature
+    figure.modifiers.new("Armature", "ARMATURE").object = armature
+    armature.users_collection[0].objects.link(figure)
+
+
+def _limbs(bone: Bone, along_bones: bool) -> list[_Limb]:
+    start = bone.head_local
+    if along_bones or not (bone.children or bone.parent):
+        return [_Limb(bone, start, bone.tail_local)]
+    if bone.children:
+        return [_Limb(bone, start, child.head_local) for child in bone.children]
+    onward = (start - bone.parent.head_local).normalized()
+    return [_Limb(bone, start, start + onward * bone.length)]
+
+
+def _radii(limbs: list[_Limb], size: float) -> list[tuple[float, float]]:
+    """As in a tree, a limb's cross-section follows how much it carries. That needs no bone names."""
+
+    def family(bone: Bone) -> str:
+        # Rigify hangs some deforming bones from the `ORG-` twin of their real parent.
+        return str(bone.name.removeprefix("DEF-").removeprefix("ORG-"))
+
+    # Each limb counts for little while it is short, or fingers and faces would fatten arms and necks.
+    weights = [min(length, length**2 / (0.08 * size)) for length in ((b - a).length for _, a, b in limbs)]
+    carried: dict[str, float] = defaultdict(float)
+    for limb, weight in zip(limbs, weights, strict=True):
+        for name in {family(bone) for bone in (limb.bone, *limb.bone.parent_recursive)}:
+            carried[name] += weight
+    total = sum(weights)
+
+    def radius(load: float) -> float:
+        return size * max(_TRUNK_RADIUS * math.pow(max(load, 0) / total, 0.42), _LEAST_RADIUS)
+
+    radii = []
+    for limb, weight in zip(limbs, weights, strict=True):
+        onward = [child for child in limb.bone.children if child.head_local == limb.end]
+        forks = limb.end != limb.bone.tail_local and onward
+        load = weight + carried[family(onward[0])] if forks else carried[family(limb.bone)]
+        radii.append((radius(load), max(radius(load - weight), 0.7 * radius(load))))
+    return radii
+
+
+def _capsule(start: Vector, end: Vector, near: float, far: float) -> list[Vector]:
+    """Rings of vertices, from pole to pole."""
+    axis = (end - start).normalized() if end != start else Vector((0, 0, 1))
+    across = axis.orthogonal().normalized()
+    around = axis.cross(across)
+    cap = [(math.sin(a), math.cos(a)) for a in (math.pi / 2 * i / _CAP_RINGS for i in range(_CAP_RINGS))]
+    shaft = [step / _SHAFT_RINGS for step in range(_SHAFT_RINGS + 1)]
+    rings = [(start - axis * near * depth, near * width) for width, depth in cap]
+    rings += [(start.lerp(end, share), near + (far - near) * share) for share in shaft]
+    rings += [(end + axis * far * depth, far * width) for width, depth in reversed(cap)]
+    angles = [math.tau * side / _SIDES for side in range(_SIDES)]
+    spokes = [across * math.cos(angle) + around * math.sin(angle) for angle in angles]
+    return [centre + spoke * radius for centre, radius in rings for spoke in spokes]
+
+
+def _material() -> Material:
+    material = bpy.data.materials.new("Mannequin")
+    material.diffuse_color = _COLOUR
+    for node in material.node_tree.nodes if material.node_tree else ():
+        if node.type == "BSDF_PRINCIPLED":
+            node.inputs["Base Color"].default_value = _COLOUR
+    return material

@@ -1,0 +1,105 @@
+"""Whether an armature is the rig that a profile describes."""
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ..errors import Refusal, printable
+from ..formats import skeleton
+from ..formats.channel import TRANSFORM_WIDTHS, VALUE_TYPES, Channel
+from ..formats.compare import compare_channels, compare_skeletons
+from ..formats.profile import Profile
+from .discover import custom_values, discover_channels, discover_source, rest_matrix
+
+
+def check_match(armature: Object, profile: Profile) -> str:
+    """Refuse with the first difference, or else return a note, which is empty for an exact match."""
+    wanted = skeleton.joints(profile)
+    found = [
+        skeleton.Joint(bone.name, bone.parent.name if bone.parent else None, tuple(rest_matrix(bone)))
+        for bone in armature.pose.bones
+    ]
+    compare_skeletons(wanted, found)
+    for channel in (*profile.channels, *skeleton.omitted_channels(profile)):
+        _check_channel(armature, channel)
+    if not skeleton.is_discovered(profile):
+        return ""
+    if extra := {joint.name for joint in found} - {joint.name for joint in wanted}:
+        raise Refusal(f'the armature has a bone that the profile lacks: "{min(extra)}"')
+    bounds = skeleton.bounds(profile)
+    compare_channels(profile.channels, discover_channels(armature, bounds))
+    # With equal channels, an equal source is all that is left of an equal fingerprint.
+    source = discover_source(armature, bounds)
+    if source == profile.source:
+        return ""
+    theirs = printable(str(profile.source.get("blender_version")))
+    if any(source[key] != profile.source.get(key) for key in ("blender_version", "blender_build_hash")):
+        return f"Accepted by structure: the profile is from another build, Blender {theirs}"
+    key = min(key for key in {*source, *profile.source} if source.get(key) != profile.source.get(key))
+    return f"Accepted by structure: the profile's {printable(key)} differs"
+
+
+def _check_channel(armature: Object, channel: Channel) -> None:
+    bone = armature.pose.bones.get(channel.bone) if channel.bone.isprintable() else None
+    if bone is None:
+        raise Refusal(f'the armature has no bone "{channel.bone}"')
+    problem = ""
+    if not channel.drivable:
+        problem = "is not a transform or a custom property, so Blender will not drive it"
+    elif channel.rotation_mode and channel.rotation_mode != bone.rotation_mode:
+        problem = f"needs the rotation mode {channel.rotation_mode}, not {bone.rotation_mode}"
+    elif channel.data_path not in TRANSFORM_WIDTHS:
+        key = channel.custom_key or ""
+        value = custom_values(bone, key).get(channel.array_index) if key.isprintable() else None
+        if value is None:
+            problem = "is missing on the armature"
+        elif type(value) is not VALUE_TYPES[channel.value_type]:
+            problem = f"is {channel.value_type} in the profile and {type(value).__name__} on the armature"
+    if problem:
+        raise Refusal(f"channel {channel.number} ({channel.label}) {problem}")
+
+
+def require_match(armature: Object, profile: Profile, origin: str) -> str:
+    """`check_match` for a command, whose message names the file that the profile came from."""
+    try:
+        return check_match(armature, profile)
+    except Refusal as problem:
+        raise Refusal(
+            f'{origin} is for {profile.model}, and does not fit "{armature.name}": {problem}. '
+            "Choose the rig that it was made for with --armature"
+        ) from None
+
+
+def structure(armature: Object) -> object:
+    """A value that changes when the armature is edited, far cheaper than matching it again."""
+    rest = np.empty(16 * len(armature.data.bones), np.float32)
+    armature.data.bones.foreach_get("matrix_local", rest)
+    bones = armature.pose.bones
+    locks = np.empty((3, 3 * len(bones)), np.bool_)
+    for row, name in zip(locks, ("lock_location", "lock_rotation", "lock_scale"), strict=True):
+        bones.foreach_get(name, row)
+    details = [(bone.rotation_mode, bone.parent and bone.parent.name, list(bone.keys())) for bone in bones]
+    return rest.tobytes(), locks.tobytes(), details
+
+
+def scene_armatures() -> list[Object]:
+    return [item for item in bpy.context.scene.objects if item.type == "ARMATURE"]
+
+
+def find_armature(name: str | None) -> Object:
+    """The armature of that name; else the active or only one, preferring generated rigs to metarigs."""
+    armatures = scene_armatures()
+    if name:
+        candidates = [armature for armature in armatures if armature.name == name]
+    else:
+        candidates = [armature for armature in armatures if "rig_id" in armature.data] or armatures
+    active = bpy.context.view_layer.objects.active
+    if active in candidates or len(candidates) == 1:
+        chosen = active if active in candidates else candidates[0]
+        if chosen.mode == "EDIT":
+            raise Refusal(f'"{chosen.name}" is in Edit Mode. Leave it first')
+        return chosen
+    if not armatures:
+        raise Refusal("the scene has no armature. Open the file that has the rig, with --blend")
+    problem = f'the scene has no armature "{name}"' if name else "the scene has several armatures"
+    raise Refusal(f"{problem}. Choose with --armature: {', '.join(a.name for a in armatures)}")

@@ -1,0 +1,53 @@
+"""Setting an armature's Action and NLA aside while the stream drives it.
+
+What was set aside is noted on the object itself. Undo then keeps the note and the animation in step,
+and the Action keeps a user, so that not even an auto-save loses it.
+"""
+
+import bpy
+from bpy.types import Object
+
+_NOTE = "_player_silenced"
+
+
+def silence(armature: Object) -> None:
+    """Cheap when there is nothing to do, since the user may assign an Action at any time."""
+    animation = armature.animation_data
+    if animation is None or not (animation.action or animation.use_nla):
+        return
+    animation.use_tweak_mode = False
+    if _NOTE not in armature:
+        armature[_NOTE] = {"use_nla": False}
+    note = armature[_NOTE]
+    note["use_nla"] = bool(note["use_nla"] or animation.use_nla)
+    if animation.action:
+        if note.get("action") not in (None, animation.action):
+            note["action"].use_fake_user = True
+        note["action"] = animation.action
+        slot = getattr(animation, "action_slot", None)
+        note["slot"] = slot.identifier if slot else ""
+    animation.action = None
+    animation.use_nla = False
+
+
+def restore(armature: Object) -> None:
+    note = armature.get(_NOTE)
+    if note is None or armature.library:
+        return
+    animation = armature.animation_data_create()
+    animation.use_nla = bool(note["use_nla"] or animation.use_nla)
+    if action := note.get("action"):
+        if animation.action:
+            action.use_fake_user = True
+        else:
+            animation.action = action
+            if hasattr(action, "slots"):
+                animation.action_slot = action.slots.get(note["slot"])
+    del armature[_NOTE]
+    armature.update_tag(refresh={"TIME"})
+
+
+def restore_all() -> None:
+    # `bpy.data` has no objects while Blender starts up or shuts down.
+    for item in getattr(bpy.data, "objects", ()):
+        restore(item)

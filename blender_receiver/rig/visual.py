@@ -1,0 +1,96 @@
+"""The control values that would give the pose which constraints and physics produce."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+from bpy.types import Constraint, Object, PoseBone
+from mathutils import Euler, Quaternion
+
+from ..formats.channel import TRANSFORM_WIDTHS
+from ..formats.profile import Profile
+from ..formats.values import Values
+
+_RIGIFY_KINDS = ("COPY_LOCATION", "COPY_ROTATION", "COPY_SCALE", "LIMIT_DISTANCE")
+
+
+def _belongs_to_rigify(armature: Object, bone: PoseBone, constraint: Constraint) -> bool:
+    """Rigify's own constraints on controls act again on playback, so capturing them would double them."""
+    if "rig_id" not in armature.data or getattr(constraint, "target", None) != armature:
+        return False
+    local = constraint.type in _RIGIFY_KINDS and constraint.owner_space in ("LOCAL", "CUSTOM")
+    return bool(local or bone.name.startswith("VIS_"))
+
+
+def _constrained(armature: Object, controls: set[str]) -> set[str]:
+    names = set()
+    for bone in (armature.pose.bones[name] for name in controls):
+        for constraint in bone.constraints:
+            if constraint.enabled and not _belongs_to_rigify(armature, bone, constraint):
+                reach = getattr(constraint, "chain_count", 1) or None  # IK moves a chain; 0 is all of it.
+                names |= {link.name for link in [bone, *bone.parent_recursive][:reach]}
+    return names & controls
+
+
+class VisualPose:
+    def __init__(self, armature: Object, profile: Profile) -> None:
+        self._armature = armature
+        channels = [channel for channel in profile.channels if channel.data_path in TRANSFORM_WIDTHS]
+        self.bones = sorted(_constrained(armature, {channel.bone for channel in channels}))
+        self._channels = {name: [c for c in channels if c.bone == name] for name in self.bones}
+
+    def overlay(self, row: Values, previous: Values | None) -> None:
+        """Replace the constrained bones' values in `row`, without a jump in rotation from `previous`."""
+        for name, channels in self._channels.items():
+            bone = self._armature.pose.bones[name]
+            basis = self._armature.convert_space(
+                pose_bone=bone, matrix=bone.matrix, from_space="POSE", to_space="LOCAL"
+            )
+            location, rotation, scale = basis.decompose()
+            before = {path: list(getattr(bone, path)) for path in TRANSFORM_WIDTHS}
+            for channel in channels if previous is not None else ():
+                assert previous is not None
+                before[channel.data_path][channel.array_index] = previous[channel.number - 1]
+            parts = {"location": location, "scale": scale, **_in_mode(rotation, bone.rotation_mode, before)}
+            for channel in channels:
+                if channel.data_path in parts:
+                    row[channel.number - 1] = parts[channel.data_path][channel.array_index]
+
+
+def _in_mode(rotation: Quaternion, mode: str, before: dict[str, list[float]]) -> dict[str, Any]:
+    if mode == "QUATERNION":
+        flipped = rotation.dot(Quaternion(before["rotation_quaternion"])) < 0
+        return {"rotation_quaternion": -rotation if flipped else rotation}
+    if mode == "AXIS_ANGLE":
+        axis, angle = rotation.to_axis_angle()
+        sign = -1 if axis.dot(before["rotation_axis_angle"][1:]) < 0 else 1
+        return {"rotation_axis_angle": (sign * angle, *(sign * axis))}
+    return {"rotation_euler": rotation.to_euler(mode, Euler(before["rotation_euler"], mode))}
+
+
+def _point_caches() -> Iterator[Any]:
+    scene = bpy.context.scene
+    if scene.rigidbody_world:
+        yield scene.rigidbody_world.point_cache
+    for item in scene.objects:
+        yield from (system.point_cache for system in item.particle_systems)
+        for modifier in item.modifiers:
+            if modifier.type in ("CLOTH", "SOFT_BODY"):
+                yield modifier.point_cache
+            elif modifier.type == "DYNAMIC_PAINT" and modifier.canvas_settings:
+                yield from (surface.point_cache for surface in modifier.canvas_settings.canvas_surfaces)
+
+
+@contextlib.contextmanager
+def baked_physics() -> Iterator[None]:
+    """Unbaked physics is right only when played frame by frame from its start. The user's bakes stay."""
+    unbaked = [cache for cache in _point_caches() if not cache.is_baked]
+    try:
+        if unbaked:
+            bpy.ops.ptcache.bake_all(bake=True)
+        yield
+    finally:
+        for cache in unbaked:
+            with bpy.context.temp_override(point_cache=cache):
+                bpy.ops.ptcache.free_bake()

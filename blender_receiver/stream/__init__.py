@@ -1,0 +1,1 @@
+"""The pose stream, from datagrams to poses. No `bpy` here."""

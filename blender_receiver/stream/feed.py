@@ -1,0 +1,77 @@
+"""One rig name in the stream: the sender that it follows and the pose that results."""
+
+import math
+
+from ..formats.profile import Profile
+from .frames import Frames
+from .pose import Pose
+from .take import Take
+from .wire import Malformed, Slice
+
+SILENCE_SECONDS = 0.5
+"""After this long without news from the sender, any other is adopted."""
+
+_STILL_SECONDS = 0.3
+
+
+class Feed:
+    def __init__(self, first: Slice, now: float) -> None:
+        self.frames = Frames(first)
+        self.pose: Pose | None = None
+        """None until the profile has come."""
+        self.revision = 0
+        """Counts changes of the pose. 0 before the first."""
+        self.pip = first.pip
+        self.heard = now
+        self.silent = False
+        self._moved = now
+        self._rival_heard = -math.inf
+
+    def add(self, part: Slice, now: float) -> None:
+        frames = self.frames
+        if self.silent:
+            self._follow(part)
+        elif part.run != frames.run:
+            self._rival_heard = now
+            return
+        elif part.fingerprint != frames.fingerprint:
+            if frames.order_of(part.sequence) <= frames.newest:
+                return
+            self._follow(part)
+        elif part.channel_count != frames.channel_count:
+            raise Malformed("a pose with the wrong number of channels")
+        if self.frames.add(part, now):
+            self.heard = now
+
+    def _follow(self, part: Slice) -> None:
+        same = (part.fingerprint, part.channel_count) == (self.frames.fingerprint, self.frames.channel_count)
+        if self.pose and same:
+            self.pose.restart()
+        else:
+            self.pose, self.revision = None, 0
+        self.frames = Frames(part)
+        self.silent = False
+
+    def advance(self, profile: Profile | None, now: float, take: Take | None) -> None:
+        """Bring the pose up to date after a drain. A take gets every frame, the pose only the newest."""
+        # Judged only after a drain, so that a stall of our own does not pass for the sender's silence.
+        self.silent = now - self.heard >= SILENCE_SECONDS
+        if self.pose is None and profile and len(profile.channels) == self.frames.channel_count:
+            self.pose = Pose(profile)
+        if self.pose and (frames := self.frames.take(now)):
+            if take is None:
+                self.revision += self.pose.catch_up(frames)
+            else:
+                for frame in frames:
+                    if self.pose.merge(frame):
+                        self.revision += 1
+                        take.add(self.pose, frame.arrived)
+            if frames[-1].pip != self.pip:
+                self.pip, self._moved = frames[-1].pip, now
+        self.frames.forget_old()
+
+    def holding(self, now: float) -> bool:
+        return now - self._moved > _STILL_SECONDS
+
+    def has_rival(self, now: float) -> bool:
+        return now - self._rival_heard < 1
