@@ -36,7 +36,7 @@ _PATHS = {"blend", "save", "path", "output", "output_dir", "previous", "profile"
 
 def run(request: Json, note: Callable[[str], None]) -> Json:
     """`request` has the `command`, the path of the `player`, and options by their names in Python."""
-    options = {
+    options: Json = {
         key: Path(value) if key in _PATHS else value for key, value in request.items() if value is not None
     }
     command = _COMMANDS[options.pop("command")]

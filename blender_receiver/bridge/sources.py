@@ -12,8 +12,11 @@ from ..rig.actions import scene_fps
 from ..rig.scratch import leave_edit_modes, new_data
 from .blend import blender_says
 
-_GLTF = "io_scene_gltf2", "import_scene", "gltf", {}
-_IMPORTERS: dict[str, tuple[str, str, str, Json]] = {
+_Importer = tuple[str, str, str, Json]
+"""Add-on, operator group, operator and options."""
+
+_GLTF: _Importer = "io_scene_gltf2", "import_scene", "gltf", {}
+_IMPORTERS: dict[str, _Importer] = {
     ".bvh": ("io_anim_bvh", "import_anim", "bvh", {"update_scene_fps": True}),
     ".fbx": ("io_scene_fbx", "import_scene", "fbx", {}),
     ".glb": _GLTF,

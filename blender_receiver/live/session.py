@@ -85,7 +85,7 @@ class Session:
         return posed or before != (self.report, self.rig_reports) or bool(self.takes)
 
     def _links(self) -> Any:
-        """The scene's choice of armature for each rig name. A new name gets the one free armature that fits."""
+        """The scene's armature for each rig name. A new name gets the one free armature that fits."""
         links = bpy.context.scene.player_links
         for name, feed in self.feeds.items():
             if feed.pose and name not in links:

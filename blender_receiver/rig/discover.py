@@ -101,7 +101,7 @@ def _custom_channels(bone: PoseBone, key: str) -> Iterator[Channel]:
         )
     if low >= high:
         return
-    path, blend = f"[{json.dumps(key, ensure_ascii=False)}]", "linear" if kind == "float" else "step"
+    path, blend = f"[{json.dumps(key)}]", "linear" if kind == "float" else "step"
     allowed = [choice for choice, _ in items]
     for index in values:
         default = settings.get("default", 0)

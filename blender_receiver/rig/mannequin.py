@@ -11,17 +11,20 @@ from mathutils import Vector
 _SIDES = 14
 _CAP_RINGS = 4
 _SHAFT_RINGS = 4  # Bendy bones need vertices along the way to bend.
-_COLOUR = (0.8, 0.42, 0.16, 1.0)
+_COLOUR = (0.95, 0.5, 0.18, 1.0)
 # Shares of the figure's size.
-_TRUNK_RADIUS = 0.078
+_TRUNK_RADIUS = 0.058
 _HEAD_RADIUS = 0.05
-_LEAST_RADIUS = 0.004
+_HAND_RADIUS = 0.016
+_LEAST_RADIUS = 0.003
 
 
 class _Limb(NamedTuple):
     bone: Bone
     start: Vector
     end: Vector
+    toward: str = ""
+    """The child that it leads to, where limbs run from joint to joint."""
 
 
 def add_mannequin(armature: Object, along_bones: bool) -> None:
@@ -68,35 +71,38 @@ def _limbs(bone: Bone, along_bones: bool) -> list[_Limb]:
     if along_bones or not (bone.children or bone.parent):
         return [_Limb(bone, start, bone.tail_local)]
     if bone.children:
-        return [_Limb(bone, start, child.head_local) for child in bone.children]
+        return [_Limb(bone, start, child.head_local, child.name) for child in bone.children]
     onward = (start - bone.parent.head_local).normalized()
     return [_Limb(bone, start, start + onward * bone.length)]
 
 
+def _lineage(bone: Bone) -> set[str]:
+    """The bone and those that carry it. Rigify hangs limbs from the `ORG-` twin of their real parent."""
+    names, bones = set(), bone.id_data.bones
+    while bone:
+        names.add(bone.name)
+        twin = bones.get(bone.name.replace("ORG-", "DEF-", 1))
+        bone = twin if twin and twin.name not in names else bone.parent
+    return names
+
+
 def _radii(limbs: list[_Limb], size: float) -> list[tuple[float, float]]:
     """As in a tree, a limb's cross-section follows how much it carries. That needs no bone names."""
-
-    def family(bone: Bone) -> str:
-        # Rigify hangs some deforming bones from the `ORG-` twin of their real parent.
-        return str(bone.name.removeprefix("DEF-").removeprefix("ORG-"))
-
-    # Each limb counts for little while it is short, or fingers and faces would fatten arms and necks.
-    weights = [min(length, length**2 / (0.08 * size)) for length in ((b - a).length for _, a, b in limbs)]
+    lengths = [(limb.end - limb.start).length for limb in limbs]
+    # A short limb counts for little, or fingers and faces would fatten arms and necks.
+    weights = [length * min(length / (0.08 * size), 1) for length in lengths]
     carried: dict[str, float] = defaultdict(float)
     for limb, weight in zip(limbs, weights, strict=True):
-        for name in {family(bone) for bone in (limb.bone, *limb.bone.parent_recursive)}:
+        for name in _lineage(limb.bone):
             carried[name] += weight
-    total = sum(weights)
-
-    def radius(load: float) -> float:
-        return size * max(_TRUNK_RADIUS * math.pow(max(load, 0) / total, 0.42), _LEAST_RADIUS)
+    trunk = 0.4 * sum(weights)  # Whatever carries this much is trunk, and grows no thicker.
 
     radii = []
-    for limb, weight in zip(limbs, weights, strict=True):
-        onward = [child for child in limb.bone.children if child.head_local == limb.end]
-        forks = limb.end != limb.bone.tail_local and onward
-        load = weight + carried[family(onward[0])] if forks else carried[family(limb.bone)]
-        radii.append((radius(load), max(radius(load - weight), 0.7 * radius(load))))
+    for limb, length, weight in zip(limbs, lengths, weights, strict=True):
+        load = weight + carried[limb.toward] if limb.toward else carried[limb.bone.name]
+        least = max(min(0.35 * length, _HAND_RADIUS * size), _LEAST_RADIUS * size)
+        near, far = (_TRUNK_RADIUS * size * math.sqrt(min(abs(x) / trunk, 1)) for x in (load, load - weight))
+        radii.append((max(near, least), max(far, least)))
     return radii
 
 

@@ -55,7 +55,7 @@ class Frames:
         return True
 
     def date(self, since: float, now: float) -> None:
-        """Spread the frames of one drain over the time in which they came, so a slow viewport records well."""
+        """Spread the frames of one drain over the time in which they came, for a slow viewport's takes."""
         span = self.newest - self._dated_to
         for frame in self._undated:
             share = max(frame.order - self._dated_to, 0) / span if span else 0

@@ -53,7 +53,8 @@ def parse(datagram: bytes) -> Slice | Chunk | Status:
             return _slice(datagram, header) if header[2] else _chunk(datagram, header)
         if status := _STATUS.fullmatch(datagram):
             state, song = (text.rstrip(b"\0").decode(errors="replace") for text in status.group(2, 3))
-            return Status(*struct.unpack(">i", status[1]), state, song, *struct.unpack(">iff", status[4]))
+            run, pip, bpm, seconds = struct.unpack(">iiff", status[1] + status[4])
+            return Status(run, state, song, pip, bpm, seconds)
     if datagram.startswith((b"/", b"#bundle")):
         address = datagram[:80].split(b"\0")[0].decode(errors="replace")
         raise Malformed(f"OSC that is not a pose stream ({address})")

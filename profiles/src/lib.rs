@@ -1,5 +1,6 @@
 //! Rig profiles, and what every document shares: strict JSON, canonical JSON and fingerprints.
 
+pub mod catalogue;
 mod channel;
 mod document;
 mod error;

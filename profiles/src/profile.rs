@@ -89,6 +89,11 @@ impl Profile {
         self.version
     }
 
+    /// Free-form notes on where the channels came from, such as the skeleton.
+    pub fn source(&self) -> &Value {
+        &self.source
+    }
+
     pub fn channels(&self) -> &[Channel] {
         &self.channels
     }
