@@ -34,13 +34,17 @@ _COMMANDS: dict[str, Callable[..., Json]] = {
 _PATHS = {"blend", "save", "path", "output", "output_dir", "previous", "profile", "motion", "target_beat_map"}
 
 
-def run(request: Json, note: Callable[[str], None]) -> Json:
-    """`request` has the `command`, the path of the `player`, and options by their names in Python."""
-    options: Json = {
-        key: Path(value) if key in _PATHS else value for key, value in request.items() if value is not None
-    }
-    command = _COMMANDS[options.pop("command")]
-    save, services = options.pop("save", None), {"player": options.pop("player"), "note": note}
+def _note(text: str) -> None:
+    """The binary passes on only the lines that have this mark."""
+    print(f"\nplayer-note: {printable(text)}", file=sys.stderr, flush=True)
+
+
+def _run(folder: Path) -> Json:
+    """The request has the `command`, the path of the `player`, and the command's options."""
+    request = json.loads((folder / "request.json").read_bytes())
+    options: Json = {k: Path(v) if k in _PATHS else v for k, v in request.items() if v is not None}
+    command, save = _COMMANDS[options.pop("command")], options.pop("save", None)
+    services = {"player": options.pop("player"), "note": _note, "interrupted": (folder / "interrupt").exists}
     if save:
         check_new_blend(save)
     open_blend(options.pop("blend", None))
@@ -54,15 +58,10 @@ def run(request: Json, note: Callable[[str], None]) -> Json:
 
 def main(folder: Path) -> None:
     """Answer `request.json` in `answer.json`, and end the process."""
-
-    # Blender and its importers write to standard error too, so notes carry a mark that lets them through.
-    def note(text: str) -> None:
-        print(f"\nplayer-note: {printable(text)}", file=sys.stderr, flush=True)
-
     status = 1
     try:
         try:
-            answer: Json = {"result": run(json.loads((folder / "request.json").read_bytes()), note)}
+            answer: Json = {"result": _run(folder)}
         except Refusal as problem:
             answer = {"refusal": str(problem)}
         (folder / "answer.json").write_text(json.dumps(answer))

@@ -2,9 +2,8 @@
 
 import contextlib
 import math
-import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from bpy.types import Object
 
@@ -27,27 +26,28 @@ def record(
     listen: str = DEFAULT_ADDRESS,
     rig: str = "main",
     seconds: float | None = None,
-    note: Callable[[str], None] = print,
+    note: Callable[[str], None],
+    interrupted: Callable[[], bool],
 ) -> Json:
     """Runs from the first pose until `seconds` are up, the player ends, or Ctrl-C."""
     if seconds is not None and not seconds > 0:
         raise Refusal("--seconds must be above 0")
     target = find_armature(armature) if armature or scene_armatures() else None
     take = Take(seconds or math.inf)
-    with contextlib.closing(Listener(listen)) as listener, _interruptions() as interrupted:
+    with contextlib.closing(Listener(listen)) as listener:
         listener.receiver.takes[rig] = take
         note(f'Listening on {listen} for the rig "{rig}"')
         deadline = time.monotonic() + _WAIT_SECONDS
         while take.profile is None:
             listener.wait(0.05)
-            if listener.poll() > deadline or interrupted:
+            if listener.poll() > deadline or interrupted():
                 raise Refusal(_why_nothing(listener.receiver, rig, listen))
             others = [name for name, feed in listener.receiver.feeds.items() if feed.pose]
             if others and rig not in listener.receiver.feeds:
                 raise Refusal(f'the stream has no rig "{rig}". Choose with --rig: {", ".join(others)}')
         _check(target, take, note)
         note("Recording; Ctrl-C ends it early")
-        while not (take.ended or interrupted or _sender_ended(listener.receiver, rig, listener.poll())):
+        while not (take.ended or interrupted() or _sender_ended(listener.receiver, rig, listener.poll())):
             listener.wait(0.05)
     target = target or create_rig(take.profile, "rig")
     action = write_take(f"{rig} take", take)
@@ -76,14 +76,3 @@ def _why_nothing(receiver: Receiver, rig: str, address: str) -> str:
         return receiver.profile_problem(feed) or "the stream ended before its profile had arrived"
     cause = f"only {receiver.bad_reason}" if receiver.bad_count else "nothing"
     return f"{cause} arrived on {address}. Start the player with this address as its --osc"
-
-
-@contextlib.contextmanager
-def _interruptions() -> Iterator[list[int]]:
-    """Ctrl-C is noted and not raised, so that it cannot fall between two halves of a frame."""
-    received: list[int] = []
-    previous = signal.signal(signal.SIGINT, lambda number, _: received.append(number))
-    try:
-        yield received
-    finally:
-        signal.signal(signal.SIGINT, previous or signal.SIG_DFL)
