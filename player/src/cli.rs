@@ -3,7 +3,9 @@
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::commands::{demo, devices, inspect, monitor, play, sample};
+use crate::commands::{
+    blender, blender_rows, channels, demo, devices, inspect, monitor, play, profile, sample,
+};
 
 /// Plays a rig motion in time with a song, and streams its poses over OSC.
 #[derive(Parser)]
@@ -34,6 +36,17 @@ enum Command {
     Inspect(inspect::Args),
     /// Print a motion's values at one pip, as JSON
     Sample(sample::Args),
+    /// List the built-in Rigify profiles, as JSON
+    Catalogue,
+    /// Print a built-in profile
+    Profile(profile::Args),
+    /// Print a profile's channels, as CSV
+    Channels(channels::Args),
+    /// Write the Blender extension, or run its bridge without a window
+    #[command(subcommand)]
+    Blender(blender::Command),
+    #[command(hide = true)]
+    BlenderRows(blender_rows::Args),
 }
 
 impl Cli {
@@ -45,6 +58,11 @@ impl Cli {
             Some(Command::Monitor(args)) => monitor::run(&args),
             Some(Command::Inspect(args)) => inspect::run(&args),
             Some(Command::Sample(args)) => sample::run(&args),
+            Some(Command::Catalogue) => profile::list(),
+            Some(Command::Profile(args)) => profile::run(&args),
+            Some(Command::Channels(args)) => channels::run(&args),
+            Some(Command::Blender(command)) => blender::run(&command),
+            Some(Command::BlenderRows(args)) => blender_rows::run(&args),
         }
     }
 }

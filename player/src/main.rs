@@ -1,5 +1,6 @@
 //! The `player` command.
 
+mod blender;
 mod cli;
 mod commands;
 mod demo;

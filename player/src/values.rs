@@ -27,6 +27,10 @@ pub(crate) fn exact(text: &str) -> Result<Exact, String> {
     text.parse().map_err(|error: player_profiles::Error| error.to_string())
 }
 
+pub(crate) fn finite(text: &str) -> Result<f64, String> {
+    in_range(exact(text)?.to_f64(), &(-1e12..=1e12))
+}
+
 fn exact_in(value: Exact, range: &RangeInclusive<f64>) -> Result<Exact, String> {
     in_range(value.to_f64(), range).map(|_| value)
 }

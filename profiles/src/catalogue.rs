@@ -43,7 +43,8 @@ pub fn profile(name: &str, kind: Option<PresetKind>) -> Result<Profile> {
         })
     };
     let wanted = name.to_lowercase().replacen("synny://", "syn://", 1);
-    let is_wanted = |entry: &&Value| ["model", "type_uri"].iter().any(|key| text(entry, key).to_lowercase() == wanted);
+    let is_wanted =
+        |entry: &&Value| ["model", "type_uri"].iter().any(|key| text(entry, key).to_lowercase() == wanted);
     if let Some(entry) = entries().find(is_wanted) {
         return Profile::from_json(load(text(entry, "file")));
     }
@@ -51,7 +52,8 @@ pub fn profile(name: &str, kind: Option<PresetKind>) -> Result<Profile> {
         let model = model.to_lowercase();
         strsim::normalized_levenshtein(&model, &wanted) + f64::from(model.contains(&wanted))
     };
-    let nearest = entries().map(|entry| text(entry, "model")).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let nearest =
+        entries().map(|entry| text(entry, "model")).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     Err(Error::malformed(format!(
         "there is no built-in {} {name:?}. The nearest is {}; `player catalogue` lists them all",
         kind.map_or("profile", PresetKind::word),

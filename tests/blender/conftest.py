@@ -14,11 +14,8 @@ os.environ["BLENDER_USER_RESOURCES"] = RESOURCES.name
 os.environ["PLAYER_BLENDER"] = sys.executable
 
 import bpy  # noqa: E402
-
 from blender import scenes, tools  # noqa: E402
 from blender.sender import Sender, free_port  # noqa: E402
-
-collect_ignore = [] if tools.SHARED.is_dir() else ["test_shared_files.py"]
 
 
 def pytest_sessionfinish(session, exitstatus):
@@ -127,5 +124,7 @@ def human_motion(human_blend):
     profile, capture, motion = (human_blend.with_name(f"{n}.json") for n in ("profile", "capture", "motion"))
     preset = "--model", "Basic.basic_human", "--kind", "metarig"
     tools.player("blender", "export-profile", "--blend", human_blend, *preset, "--output", profile)
-    tools.player("blender", "capture-action", "--blend", human_blend, "--profile", profile, "--output", capture)
+    tools.player(
+        "blender", "capture-action", "--blend", human_blend, "--profile", profile, "--output", capture
+    )
     return tools.compile_capture(capture, motion, 512)

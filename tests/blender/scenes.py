@@ -6,6 +6,24 @@ from types import SimpleNamespace
 import addon_utils
 import bpy
 
+BVH = """HIERARCHY
+ROOT Hips
+{
+  OFFSET 0 0 0
+  CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation
+  End Site
+  {
+    OFFSET 0 1 0
+  }
+}
+MOTION
+Frames: 3
+Frame Time: 0.02
+0 0 0 0 0 0
+1 0 0 0 0 0
+2 0 0 0 0 0
+"""
+
 
 def empty():
     bpy.ops.wm.read_homefile(use_empty=True)
@@ -33,7 +51,7 @@ def animate(rig):
     key(bones["hand_ik.R"], "location", {1: (0, 0, 0), 97: (0.1, -0.2, 0.3)})
     key(bones["upper_arm_fk.L"], "rotation_quaternion", {1: (1, 0, 0, 0), 97: (0.6, 0.8, 0, 0)})
     key(bones["shoulder.L"], "rotation_euler", {1: (0, 0, 0), 97: (0.3, 0, 0.2)})
-    key(bones["upper_arm_parent.L"], '["IK_FK"]', {1: 0.0, 25: 1.0})
+    key(bones["upper_arm_parent.L"], '["IK_FK"]', {25: 0.0, 49: 1.0})
     key(bones["upper_arm_parent.L"], '["IK_parent"]', {1: 1, 49: 3})
     key(bones["upper_arm_parent.L"], '["pole_vector"]', {1: False, 49: True})
     bpy.context.scene.frame_end = 97

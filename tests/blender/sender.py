@@ -75,7 +75,9 @@ class Sender:
         self.pip += advance
         header = self.fingerprint, self.run, self.sequence, self.pip, len(values)
         self.sequence = (self.sequence + 1 + 2**31) % 2**32 - 2**31
-        parts = {start: values[start : start + self.slice_size] for start in range(0, len(values), self.slice_size)}
+        parts = {
+            start: values[start : start + self.slice_size] for start in range(0, len(values), self.slice_size)
+        }
         return [
             message(f"/rig/{self.rig}/pose", "siiiii" + "f" * len(part), *header, start + 1, *part)
             for start, part in parts.items()

@@ -5,7 +5,6 @@ import json
 import bpy
 import numpy as np
 import pytest
-
 from blender import scenes, tools
 
 
@@ -31,7 +30,11 @@ def write_map(path, anchors, extrapolate):
     header = {"format": "dancerudiments.beat-map", "schema_version": 1, "pips_per_beat": 64}
     claims = {"source": "test", "bpm_status": "confirmed", "phase_status": "supplied"}
     points = [{"seconds": seconds, "beat": beat} for seconds, beat in anchors]
-    path.write_text(json.dumps(header | claims | {"interpolation": "linear", "anchors": points, "extrapolate": extrapolate}))
+    path.write_text(
+        json.dumps(
+            header | claims | {"interpolation": "linear", "anchors": points, "extrapolate": extrapolate}
+        )
+    )
     return str(path)
 
 
@@ -68,8 +71,13 @@ def test_a_failure_changes_nothing(human, human_motion, addon, tmp_path, monkeyp
     refused("pip 512", bpy.ops.player.apply, pip=512)
     refused("missing.json", filepath=str(tmp_path / "missing.json"))
     refused('does not fit "metarig"', armature="metarig")
-    refused("short.json", target_beat_map=write_map(tmp_path / "short.json", [(0, 0), (1, 2)], extrapolate=False))
-    refused("merges their keys", target_beat_map=write_map(tmp_path / "fast.json", [(0, 0), (1, 50)], extrapolate=True))
+    refused(
+        "short.json", target_beat_map=write_map(tmp_path / "short.json", [(0, 0), (1, 2)], extrapolate=False)
+    )
+    refused(
+        "merges their keys",
+        target_beat_map=write_map(tmp_path / "fast.json", [(0, 0), (1, 50)], extrapolate=True),
+    )
     refused("--frame-start nearer zero", frame_start=2e6)
     with monkeypatch.context() as broken:
         broken.setattr(addon("rig.actions"), "_rna_path", lambda _: "one path for all")

@@ -5,7 +5,6 @@ import re
 import bpy
 import numpy as np
 import pytest
-
 from blender import scenes, tools
 
 
@@ -16,7 +15,9 @@ def capture(addon, tmp_path):
     def capture(**options):
         if not (tmp_path / "p.json").exists():
             bpy.ops.player.export_profile(filepath=str(tmp_path / "p.json"))
-        bpy.ops.player.capture_action(profile=str(tmp_path / "p.json"), filepath=str(tmp_path / "c.json"), **options)
+        bpy.ops.player.capture_action(
+            profile=str(tmp_path / "p.json"), filepath=str(tmp_path / "c.json"), **options
+        )
         return tools.read(tmp_path / "c.json")
 
     return capture
@@ -26,7 +27,16 @@ def test_a_fractional_range_is_captured_as_by_the_reference(human, human_blend, 
     scenes.go_to(33.25)
     ours = capture(frame_start=1.5, frame_end=60.2, sample_fps=30)
     assert bpy.context.scene.frame_current_final == 33.25
-    flags = "--frame-start", 1.5, "--frame-end", 60.2, "--sample-fps", 30, "--output", tmp_path / "theirs.json"
+    flags = (
+        "--frame-start",
+        1.5,
+        "--frame-end",
+        60.2,
+        "--sample-fps",
+        30,
+        "--output",
+        tmp_path / "theirs.json",
+    )
     tools.reference_bridge(human_blend, "capture-action", "--profile", tmp_path / "p.json", *flags)
     theirs = tools.read(tmp_path / "theirs.json")
     assert ours["frame_times_seconds"] == pytest.approx(theirs["frame_times_seconds"], abs=1e-12)
@@ -50,7 +60,11 @@ def test_the_last_frame_is_kept_once(capture, options, frames):
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        ("location", (0, -12.5, 0), r"root location Y is -12.5 at frame 7, outside -10 to 10.*--location-range 13"),
+        (
+            "location",
+            (0, -12.5, 0),
+            r"root location Y is -12.5 at frame 7, outside -10 to 10.*--location-range 13",
+        ),
         ("rotation_euler", (0, 0, 20), r"root rotation_euler Z is 20 at frame 7.*--rotation-range 20"),
         ("scale", (4.5, 1, 1), r"root scale X is 4.5 at frame 7.*--scale-max 5"),
     ],
@@ -67,13 +81,17 @@ def test_a_value_out_of_range_names_bone_frame_and_option(capture, tmp_path, pat
 
 @pytest.mark.parametrize(("limit", "size"), [("MAX_VALUES", 2000), ("MAX_BYTES", 30_000)])
 @pytest.mark.parametrize("frames", [260, 100_000])
-def test_a_range_past_the_limits_says_which_would_fit(addon, capture, monkeypatch, tmp_path, limit, size, frames):
+def test_a_range_past_the_limits_says_which_would_fit(
+    addon, capture, monkeypatch, tmp_path, limit, size, frames
+):
     monkeypatch.setattr(addon("formats.capture"), limit, size)
     root = scenes.chain("root").pose.bones["root"]
     scenes.key(root, "location", {1: (0.1, 0.2, 0.3), frames: (1, 2, 3)})
     with pytest.raises(RuntimeError, match="pass a capture's limits") as refusal:
         capture(frame_end=frames)
-    end, step = map(float, re.search(r"--frame-end ([\d.]+).*--frame-step ([\d.]+)", str(refusal.value)).groups())
+    end, step = map(
+        float, re.search(r"--frame-end ([\d.]+).*--frame-step ([\d.]+)", str(refusal.value)).groups()
+    )
     for fitting in capture(frame_end=end), capture(frame_end=frames, frame_step=step):
         used = np.size(fitting["frames"]) if limit == "MAX_VALUES" else (tmp_path / "c.json").stat().st_size
         assert 0.6 * size < used <= size
@@ -86,7 +104,9 @@ def test_visual_captures_physics_but_not_rigifys_own_constraints(human, addon, c
     hand = human.pose.bones["hand_ik.R"]
     follow = hand.constraints.new("COPY_LOCATION")
     follow.target = cube
-    visual = addon("rig.visual").VisualPose(human, addon("formats.profile").parse_profile(capture()["profile"]))
+    visual = addon("rig.visual").VisualPose(
+        human, addon("formats.profile").parse_profile(capture()["profile"])
+    )
     assert visual.bones == ["hand_ik.R"]
     capture(frame_start=5, frame_end=9, frame_step=2, visual=True)  # Unbaked physics cannot jump like this.
     assert not bpy.context.scene.rigidbody_world.point_cache.is_baked
@@ -114,27 +134,8 @@ def test_visual_captures_a_whole_ik_chain(addon, capture, tmp_path, mode):
     assert rig.pose.bones["lower"].tail[:] == pytest.approx((0.8, 0.5, 1.2), abs=1e-3)
 
 
-BVH = """HIERARCHY
-ROOT Hips
-{
-  OFFSET 0 0 0
-  CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation
-  End Site
-  {
-    OFFSET 0 1 0
-  }
-}
-MOTION
-Frames: 3
-Frame Time: 0.02
-0 0 0 0 0 0
-1 0 0 0 0 0
-2 0 0 0 0 0
-"""
-
-
 def test_bvh_is_imported_at_its_own_frame_rate(capture, tmp_path):
-    (tmp_path / "take.BVH").write_text(BVH)
+    (tmp_path / "take.BVH").write_text(scenes.BVH)
     bpy.ops.player.import_source(filepath=str(tmp_path / "take.BVH"))
     taken = capture()
     assert taken["frame_times_seconds"] == pytest.approx([0, 0.02, 0.04])
@@ -156,7 +157,7 @@ def test_fbx_and_gltf_keep_their_timing(addon, tmp_path, suffix, exporter):
 
 @pytest.mark.parametrize("name", ["cut.bvh", "junk.fbx", "junk.glb", "take.txt"])
 def test_a_bad_source_is_refused_and_leaves_nothing(addon, tmp_path, name):
-    (tmp_path / name).write_text(BVH[:-8])
+    (tmp_path / name).write_text(scenes.BVH[:-8])
     before = scenes.inventory()
     with pytest.raises(RuntimeError, match=name) as refusal:
         bpy.ops.player.import_source(filepath=str(tmp_path / name))

@@ -10,7 +10,6 @@ import threading
 
 import bpy
 import pytest
-
 from blender import scenes, tools
 from blender.sender import channel, message, profile_of, quaternion
 
@@ -103,7 +102,10 @@ def test_what_has_no_channel_is_left_alone(live, sender, human):
 
 
 def test_the_stream_goes_on_after_a_handler_error(live, sender, monkeypatch):
-    for module, owner, method in ("rig.controls", "Controls", "write"), ("stream.listener", "Listener", "poll"):
+    for module, owner, method in (
+        ("rig.controls", "Controls", "write"),
+        ("stream.listener", "Listener", "poll"),
+    ):
         with monkeypatch.context() as broken:
             broken.setattr(getattr(live.addon(module), owner), method, lambda *_: 1 / 0)
             live.show(sender)
@@ -239,7 +241,9 @@ def test_each_rig_name_drives_its_own_armature(live, sender, human):
 
 def test_a_path_from_the_network_is_never_evaluated(live, tmp_path):
     rig, mark = scenes.chain("root"), tmp_path / "mark"
-    for run, path in enumerate((f'["a"] and open("{mark}", "w") and ["a"]', "bone.use_deform", "id_data.scale")):
+    for run, path in enumerate(
+        (f'["a"] and open("{mark}", "w") and ["a"]', "bone.use_deform", "id_data.scale")
+    ):
         live.tick(1)
         live.show(live.sender(profile_of([channel("root", path, -1)]), run=run))
         bpy.context.scene.player_links["main"].armature = rig

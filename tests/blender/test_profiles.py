@@ -5,8 +5,8 @@ import random
 
 import bpy
 import pytest
-
 from blender import scenes, tools
+
 from blender_receiver.errors import Refusal
 from blender_receiver.formats.profile import parse_profile, read_profile
 
@@ -58,7 +58,10 @@ def test_an_odd_rig_exports_as_in_the_reference_also_after_it_grows(addon, tmp_p
 
     rig, first = odd_rig(), str(tmp_path / "first.json")
     assert both("first", "--location-range", 2.1, location_range=2.1)["version"] == 1
-    flags, options = ("--location-range", 2.1, "--previous", first), {"location_range": 2.1, "previous": first}
+    flags, options = (
+        ("--location-range", 2.1, "--previous", first),
+        {"location_range": 2.1, "previous": first},
+    )
     assert both("same", *flags, **options)["version"] == 1
     rig.pose.bones["axis"].lock_scale[2] = False
     rig.pose.bones["axis"]["added"] = False
@@ -75,7 +78,9 @@ def test_every_kind_of_channel_survives_capture_and_bake(addon, tmp_path):
     root["choice"], root["steps"], root["count"], root['a "é" \\ key'] = 2, [9, 0], -40_000, 0.9
     euler.rotation_euler, axis.rotation_axis_angle = (7, 0, -1), (2, 0.6, 0, 0.8)
     wanted = scenes.controls(rig, profile)
-    bpy.ops.player.capture_action(profile=str(tmp_path / "p.json"), filepath=str(tmp_path / "c.json"), frame_end=3)
+    bpy.ops.player.capture_action(
+        profile=str(tmp_path / "p.json"), filepath=str(tmp_path / "c.json"), frame_end=3
+    )
     motion = tools.compile_capture(tmp_path / "c.json", tmp_path / "m.json", 1)
     scenes.empty()
     rig = odd_rig()
@@ -86,7 +91,9 @@ def test_every_kind_of_channel_survives_capture_and_bake(addon, tmp_path):
 def test_previous_refuses_a_removed_or_redefined_channel(addon, tmp_path):
     rig, first = scenes.chain("root"), tmp_path / "first.json"
     export(first)
-    with pytest.raises(RuntimeError, match=r"first.json: channel 1 \(root location X\) now has another minimum"):
+    with pytest.raises(
+        RuntimeError, match=r"first.json: channel 1 \(root location X\) now has another minimum"
+    ):
         export(tmp_path / "next.json", previous=str(first), location_range=5)
     with pytest.raises(RuntimeError, match="is also an input"):
         export(first, previous=str(first))
@@ -124,11 +131,17 @@ def test_the_same_rig_from_another_build_is_accepted_and_said_to_be(human, live)
 @pytest.mark.parametrize(
     ("change", "difference"),
     [
-        (lambda p: bone(p, "head").update(parent="root"), 'the parent of "head" is MCH-ROT-head on the armature'),
+        (
+            lambda p: bone(p, "head").update(parent="root"),
+            'the parent of "head" is MCH-ROT-head on the armature',
+        ),
         (lambda p: [nudge(p, "chest", 3, 0.002), nudge(p, "neck", 7, 0.03)], '"neck" rests 0.03 units from'),
         (lambda p: nudge(p, "neck", 0, 0.03), '"neck" rests at another angle'),
         (lambda p: p["channels"].pop(), "a control that the profile lacks: upper_arm_tweak.R.001"),
-        (lambda p: p["channels"][-1].update(maximum=3.0), "channel 653 .* has maximum 2.0 on the armature and 3.0"),
+        (
+            lambda p: p["channels"][-1].update(maximum=3.0),
+            "channel 653 .* has maximum 2.0 on the armature and 3.0",
+        ),
         (lambda p: bone(p, "MCH-ROT-head").update(parent="head"), "lead to no root"),
     ],
 )
@@ -144,7 +157,9 @@ def test_a_profile_saved_by_an_editor_keeps_its_fingerprint(tmp_path, encoding):
     text = tools.reference("profile", "limbs.arm", "--kind", "component")
     path = tmp_path / "edited.json"
     path.write_text(text.replace("syn://", "synny://").replace("10.0,", "10,", 5), encoding, newline="\r\n")
-    assert read_profile(path).fingerprint == parse_profile(tools.builtin("limbs.arm", "component")).fingerprint
+    assert (
+        read_profile(path).fingerprint == parse_profile(tools.builtin("limbs.arm", "component")).fingerprint
+    )
 
 
 def test_a_damaged_profile_is_refused_and_never_raises_anything_else(addon):

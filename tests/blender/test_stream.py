@@ -9,9 +9,10 @@ import zlib
 
 import numpy as np
 import pytest
-
 from blender.sender import Sender, channel, message, profile_of, quaternion
-from blender.tools import ROOT, builtin, run
+from blender.tools import builtin, run
+from support.paths import ROOT
+
 from blender_receiver.stream.receiver import MAX_RIGS, Receiver
 from blender_receiver.stream.take import Take
 
@@ -105,14 +106,22 @@ def test_loss_is_the_share_of_values_that_never_came():
 def test_a_quaternion_whose_channels_are_apart_comes_from_one_frame():
     w, *xyz = quaternion("a")
     sender, receiver = joined(profile_of([w, channel("b", "scale", 0), *xyz]), slice_size=2)
-    deliver(receiver, sender.frame([0.0, 1.0, 0.0, 0.0, 1.0])[:1] + sender.frame([0.0, 2.0, 1.0, 0.0, 0.0])[1:], 0.1)
+    deliver(
+        receiver,
+        sender.frame([0.0, 1.0, 0.0, 0.0, 1.0])[:1] + sender.frame([0.0, 2.0, 1.0, 0.0, 0.0])[1:],
+        0.1,
+    )
     deliver(receiver, [], 0.2)
     assert pose(receiver) == [1.0, 1.0, 0.0, 0.0, 0.0]
 
 
 def test_values_are_made_valid_and_a_bone_with_a_hopeless_one_holds():
     selector = {"value_type": "integer", "interpolation": "step", "enum_items": [[0, "a"], [3, "b"]]}
-    channels = [*quaternion("a"), channel("b", '["pick"]', -1, 0.0, 3.0, **selector), channel("c", "scale", 0)]
+    channels = [
+        *quaternion("a"),
+        channel("b", '["pick"]', -1, 0.0, 3.0, **selector),
+        channel("c", "scale", 0),
+    ]
     sender, receiver = joined(profile_of(channels))
     deliver(receiver, sender.frame([0.0, 3.0, 0.0, 4.0, 2.9, 99.0]), 0.1)
     assert pose(receiver) == [0.0, 0.6, 0.0, 0.8, 3.0, 10.0]

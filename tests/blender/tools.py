@@ -1,17 +1,16 @@
 """The programs that the tests run: our binary, and the reference as an oracle."""
 
+import contextlib
 import functools
 import json
-import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import bpy
+from support.paths import PLAYER
 
-ROOT = Path(__file__).resolve().parents[2]
-SHARED = ROOT.parent / "shared"
-PLAYER = Path(os.environ.get("PLAYER", ROOT / "target/release/player"))
 MODULE = "bl_ext.user_default.player_receiver"
 
 _REFERENCE_BRIDGE = """
@@ -59,7 +58,23 @@ def builtin(model, kind="metarig"):
 
 
 def sample(motion, pip):
-    return [channel["value"] for channel in player("sample", motion, "--pip", pip)["channels"]]
+    return [float(channel["value"]) for channel in player("sample", motion, "--pip", pip)["channels"]]
+
+
+@contextlib.contextmanager
+def running(*arguments):
+    """The binary in the background, ended afterwards as by Ctrl-C."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([PLAYER, *map(str, arguments)], **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.send_signal(signal.SIGINT)
+            process.communicate(timeout=60)
+
+
+def playing(motion, address, *options):
+    return running("--motion", motion, "--device", "none", "--osc", address, *options)
 
 
 def read(path):

@@ -1,26 +1,26 @@
-//! A stick figure that sways, bounces and swings its arms through two bars.
+//! Eight bars for Rigify's basic human: steps and claps, disco points, a V-step and a wave.
 
-use std::f64::consts::PI;
+mod body;
+mod puppet;
+mod routine;
 
 use anyhow::Result;
 use player_motion::{BpmStatus, Clock, Motion, PIPS_PER_BEAT, PhaseStatus, Pip, Recording, Seconds};
-use player_profiles::Name;
 use player_profiles::json::{Table, Value};
+use player_profiles::{Name, catalogue};
 
-const BEATS: i32 = 8;
-
-type Curve = fn(f64) -> f64;
-
-const CURVES: [(&str, Curve); 4] = [
-    ("sway", |beat| (PI * beat / 2.0).sin()),
-    ("bounce", |beat| -(2.0 * PI * beat).cos()),
-    ("left_arm", |beat| (PI * beat).sin()),
-    ("right_arm", |beat| -(PI * beat).sin()),
-];
+use self::puppet::Puppet;
 
 pub(crate) fn dance() -> Result<Motion> {
-    let rows = (0..BEATS * PIPS_PER_BEAT).flat_map(|pip| CURVES.map(|(_, curve)| curve(Pip(pip).beat().0)));
-    let dimensions = CURVES.iter().map(|(name, _)| Name::new(*name)).collect::<Result<_, _>>()?;
+    let profile = catalogue::profile("Basic.basic_human", None)?;
+    let (channels, routine) = (profile.channels(), routine::routine());
+    let (mut puppet, mut cells) = (Puppet::new(&profile), Vec::new());
+    for pip in 0..routine.len() as i32 * PIPS_PER_BEAT {
+        body::pose(&mut puppet, &routine, Pip(pip).beat().0);
+        for (channel, &value) in channels.iter().zip(&puppet.values) {
+            cells.push(channel.encode(value)?);
+        }
+    }
     let clock = Clock {
         bpm: 100.0,
         bpm_source: "generated".into(),
@@ -29,6 +29,25 @@ pub(crate) fn dance() -> Result<Motion> {
         phase_status: PhaseStatus::Supplied,
         start_pip: Pip(0),
     };
-    let samples = Table::new(CURVES.len(), rows.collect());
-    Ok(Motion::from_bare(Recording::new(Name::new("demo")?, dimensions, clock, Value::object([]), samples)?)?)
+    let dimensions = channels.iter().map(|channel| channel.name.clone()).collect();
+    let samples = Table::new(channels.len(), cells);
+    let recording = Recording::new(Name::new("demo")?, dimensions, clock, Value::object([]), samples)?;
+    Ok(Motion::new(profile, recording)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_jumps_from_one_pip_to_the_next_or_where_the_dance_repeats() {
+        let dance = dance().unwrap();
+        let rows: Vec<_> = dance.recording().rows().collect();
+        for (pip, (row, next)) in rows.iter().zip(rows.iter().cycle().skip(1)).enumerate() {
+            for (column, channel) in dance.profile().channels().iter().enumerate() {
+                let jump = (channel.decode(row[column]) - channel.decode(next[column])).abs();
+                assert!(jump < 0.05, "{} jumps by {jump} after pip {pip}", channel.name);
+            }
+        }
+    }
 }

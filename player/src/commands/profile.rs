@@ -1,0 +1,36 @@
+//! The built-in profiles: `catalogue` lists them and `profile` gives one.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use player_profiles::catalogue::{self, PresetKind};
+use player_profiles::file;
+
+use crate::report;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A model or type URI from `player catalogue`
+    model: String,
+    /// Look only among these
+    #[arg(long, value_parser = ["metarig", "component"])]
+    kind: Option<String>,
+    /// Write canonical JSON here, instead of printing
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Replace the output if it exists
+    #[arg(long)]
+    overwrite: bool,
+}
+
+pub(crate) fn list() -> Result<()> {
+    Ok(report::json(&catalogue::index())?)
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let kind = |word: &String| if word == "metarig" { PresetKind::Metarig } else { PresetKind::Component };
+    let document = catalogue::profile(&args.model, args.kind.as_ref().map(kind))?.to_json();
+    let Some(path) = &args.output else { return Ok(report::json(&document)?) };
+    let line = [document.to_canonical().as_slice(), b"\n"].concat();
+    file::write(path, args.overwrite, |out| Ok(out.write_all(&line)?)).context(path.display().to_string())
+}

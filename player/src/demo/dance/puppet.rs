@@ -1,0 +1,61 @@
+//! Posing a rig's controls in the armature's own axes, whichever way each bone points.
+
+use std::collections::HashMap;
+
+use glam::{DMat4, DQuat, DVec3};
+use player_profiles::Profile;
+use player_profiles::json::Value;
+
+/// One pose of a built-in profile. It panics on a bone or channel that the profile lacks.
+pub(super) struct Puppet<'a> {
+    rest: HashMap<&'a str, DMat4>,
+    /// By bone, data path and array index.
+    columns: HashMap<(&'a str, &'a str, i32), usize>,
+    pub(super) values: Vec<f64>,
+}
+
+impl<'a> Puppet<'a> {
+    pub(super) fn new(profile: &'a Profile) -> Self {
+        let Some(Value::List(bones)) = profile.source().get("skeleton") else { panic!("no skeleton") };
+        let rest = |bone: &'a Value| {
+            let Value::Text(name) = bone.get("name")? else { return None };
+            let by_rows = bone.get("rest_matrix")?.clone().into_each("value", Value::into_float).ok()?;
+            Some((name.as_str(), DMat4::from_cols_slice(&by_rows).transpose()))
+        };
+        let channels = profile.channels();
+        let targets = channels.iter().map(|it| (it.bone.as_str(), it.data_path.as_str(), it.array_index));
+        Self {
+            rest: bones.iter().filter_map(rest).collect(),
+            columns: targets.zip(0..).collect(),
+            values: channels.iter().map(|channel| channel.neutral).collect(),
+        }
+    }
+
+    pub(super) fn rest_position(&self, bone: &str) -> DVec3 {
+        self.rest[bone].w_axis.truncate()
+    }
+
+    pub(super) fn rest_direction(&self, bone: &str) -> DVec3 {
+        self.rest[bone].y_axis.truncate()
+    }
+
+    pub(super) fn set(&mut self, bone: &str, path: &str, index: i32, value: f64) {
+        let column = self.columns[&(bone, path, index)];
+        self.values[column] = value;
+    }
+
+    /// Moves a bone from where it rests.
+    pub(super) fn shift(&mut self, bone: &str, offset: DVec3) {
+        let local = self.rest[bone].inverse().transform_vector3(offset);
+        (0..).zip(local.to_array()).for_each(|(axis, value)| self.set(bone, "location", axis, value));
+    }
+
+    /// Turns a bone from how it rests, as if its parent were at rest too.
+    pub(super) fn turn(&mut self, bone: &str, rotation: DQuat) {
+        let rest = DQuat::from_mat4(&self.rest[bone]).normalize();
+        let local = (rest.inverse() * rotation * rest).normalize();
+        for (index, value) in (0..).zip([local.w, local.x, local.y, local.z]) {
+            self.set(bone, "rotation_quaternion", index, value.clamp(-1.0, 1.0));
+        }
+    }
+}
