@@ -1,5 +1,6 @@
 """Opening a .blend file, and saving only ever a new one."""
 
+import math
 import os
 from pathlib import Path
 
@@ -19,14 +20,21 @@ def open_file() -> Path | None:
 
 
 def open_blend(path: Path | None) -> None:
-    """Without a path, an empty scene. Scripts in the file are never run."""
+    """Without a path, the factory scene less its cube. Scripts in the file are never run."""
     if path is None:
-        bpy.data.batch_remove([*bpy.data.objects, *bpy.data.meshes, *bpy.data.lights, *bpy.data.cameras])
+        bpy.data.batch_remove([*(item for item in bpy.data.objects if item.type == "MESH"), *bpy.data.meshes])
         return
     try:
         bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), use_scripts=False)
     except RuntimeError as error:
         raise Refusal(f"{path} does not open: {blender_says(error)}. Give --blend a .blend file") from None
+
+
+def show_all_actions() -> None:
+    """Fit the timeline to the animation. Only for a scene that is our own."""
+    if ends := [end for action in bpy.data.actions for end in action.frame_range]:
+        scene = bpy.context.scene
+        scene.frame_start, scene.frame_end = math.floor(min(ends)), math.ceil(max(ends))
 
 
 def check_new_blend(path: Path) -> None:

@@ -23,6 +23,7 @@ def catalogue(*, output_dir: Path, overwrite: bool = False, note: Callable[[str]
         note(f"Generating {preset.model} ({number} of {len(found)})")
         with new_data(keep=False):
             profile = discover(generate(preset, "sample"), preset.model, preset.kind, Bounds())
+        profile.source["scene_unit_scale_length"] = 1.0  # A preset is the same in any scene.
         documents[_file_name(preset)] = profile.document()
         index.setdefault(f"{preset.kind}s", []).append(_entry(preset, profile))
     for name, document in {**documents, "catalogue.json": index}.items():

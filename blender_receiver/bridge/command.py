@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ..errors import Refusal, printable
 from ..formats.documents import Json
-from .blend import check_new_blend, open_blend, save_new_blend
+from .blend import check_new_blend, open_blend, save_new_blend, show_all_actions
 from .capture import capture_action
 from .catalogue import catalogue
 from .export import export_profile
@@ -47,10 +47,12 @@ def _run(folder: Path) -> Json:
     services = {"player": options.pop("player"), "note": _note, "interrupted": (folder / "interrupt").exists}
     if save:
         check_new_blend(save)
-    open_blend(options.pop("blend", None))
+    open_blend(blend := options.pop("blend", None))
     wanted = inspect.signature(command).parameters
     result = command(**options, **{name: value for name, value in services.items() if name in wanted})
     if save:
+        if blend is None:
+            show_all_actions()
         save_new_blend(save)
         result["path"] = str(save)
     return result

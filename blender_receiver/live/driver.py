@@ -69,14 +69,14 @@ class Driver:
         self._identity, self._structure = identity, current
 
     def report(self, armature: Object, feed: Feed, now: float) -> Report:
+        if feed.silent:
+            return Report(State.NO_PACKETS, ("Keeping the last pose until Stop",) if self.controls else ())
         if armature.mode == "EDIT":
             return Report(State.HOLDING, ("The armature is in Edit Mode",))
         if self.controls is None:
             return Report(State.WRONG_RIG, (self._verdict,))
         if bpy.app.is_job_running("RENDER"):
             return Report(State.HOLDING, ("Blender is rendering",))
-        if feed.silent:
-            return Report(State.NO_PACKETS, ("Keeping the last pose",))
         while self._applied_at and self._applied_at[0] <= now - 1:
             self._applied_at.popleft()
         lines = [f"{len(self._applied_at)} poses/s, {feed.frames.loss():.1%} lost", self._verdict]

@@ -32,6 +32,7 @@ class Stop(Reporting, Operator):
 
     bl_idname = "player.stop"
     bl_label = "Stop"
+    bl_options = {"UNDO"}
 
     def run(self, context: Context) -> str:
         return _recorded(runtime.stop())

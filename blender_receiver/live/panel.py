@@ -9,7 +9,7 @@ from . import runtime
 from .report import Report, State
 from .session import Session
 
-_PIXELS_PER_CHARACTER = 6.5
+_PIXELS_PER_CHARACTER = 6.2
 _MARGIN_PIXELS = 60
 
 

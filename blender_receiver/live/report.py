@@ -38,7 +38,7 @@ def summarise(receiver: Receiver, rigs: list[Report], address: str, now: float) 
     if not states and now - receiver.good_heard >= _RECENT_SECONDS / 2:
         if junk:
             return Report(State.BAD_PACKETS, (junk_line,))
-        return Report(State.NO_PACKETS, (f"Listening on {address}", "Start the player, or try: player demo"))
+        return Report(State.NO_PACKETS, (f"Listening on {address}", "Start the player, or its demo"))
     lines = []
     if status := receiver.status():
         lines += [

@@ -72,10 +72,13 @@ class Session:
         links = self._links()
         posed = False
         owners: dict[int, str] = {}
-        for name, feed in self.feeds.items():
+        # A rig that has left the stream yields its armature to one that is in it.
+        for name, feed in sorted(self.feeds.items(), key=lambda item: item[1].silent):
             armature = links[name].armature if feed.pose else None
             if armature and _in_scene(armature) and owners.setdefault(armature.session_uid, name) == name:
                 posed |= self._drive(name, armature, feed, now)
+        for name in self._drivers.keys() - owners.values():
+            del self._drivers[name]
         self._restore_undriven({uid for uid, name in owners.items() if self._drivers[name].controls})
         if now - self._reported < _REPORT_SECONDS:
             return posed
@@ -92,7 +95,8 @@ class Session:
                 for index in reversed(range(len(links))):
                     if not links[index].armature and links[index].name not in self.feeds:
                         links.remove(index)
-                taken = [link.armature for link in links if link.name in self.feeds]
+                heard = [other for other, its in self.feeds.items() if not its.silent]
+                taken = [link.armature for link in links if link.name in heard]
                 fitting = [a for a in scene_armatures() if a not in taken and _fits(a, feed.pose.profile)]
                 link = links.add()
                 link.name, link.armature = name, fitting[0] if len(fitting) == 1 else None
@@ -100,7 +104,6 @@ class Session:
 
     def _drive(self, name: str, armature: Object, feed: Feed, now: float) -> bool:
         if name not in self._drivers:
-            self._drivers = {known: d for known, d in self._drivers.items() if known in self.feeds}
             self._drivers[name] = Driver()
         try:
             return self._drivers[name].drive(armature, feed, now)

@@ -4,8 +4,9 @@ import csv
 import gzip
 import json
 
+import bpy
 import pytest
-from blender import tools
+from blender import scenes, tools
 from blender.sender import channel, profile_of
 from blender.tools import player
 from support.paths import CONFORMANCE, ROOT
@@ -32,6 +33,16 @@ def test_generating_the_catalogue_gives_the_files_that_are_built_in(tmp_path):
     built_in = {p.stem: gzip.decompress(p.read_bytes()) for p in (ROOT / "profiles/catalogue").iterdir()}
     assert sorted(built_in) == sorted(path.name for path in tmp_path.iterdir())
     assert [name for name in built_in if built_in[name] != (tmp_path / name).read_bytes()] == []
+
+
+def test_the_catalogue_operator_leaves_the_open_scene_as_it_was(human, addon, monkeypatch, tmp_path):
+    few = [p for p in addon("rig.presets").presets() if p.model in ("Basic.basic_human", "limbs.arm")]
+    monkeypatch.setattr(addon("bridge.catalogue"), "presets", lambda: few)
+    bpy.context.scene.unit_settings.scale_length = 0.01
+    before = scenes.inventory()
+    bpy.ops.player.catalogue(directory=str(tmp_path))
+    assert (scenes.inventory(), bpy.context.object) == (before, human)
+    assert tools.read(tmp_path / "metarig_basic_basic_human.json") == tools.builtin("Basic.basic_human")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """`player blender COMMAND`, as a whole process."""
 
 import json
+import math
 import os
 import signal
 import sys
@@ -74,7 +75,7 @@ def test_import_source_saves_a_scene_at_the_takes_rate(tmp_path):
     result = player("blender", "import-source", "take.bvh", "--save", "take.blend", cwd=tmp_path)
     assert (result["armatures"], result["frame_end"]) == (["take"], 3)
     reopen(tmp_path / "take.blend", "take")
-    assert (bpy.context.scene.render.fps, bpy.data.objects.keys()) == (50, ["take"])
+    assert (bpy.context.scene.render.fps, bpy.data.objects.keys()) == (50, ["Camera", "Light", "take"])
 
 
 @pytest.mark.parametrize(
@@ -132,6 +133,7 @@ def test_record_keeps_every_pip_that_the_player_sent(human_blend, human_motion, 
     low, high = {"seconds": (1.3, 1.5), "player": (3.8, 4.5), "interrupt": (0.5, 3.8)}[ending]
     assert low < result["seconds"] <= high
     rig = reopen(saved)
+    assert bpy.context.scene.frame_end == (97 if options else math.ceil(1 + 24 * result["seconds"]))
     hand = scenes.curves(rig.animation_data.action).find('pose.bones["hand_ik.R"].location', index=2)
     motion = tools.read(human_motion)
     channel = next(c for c in motion["profile"]["channels"] if c["name"].endswith("hand_ik_r_location_2"))

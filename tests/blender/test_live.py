@@ -239,6 +239,12 @@ def test_each_rig_name_drives_its_own_armature(live, sender, human):
     assert follows(live, sender)
 
 
+def test_a_rig_that_has_left_the_stream_yields_its_armature(live, sender):
+    live.tick(1)
+    assert follows(live, live.sender(sender.profile, rig="understudy", run=8))
+    assert live.session.report.state.name == "LIVE"
+
+
 def test_a_path_from_the_network_is_never_evaluated(live, tmp_path):
     rig, mark = scenes.chain("root"), tmp_path / "mark"
     for run, path in enumerate(

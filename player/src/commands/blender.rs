@@ -33,7 +33,7 @@ pub(crate) enum Command {
     /// Import BVH, FBX or glTF motion with Blender's own importers
     ImportSource {
         path: PathBuf,
-        /// The scene to import into [default: an empty one]
+        /// The scene to import into [default: a new one]
         #[arg(long, value_name = "FILE")]
         blend: Option<PathBuf>,
         /// The new .blend file
@@ -73,7 +73,7 @@ struct Keying {
     /// The new .blend file; one that exists is never replaced
     #[arg(long, value_name = "FILE")]
     save: PathBuf,
-    /// The file that has the rig [default: build the rig, with a mannequin, in an empty scene]
+    /// The file that has the rig [default: build the rig, with a mannequin, in a new scene]
     #[arg(long, value_name = "FILE")]
     blend: Option<PathBuf>,
     /// The armature object [default: the active or only rig]
