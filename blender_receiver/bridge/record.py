@@ -9,8 +9,9 @@ from bpy.types import Object
 
 from ..errors import Refusal
 from ..formats.documents import Json
+from ..formats.profile import Profile
 from ..rig.actions import replace_animation, require_editable, write_take
-from ..rig.create import create_rig
+from ..rig.create import check_buildable, create_rig
 from ..rig.match import find_armature, require_match, scene_armatures
 from ..stream.listener import DEFAULT_ADDRESS, Listener
 from ..stream.receiver import Receiver
@@ -45,7 +46,7 @@ def record(
             others = [name for name, feed in listener.receiver.feeds.items() if feed.pose]
             if others and rig not in listener.receiver.feeds:
                 raise Refusal(f'the stream has no rig "{rig}". Choose with --rig: {", ".join(others)}')
-        _check(target, take, note)
+        _check(target, take.profile, note)
         note("Recording; Ctrl-C ends it early")
         while not (take.ended or interrupted() or _sender_ended(listener.receiver, rig, listener.poll())):
             listener.wait(0.05)
@@ -57,11 +58,14 @@ def record(
     return {"armature": target.name, "action": action.name, "poses": len(take), "seconds": take.seconds}
 
 
-def _check(target: Object | None, take: Take, note: Callable[[str], None]) -> None:
-    if target and take.profile:
-        require_editable(target)
-        if verdict := require_match(target, take.profile, "the stream"):
-            note(verdict)
+def _check(target: Object | None, profile: Profile, note: Callable[[str], None]) -> None:
+    """Refuse at the start of the take, not at its end."""
+    if target is None:
+        check_buildable(profile)
+        return
+    require_editable(target)
+    if verdict := require_match(target, profile, "the stream"):
+        note(verdict)
 
 
 def _sender_ended(receiver: Receiver, rig: str, now: float) -> bool:

@@ -8,17 +8,27 @@ from mathutils import Matrix
 from ..errors import Refusal
 from ..formats import skeleton
 from ..formats.channel import VALUE_TYPES, Channel
-from ..formats.profile import Profile
+from ..formats.profile import RIGIFY_TYPES, Profile
 from .mannequin import add_mannequin
 from .match import check_match
 from .presets import generate, presets
 from .scratch import leave_edit_modes, new_armature, new_data, select_only
 
+_PRESET_TYPES = f"{RIGIFY_TYPES}metarig/", f"{RIGIFY_TYPES}component/"
 _SHORTEST_BONE = 0.001  # Blender deletes bones of no length.
+
+
+def check_buildable(profile: Profile) -> None:
+    if skeleton.is_discovered(profile) and not profile.type_uri.startswith(_PRESET_TYPES):
+        raise Refusal(
+            f"{profile.model} is a custom rig, and a profile holds none of its constraints. "
+            "Open the file that has the rig"
+        )
 
 
 def create_rig(profile: Profile, name: str) -> Object:
     """A matching armature with a mannequin, selected. A failure leaves nothing behind."""
+    check_buildable(profile)
     leave_edit_modes()
     with new_data(keep=True):
         generated = skeleton.is_discovered(profile)
@@ -38,10 +48,7 @@ def _from_preset(profile: Profile, name: str) -> Object:
     for preset in presets():
         if preset.type_uri == profile.type_uri:
             return generate(preset, name)
-    raise Refusal(
-        f"{profile.model} is a custom rig, and a profile holds none of its constraints. "
-        "Open the file that has the rig"
-    )
+    raise Refusal(f"this Blender's Rigify has no preset {profile.model}. Open the file that has the rig")
 
 
 def _from_joints(profile: Profile, name: str) -> Object:

@@ -91,6 +91,7 @@ def test_import_source_saves_a_scene_at_the_takes_rate(tmp_path):
             "apply --blend {blend} --motion {motion} --pip 0 --armature x --save new.blend",
             "--armature: metarig, rig",
         ),
+        ("record --listen 0 --save {motion}/new.blend", "is not a folder that can be written to"),
         ("export-profile --blend {blend} --model a --output {motion}", "replace it with --overwrite"),
         ("export-profile --blend {blend} --model a --output {blend} --overwrite", "is also an input"),
         ("export-profile --blend {blend} --model a/ --output p.json", 'the model "a/" is not an identifier'),

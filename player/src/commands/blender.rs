@@ -32,6 +32,7 @@ pub(crate) enum Command {
     Record(Record),
     /// Import BVH, FBX or glTF motion with Blender's own importers
     ImportSource {
+        /// A .bvh, .fbx, .glb or .gltf file
         path: PathBuf,
         /// The scene to import into [default: a new one]
         #[arg(long, value_name = "FILE")]
@@ -42,6 +43,7 @@ pub(crate) enum Command {
     },
     /// Generate the profile of every Rigify preset in this Blender
     Catalogue {
+        /// Where to write them, with their index
         #[arg(long, value_name = "FOLDER")]
         output_dir: PathBuf,
         /// Replace files that exist
@@ -133,6 +135,7 @@ pub(crate) struct CaptureAction {
 
 #[derive(clap::Args, Serialize)]
 pub(crate) struct Apply {
+    /// A rig motion, or anything else that `player --motion` plays
     #[arg(long, value_name = "FILE")]
     motion: PathBuf,
     /// The pip, at 64 to a beat
@@ -145,12 +148,13 @@ pub(crate) struct Apply {
 
 #[derive(clap::Args, Serialize)]
 pub(crate) struct Bake {
+    /// A rig motion, or anything else that `player --motion` plays
     #[arg(long, value_name = "FILE")]
     motion: PathBuf,
     #[command(flatten)]
     #[serde(flatten)]
     keying: Keying,
-    /// [default: the motion's name]
+    /// What to call the Action [default: the motion's name]
     #[arg(long, value_name = "NAME")]
     action_name: Option<String>,
     /// Where the motion's first pip falls [default: 1]
