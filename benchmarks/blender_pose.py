@@ -71,14 +71,19 @@ def main() -> None:
     for index, chunk in enumerate(chunks):
         sender.sendto(message("/rig/main/profile", profile.fingerprint, index, len(chunks), chunk), address)
 
-    targets = [(c.bone, c.data_path, c.custom_key, c.array_index, VALUE_TYPES[c.value_type]) for c in profile.channels]
+    targets = [
+        (c.bone, c.data_path, c.custom_key, c.array_index, VALUE_TYPES[c.value_type])
+        for c in profile.channels
+    ]
     random, controls = np.random.default_rng(1), Controls(rig, profile.channels)
     ours, baseline = [], []
     for sequence in range(POSES):
         row = moving_pose(profile, random)
         for first in range(0, len(row), CHANNELS_PER_SLICE):
             header = profile.fingerprint, 1, sequence, sequence, len(row), first + 1
-            sender.sendto(message("/rig/main/pose", *header, *row[first : first + CHANNELS_PER_SLICE]), address)
+            sender.sendto(
+                message("/rig/main/pose", *header, *row[first : first + CHANNELS_PER_SLICE]), address
+            )
         start = time.perf_counter()
         session.tick()
         ours.append(time.perf_counter() - start)

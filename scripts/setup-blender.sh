@@ -1,4 +1,4 @@
-# Sourced after setup.sh. Installs Blender as a Python module, twice: about 2 GB under .tools/.
+# Sourced after setup.sh. Installs Blender as a Python module, twice: about 2.5 GB under .tools/.
 
 # Prints the path of a Python of the given version that can make a venv, installing one if need be.
 need_python() {
