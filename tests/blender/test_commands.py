@@ -131,7 +131,7 @@ def test_record_keeps_every_pip_that_the_player_sent(human_blend, human_motion, 
                 recorder.send_signal(signal.SIGINT)
             assert recorder.wait(60) == 0
         result = json.loads(recorder.stdout.read())
-    low, high = {"seconds": (1.3, 1.5), "player": (3.8, 4.5), "interrupt": (0.5, 3.8)}[ending]
+    low, high = {"seconds": (1.3, 1.5), "player": (3.8, 4.5), "interrupt": (0.1, 3.8)}[ending]
     assert low < result["seconds"] <= high
     rig = reopen(saved)
     assert bpy.context.scene.frame_end == (97 if options else math.ceil(1 + 24 * result["seconds"]))

@@ -69,6 +69,7 @@ def test_after_a_stall_the_next_pose_is_current_and_no_delay_builds_up(human, lo
     loop.runtime.session.listener.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 106_496)
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as witness:
         witness.bind(("127.0.0.1", 0))
+        witness.settimeout(30)
         witness.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4 << 20)
         second = "--osc", f"127.0.0.1:{witness.getsockname()[1]}"
         with tools.playing(human_motion, loop.address, "--loop", *second):
