@@ -44,7 +44,13 @@ def recording(dimensions, samples, start_pip=0, bpm=120.0, beat_zero=0.0):
 def ramp(pips, channels=3, start_pip=0, offset=0, **clock):
     """A motion of `ramp_value(pip + offset)`, with three channels to a bone."""
     numbers = range(1, channels + 1)
-    fixed = {"data_path": "location", "unit": "blender_unit", "minimum": -10.0, "maximum": 10.0, "neutral": 0.0}
+    fixed = {
+        "data_path": "location",
+        "unit": "blender_unit",
+        "minimum": -10.0,
+        "maximum": 10.0,
+        "neutral": 0.0,
+    }
     fixed |= {"value_type": "float", "interpolation": "linear", "rotation_mode": "", "enum_items": []}
     profile = {
         "format": "dancerudiments.rig-profile",

@@ -51,14 +51,19 @@ class Machine:
         return server
 
     def start_jack(self):
-        server = self._serve(["jackd", "-n", "player_tests", "-S", "-d", "dummy", "-r", "48000", "-p", "1024"])
+        server = self._serve(
+            ["jackd", "-n", "player_tests", "-S", "-d", "dummy", "-r", "48000", "-p", "1024"]
+        )
         wait_for(lambda: self._succeeds("jack_lsp"))
         return server
 
     def start_pulseaudio(self, sink="format=float32le rate=48000"):
         socket = f"socket={self.folder}/native auth-cookie={self.folder}/cookie"
         options = ["-n", "--daemonize=no", "--use-pid-file=no", "--exit-idle-time=-1", "--disable-shm=yes"]
-        modules = [f"module-null-sink sink_name=test norewinds=1 {sink}", f"module-native-protocol-unix {socket}"]
+        modules = [
+            f"module-null-sink sink_name=test norewinds=1 {sink}",
+            f"module-native-protocol-unix {socket}",
+        ]
         server = self._serve(["pulseaudio", *options, *(f"--load={module}" for module in modules)])
         wait_for(lambda: self._succeeds("pactl", "info"))
         return server
@@ -72,7 +77,9 @@ class Machine:
         path = self.folder / "recording.raw"
         options = ["--format=float32le", f"--channels={channels}", f"--rate={rate}", "--latency-msec=20"]
         with path.open("wb") as out:
-            recorder = spawn(self.cleanup, ["parec", "-d", "test.monitor", *options], env=self.env, stdout=out)
+            recorder = spawn(
+                self.cleanup, ["parec", "-d", "test.monitor", *options], env=self.env, stdout=out
+            )
         wait_for(lambda: path.stat().st_size)
 
         def finish():
