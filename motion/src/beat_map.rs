@@ -5,7 +5,7 @@ use player_profiles::{Error, Kind, Result, Within, require};
 
 use crate::{BpmStatus, Exact, PIPS_PER_BEAT, PhaseStatus, Pip};
 
-const MAX_ANCHORS: usize = 1 << 20;
+pub const MAX_ANCHORS: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Anchor {

@@ -1,13 +1,17 @@
-//! Musical time, and the documents that hold motion: beat maps, recordings and rig motions.
+//! Musical time, and the documents that hold motion: beat maps, recordings, rig motions, captures
+//! and packages.
 
 mod beat_map;
+mod capture;
 mod clock;
 mod exact;
 mod motion;
+pub mod package;
 mod recording;
 mod units;
 
-pub use beat_map::{Anchor, BeatMap};
+pub use beat_map::{Anchor, BeatMap, MAX_ANCHORS};
+pub use capture::Capture;
 pub use clock::{BpmStatus, Clock, PhaseStatus};
 pub use exact::Exact;
 pub use motion::Motion;

@@ -1,5 +1,7 @@
 //! A recording together with the profile that gives its samples a meaning.
 
+use std::sync::Arc;
+
 use player_profiles::json::Value;
 use player_profiles::{
     Channel, Error, Fingerprint, Interpolation, Kind, Name, Profile, Result, RotationMode, TypeUri,
@@ -12,12 +14,14 @@ use crate::recording::Draft;
 /// Valid by construction: every row decodes to a pose of the profile.
 #[derive(Clone, Debug)]
 pub struct Motion {
-    profile: Profile,
+    profile: Arc<Profile>,
     recording: Recording,
 }
 
 impl Motion {
-    pub fn new(profile: Profile, recording: Recording) -> Result<Self> {
+    /// The chunks of a long motion can share their profile.
+    pub fn new(profile: impl Into<Arc<Profile>>, recording: Recording) -> Result<Self> {
+        let profile = profile.into();
         check_columns(&profile, recording.dimensions()).within(|| "recording, dimensions")?;
         for (row, pip) in recording.rows().zip(i64::from(recording.pips().start.0)..) {
             profile.check_encoded(row).within(|| format!("pip {pip}"))?;
@@ -101,7 +105,7 @@ pub(crate) fn check_identity(profile: &Profile, type_uri: &TypeUri, fingerprint:
     Ok(())
 }
 
-fn check_columns(profile: &Profile, dimensions: &[Name]) -> Result<()> {
+pub(crate) fn check_columns(profile: &Profile, dimensions: &[Name]) -> Result<()> {
     let channels = profile.channels();
     require!(
         channels.len() == dimensions.len(),

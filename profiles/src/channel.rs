@@ -90,12 +90,18 @@ impl Channel {
     /// The sample for a physical value. A value out of range is an error, never clamped.
     #[inline]
     pub fn encode(&self, physical: f64) -> Result<f64> {
+        self.check_range(physical)?;
+        Ok(round_sample(2.0 * ((physical - self.minimum) / (self.maximum - self.minimum)) - 1.0))
+    }
+
+    #[inline]
+    pub(crate) fn check_range(&self, physical: f64) -> Result<()> {
         let Self { minimum, maximum, .. } = *self;
         require!(
             (minimum..=maximum).contains(&physical),
             "{physical} is outside its range, {minimum}..{maximum}"
         );
-        Ok(round_sample(2.0 * ((physical - minimum) / (maximum - minimum)) - 1.0))
+        Ok(())
     }
 
     #[inline]

@@ -46,6 +46,7 @@ pub trait Within<T> {
 }
 
 impl<T> Within<T> for Result<T> {
+    #[inline]
     fn within<P: Display>(self, place: impl FnOnce() -> P) -> Result<T> {
         self.map_err(|error| error.within(place()))
     }

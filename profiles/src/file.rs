@@ -4,45 +4,116 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::Path;
 
+use crate::json::Value;
 use crate::{Error, Result};
 
 pub const MAX_DOCUMENT_BYTES: u64 = 64 << 20;
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let too_large = || {
-        Error::TooLarge(format!("larger than the {} MiB that a document may be", MAX_DOCUMENT_BYTES >> 20))
-    };
+    read_at_most(path, MAX_DOCUMENT_BYTES)
+}
+
+/// `limit` is a whole number of MiB, in bytes.
+pub fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
-    if size > MAX_DOCUMENT_BYTES {
-        return Err(too_large());
+    if size > limit {
+        return Err(too_large(limit));
     }
     let mut bytes = Vec::with_capacity(size as usize);
     // A pipe or a device has no size to check beforehand.
-    if file.take(MAX_DOCUMENT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_DOCUMENT_BYTES {
-        return Err(too_large());
+    if file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        return Err(too_large(limit));
     }
     Ok(bytes)
 }
 
+fn too_large(limit: u64) -> Error {
+    Error::TooLarge(format!("larger than the {} MiB that such a file may be", limit >> 20))
+}
+
 /// Writes beside `path` and renames, so that a failure at any point leaves the old file whole.
 pub fn write(path: &Path, overwrite: bool, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let exists =
-        || io::Error::new(ErrorKind::AlreadyExists, "exists already; give --overwrite to replace it");
-    if !overwrite && path.symlink_metadata().is_ok() {
-        return Err(exists().into());
+    write_seekable(path, overwrite, |out| fill(out))
+}
+
+/// As [`write`], for a format that goes back to fill in its headers.
+pub fn write_seekable(
+    path: &Path,
+    overwrite: bool,
+    fill: impl FnOnce(&mut BufWriter<&mut File>) -> Result<()>,
+) -> Result<()> {
+    if path.is_dir() {
+        return Err(io::Error::new(ErrorKind::IsADirectory, "is a folder; name a file to write").into());
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
+    check_free(path, overwrite)?;
     // Made by `File::create_new`, it gets the user's usual permissions rather than private ones.
-    let mut scratch = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    let mut scratch = scratch().make_in(make_parent(path)?, |path| File::create_new(path))?;
     let mut out = BufWriter::with_capacity(1 << 16, scratch.as_file_mut());
     fill(&mut out)?;
     out.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
     match if overwrite { scratch.persist(path) } else { scratch.persist_noclobber(path) } {
         Ok(_) => Ok(()),
-        Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => Err(exists().into()),
+        Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => Err(exists()),
         Err(failed) => Err(failed.error.into()),
+    }
+}
+
+/// Writes canonical JSON and a newline, unless that would be too large to read back.
+pub fn write_document(path: &Path, overwrite: bool, document: &Value) -> Result<()> {
+    write(path, overwrite, |out| stream_document(document, out, b"\n").map(drop))
+}
+
+/// Sends canonical JSON and then `ending` to `out`, within a document's size limit. Gives their length.
+pub fn stream_document(document: &Value, out: &mut dyn Write, ending: &[u8]) -> Result<u64> {
+    let mut out = BufWriter::with_capacity(1 << 18, Limited { out, length: 0 });
+    let written =
+        document.write_canonical(&mut out).and_then(|()| out.write_all(ending)).and_then(|()| out.flush());
+    match (out.into_parts().0.length, written) {
+        (length, _) if length > MAX_DOCUMENT_BYTES => Err(too_large(MAX_DOCUMENT_BYTES)),
+        (length, written) => Ok(written.map(|()| length)?),
+    }
+}
+
+/// Refuses a path that is taken, so that long work need not be done to find that out.
+pub fn check_free(path: &Path, overwrite: bool) -> Result<()> {
+    if !overwrite && path.symlink_metadata().is_ok() { Err(exists()) } else { Ok(()) }
+}
+
+/// The folder that holds `path`, made if it is missing.
+pub fn make_parent(path: &Path) -> Result<&Path> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    Ok(folder)
+}
+
+/// Names unfinished output so that what a killed process leaves is hidden, and plainly ours.
+pub fn scratch() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".player-partial-");
+    builder
+}
+
+fn exists() -> Error {
+    io::Error::new(ErrorKind::AlreadyExists, "exists already; give --overwrite to replace it").into()
+}
+
+struct Limited<'a> {
+    out: &'a mut dyn Write,
+    length: u64,
+}
+
+impl Write for Limited<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.length += bytes.len() as u64;
+        if self.length > MAX_DOCUMENT_BYTES {
+            return Err(ErrorKind::FileTooLarge.into());
+        }
+        self.out.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
@@ -70,5 +141,14 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         file.as_file().set_len(MAX_DOCUMENT_BYTES + 1).unwrap();
         assert!(matches!(read(file.path()), Err(Error::TooLarge(_))));
+    }
+
+    #[test]
+    fn a_document_that_could_not_be_read_back_is_not_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let document = Value::list(vec!["x".repeat(1 << 20); 64]);
+        let written = write_document(&folder.path().join("a.json"), false, &document);
+        assert!(matches!(written, Err(Error::TooLarge(_))));
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
     }
 }

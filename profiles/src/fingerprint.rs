@@ -1,5 +1,5 @@
 use std::fmt;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 
 use sha2::{Digest, Sha256};
 
@@ -16,6 +16,12 @@ impl Fingerprint {
         document.write_canonical(&mut out).and_then(|()| out.flush()).expect("hashing cannot fail");
         drop(out);
         Self(hasher.0.finalize().into())
+    }
+
+    pub fn of_stream(mut source: impl Read) -> io::Result<Self> {
+        let mut hasher = Hasher(Sha256::new());
+        io::copy(&mut source, &mut hasher)?;
+        Ok(Self(hasher.0.finalize().into()))
     }
 
     pub fn of_bytes(bytes: &[u8]) -> Self {

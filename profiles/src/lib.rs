@@ -10,6 +10,7 @@ pub mod json;
 mod names;
 mod profile;
 mod rounding;
+mod skeleton;
 
 pub use channel::{Channel, Interpolation, RotationMode, ValueType};
 pub use document::Kind;
@@ -18,3 +19,4 @@ pub use fingerprint::Fingerprint;
 pub use names::{Name, TypeUri};
 pub use profile::Profile;
 pub use rounding::round_sample;
+pub use skeleton::Bone;

@@ -118,6 +118,27 @@ impl Profile {
         for &column in &self.discrete {
             self.channels[column].check_discrete(physical(column)).within(|| self.place(column))?;
         }
+        self.check_quaternions(physical)
+    }
+
+    /// Checks that a row of physical values, one for each channel, is a pose.
+    pub fn check_physical(&self, row: &[f64]) -> Result<()> {
+        for (column, (channel, &value)) in self.channels.iter().zip(row).enumerate() {
+            channel.check_range(value).within(|| self.place(column))?;
+        }
+        for &column in &self.discrete {
+            let value = row[column];
+            if value.fract() != 0.0 {
+                return Err(
+                    Error::malformed(format!("{value} is not a whole number")).within(self.place(column))
+                );
+            }
+            self.channels[column].check_discrete(value).within(|| self.place(column))?;
+        }
+        self.check_quaternions(|column| row[column])
+    }
+
+    fn check_quaternions(&self, physical: impl Fn(usize) -> f64) -> Result<()> {
         for columns in &self.quaternions {
             let norm = columns.iter().map(|&column| physical(column).powi(2)).sum::<f64>().sqrt();
             if (norm - 1.0).abs() > QUATERNION_NORM_TOLERANCE {

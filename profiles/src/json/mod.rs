@@ -1,6 +1,7 @@
 //! JSON as the documents need it: integers of any size, `1` apart from `1.0`, no duplicate keys,
 //! and rows of samples kept as plain doubles.
 
+mod decimal;
 mod fields;
 mod parse;
 mod table;
@@ -11,4 +12,5 @@ mod write;
 pub use fields::{Choice, Fields};
 pub use parse::parse;
 pub use table::{MAX_CELLS, ParsedTable, Table, TableFault};
+pub use text::to_utf8;
 pub use value::Value;

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use crate::{Error, Result, require};
 
-/// JSON starts with an ASCII character, so without a mark the zero bytes give the encoding away.
-pub(super) fn to_utf8(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
+/// Takes off a byte-order mark and converts UTF-16, but does not check that the rest is UTF-8.
+/// Our files start with an ASCII character, so without a mark the zero bytes give the encoding away.
+pub fn to_utf8(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
     match bytes {
         [0xEF, 0xBB, 0xBF, rest @ ..] => Ok(Cow::Borrowed(rest)),
         [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le_bytes),

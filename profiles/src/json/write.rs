@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::Value;
+use super::decimal::RowWriter;
 
 impl Value {
     /// Sorted keys, no spaces, ASCII only.
@@ -54,8 +55,10 @@ impl<W: Write> Writer<'_, W> {
             Value::Table(table) => {
                 let table =
                     table.as_ref().as_ref().map_err(|_| io::Error::other("the rows are not valid"))?;
-                self.sequence(*b"[]", table.rows(), |this, row| {
-                    this.sequence(*b"[]", row.iter().copied(), Self::float)
+                let mut canonical = RowWriter::new(table.width());
+                self.sequence(*b"[]", table.rows(), |this, row| match this.indent {
+                    None => canonical.write(row, this.out),
+                    Some(_) => this.sequence(*b"[]", row.iter().copied(), Self::float),
                 })
             }
         }

@@ -1,0 +1,163 @@
+//! Writing a package a clip at a time, so that its length costs no memory.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use player_profiles::json::Value;
+use player_profiles::{Error, Fingerprint, Kind, Name, Profile, Result, file, require};
+
+use super::manifest::Asset;
+use super::stage::Stage;
+use super::{About, MANIFEST, MAX_TEXT_BYTES, Manifest, Package, Progress};
+use crate::Motion;
+
+/// Where a motion or a package is to be written.
+#[derive(Clone, Copy, Debug)]
+pub struct Destination<'a> {
+    pub path: &'a Path,
+    pub overwrite: bool,
+}
+
+impl Destination<'_> {
+    /// Whether the path itself asks for a package, by naming a ZIP or a folder.
+    pub fn names_a_package(self) -> bool {
+        self.is_zip() || self.path.is_dir() || self.path.to_string_lossy().ends_with(std::path::is_separator)
+    }
+
+    fn is_zip(self) -> bool {
+        self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+            && !self.path.is_dir()
+    }
+
+    /// Without a final separator, with which the system would not see a file of that name.
+    fn place(self) -> PathBuf {
+        self.path.components().collect()
+    }
+
+    /// Whether something has to make way. A folder does only if it is a package and nothing more.
+    fn is_taken(self) -> Result<bool> {
+        let path = &self.place();
+        let is_empty = fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
+        if is_empty || path.symlink_metadata().is_err() {
+            return Ok(false);
+        }
+        if path.is_dir() {
+            let Ok(package) = Package::open(path) else {
+                return Err(Error::malformed("is a folder with other things in it; name a new one"));
+            };
+            file::check_free(path, self.overwrite)?;
+            let assets = package.manifest().assets().map(|asset| asset.path.as_str());
+            check_only(path, &assets.chain([MANIFEST]).map(|inside| path.join(inside)).collect())?;
+        }
+        file::check_free(path, self.overwrite).map(|()| true)
+    }
+}
+
+fn check_only(folder: &Path, known: &HashSet<PathBuf>) -> Result<()> {
+    // What Finder and the reference leave in a package's folder.
+    const LITTER: [&str; 2] = [".DS_Store", ".motion-package-build.json"];
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            check_only(&entry.path(), known)?;
+        } else {
+            require!(
+                known.contains(&entry.path()) || LITTER.iter().any(|name| entry.file_name() == *name),
+                "replacing this package would lose {:?}; move that out, or name another output",
+                entry.file_name()
+            );
+        }
+    }
+    Ok(())
+}
+
+pub struct Builder<'a> {
+    destination: Destination<'a>,
+    stage: Stage,
+    fields: Vec<(&'static str, Value)>,
+    profile: Fingerprint,
+    ids: HashSet<Name>,
+    clips: Vec<Value>,
+}
+
+impl<'a> Builder<'a> {
+    /// A path that ends in `.zip` gets a ZIP, and any other a folder.
+    pub fn new(destination: Destination<'a>, about: About, profile: &Profile) -> Result<Self> {
+        about.validate()?;
+        destination.is_taken()?;
+        let stage = Stage::new(file::make_parent(destination.path)?)?;
+        let bytes = profile.to_json().to_canonical();
+        let asset = Asset::of("profile.json".into(), &bytes);
+        stage.put(&asset.path, &bytes)?;
+        let fields = vec![
+            ("id", about.id.as_str().into()),
+            ("version", about.version.into()),
+            ("title", about.title.into()),
+            ("license", about.license),
+            ("provenance", about.provenance),
+            ("type_uri", profile.type_uri().as_str().into()),
+            ("dimensions", Value::list(profile.channels().iter().map(|channel| channel.name.as_str()))),
+            ("profile_sha256", asset.sha256.as_str().into()),
+            ("profile", Value::object(asset.fields())),
+        ];
+        let (ids, clips) = Default::default();
+        Ok(Self { destination, stage, fields, profile: profile.fingerprint(), ids, clips })
+    }
+
+    /// Whether a motion can join those added so far.
+    pub fn check(&self, motion: &Motion) -> Result<()> {
+        let name = motion.recording().name();
+        require!(
+            motion.profile().fingerprint() == self.profile,
+            "its profile is not that of the first motion, and a package has only one; make a package for each rig"
+        );
+        require!(
+            !self.ids.contains(name),
+            "another motion is called {name} too; compile it with another --name"
+        );
+        Ok(())
+    }
+
+    pub fn add(&mut self, motion: &Motion, metadata: Value) -> Result<()> {
+        self.check(motion)?;
+        let recording = motion.recording();
+        // Higher levels take several times as long as all the rest of a compile.
+        let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
+        let decoded_length = file::stream_document(&recording.to_json(), &mut gzip, b"")?;
+        let bytes = gzip.finish()?;
+        let asset = Asset::of(format!("clips/{}.json.gz", recording.name()), &bytes);
+        self.stage.put(&asset.path, &bytes)?;
+        self.ids.insert(recording.name().clone());
+        self.clips.push(Value::object(asset.fields().into_iter().chain([
+            ("id", recording.name().as_str().into()),
+            ("start_pip", recording.pips().start.0.into()),
+            ("sample_count", recording.rows().len().into()),
+            ("encoding", "gzip".into()),
+            ("decoded_byte_length", (decoded_length as i64).into()),
+            ("metadata", metadata),
+        ])));
+        Ok(())
+    }
+
+    pub fn finish(self, progress: Progress) -> Result<Manifest> {
+        let Self { destination, stage, fields, clips, .. } = self;
+        let mut bytes =
+            Kind::Package.document(fields.into_iter().chain([("clips", Value::List(clips))])).to_canonical();
+        bytes.push(b'\n');
+        if bytes.len() as u64 > MAX_TEXT_BYTES {
+            return Err(Error::TooLarge("its manifest would pass 8 MiB; make several packages".into()));
+        }
+        stage.put(MANIFEST, &bytes)?;
+        let mut package = Package::open(&stage.folder())?;
+        if destination.is_zip() {
+            package.export(destination.path, destination.overwrite, progress)?;
+        } else {
+            let path = destination.place();
+            if destination.is_taken()? { stage.replace(&path) } else { stage.publish(&path) }?;
+        }
+        Ok(package.manifest().clone())
+    }
+}

@@ -1,0 +1,267 @@
+//! What a package says that it holds.
+
+use std::collections::HashSet;
+
+use player_profiles::file::MAX_DOCUMENT_BYTES;
+use player_profiles::json::{Choice, Fields, MAX_CELLS, Value};
+use player_profiles::{Error, Fingerprint, Kind, Name, Result, TypeUri, Within, require};
+
+use super::store::check_path;
+use super::{MANIFEST, NOTICES};
+use crate::Pip;
+
+pub const MAX_CLIPS: usize = 10_000;
+const CHUNK_MARK: &str = "_part_";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimingKind {
+    Music,
+    /// The 60 BPM clock merely counts seconds.
+    TimeOnly,
+}
+
+impl Choice for TimingKind {
+    const WORDS: &'static [(Self, &'static str)] = &[(Self::Music, "music"), (Self::TimeOnly, "time-only")];
+}
+
+/// What a package's maker says about it.
+#[derive(Clone, Debug)]
+pub struct About {
+    pub id: Name,
+    pub version: String,
+    pub title: String,
+    /// Any object.
+    pub license: Value,
+    /// Any object.
+    pub provenance: Value,
+}
+
+impl About {
+    pub(super) fn validate(&self) -> Result<()> {
+        if semver::Version::parse(&self.version).is_err() {
+            let version = Value::from(self.version.as_str());
+            return Err(version.is_not("a semantic version such as 1.0.0").within("version"));
+        }
+        require!(
+            !self.title.trim().is_empty() && self.title.chars().count() <= 1024,
+            "the title must be 1 to 1024 characters long"
+        );
+        Ok(())
+    }
+}
+
+/// A file of the package, as it is stored.
+#[derive(Clone, Debug)]
+pub(super) struct Asset {
+    pub(super) path: String,
+    pub(super) length: u64,
+    pub(super) sha256: String,
+}
+
+impl Asset {
+    pub(super) fn of(path: String, bytes: &[u8]) -> Self {
+        Self { path, length: bytes.len() as u64, sha256: Fingerprint::of_bytes(bytes).to_string() }
+    }
+
+    fn read(fields: &mut Fields) -> Result<Self> {
+        let path = fields.read("path", Value::into_text)?;
+        check_path(&path).within(|| "path")?;
+        Ok(Self { path, length: fields.read("byte_length", length)?, sha256: fields.read("sha256", digest)? })
+    }
+
+    pub(super) fn fields(&self) -> [(&'static str, Value); 3] {
+        [
+            ("path", self.path.as_str().into()),
+            ("byte_length", (self.length as i64).into()),
+            ("sha256", self.sha256.as_str().into()),
+        ]
+    }
+}
+
+/// The description of one recording.
+#[derive(Clone, Debug)]
+pub struct Clip {
+    pub id: Name,
+    pub start_pip: Pip,
+    pub rows: usize,
+    pub(super) asset: Asset,
+    pub(super) gzipped: bool,
+    pub(super) decoded_length: u64,
+    pub(super) metadata: Value,
+}
+
+impl Clip {
+    fn from_json(value: Value, width: usize) -> Result<Self> {
+        let mut fields = value.into_fields()?;
+        let most_rows = (MAX_CELLS / width.max(1)) as i32;
+        let clip = Self {
+            id: fields.read("id", Name::from_json)?,
+            start_pip: Pip(fields.read("start_pip", |pip| pip.into_integer_in(i32::MIN..=i32::MAX))?),
+            rows: fields.read("sample_count", |count| count.into_integer_in(1..=most_rows))? as usize,
+            asset: Asset::read(&mut fields)?,
+            gzipped: fields.read("encoding", |value| match &value {
+                Value::Text(text) if text == "gzip" || text == "json" => Ok(text == "gzip"),
+                _ => Err(value.is_not("\"gzip\" or \"json\"")),
+            })?,
+            decoded_length: fields.read("decoded_byte_length", length)?,
+            metadata: fields.optional("metadata", Value::into_object)?.unwrap_or(Value::object([])),
+        };
+        fields.finish()?;
+        require!(
+            clip.gzipped || clip.decoded_length == clip.asset.length,
+            "without gzip, byte_length and decoded_byte_length must be equal"
+        );
+        if let Some(kind) = clip.metadata.get("timing_kind") {
+            TimingKind::from_json(kind.clone()).within(|| "metadata, timing_kind")?;
+        }
+        Ok(clip)
+    }
+}
+
+/// The name of the motion that a clip is all of, or a chunk of.
+pub fn motion_name(clip: &Name) -> &str {
+    let is_number = |text: &str| text.len() == 6 && text.bytes().all(|byte| byte.is_ascii_digit());
+    match clip.as_str().rsplit_once(CHUNK_MARK) {
+        Some((name, number)) if is_number(number) => name,
+        _ => clip.as_str(),
+    }
+}
+
+/// The name of chunk `index`, from 0, of a motion in `count` chunks.
+pub fn chunk_name(motion: &Name, index: usize, count: usize) -> Result<Name> {
+    if count == 1 { Ok(motion.clone()) } else { Name::new(format!("{motion}{CHUNK_MARK}{:06}", index + 1)) }
+}
+
+/// Valid by construction.
+#[derive(Clone, Debug)]
+pub struct Manifest {
+    pub about: About,
+    pub type_uri: TypeUri,
+    pub clips: Vec<Clip>,
+    pub(super) dimensions: Vec<Name>,
+    pub(super) profile: Asset,
+    document: Value,
+}
+
+impl Manifest {
+    pub fn from_json(document: Value) -> Result<Self> {
+        let mut fields = Kind::Package.open(document.clone())?;
+        let about = About {
+            id: fields.read("id", Name::from_json)?,
+            version: fields.read("version", Value::into_text)?,
+            title: fields.read("title", Value::into_text)?,
+            license: fields.read("license", Value::into_object)?,
+            provenance: fields.read("provenance", Value::into_object)?,
+        };
+        about.validate()?;
+        let type_uri = fields.read("type_uri", TypeUri::from_json)?;
+        let dimensions = fields.read("dimensions", |names| names.into_each("name", Name::from_json))?;
+        let profile = fields.read("profile", |asset| {
+            let mut fields = asset.into_fields()?;
+            Asset::read(&mut fields).and_then(|asset| fields.finish().map(|()| asset))
+        })?;
+        fields.constant("profile_sha256", profile.sha256.as_str())?;
+        let clips =
+            fields.read("clips", |all| all.into_each("clip", |it| Clip::from_json(it, dimensions.len())))?;
+        fields.finish()?;
+        let manifest = Self { about, type_uri, clips, dimensions, profile, document };
+        manifest.check_contents()?;
+        Ok(manifest)
+    }
+
+    fn check_contents(&self) -> Result<()> {
+        require!(!self.clips.is_empty(), "a package needs at least one clip");
+        if self.clips.len() > MAX_CLIPS {
+            return Err(Error::TooLarge(format!(
+                "{} clips, and a package may have {MAX_CLIPS}",
+                self.clips.len()
+            )));
+        }
+        let mut ids = HashSet::new();
+        for clip in &self.clips {
+            require!(ids.insert(&clip.id), "the clip {} is listed twice", clip.id);
+        }
+        // Letter case is ignored, as it is by the disks of macOS and Windows.
+        let mut paths: HashSet<_> = NOTICES.into_iter().chain([MANIFEST]).map(str::to_lowercase).collect();
+        for Asset { path, .. } in self.assets() {
+            require!(paths.insert(path.to_lowercase()), "the path {path} is taken by another of its files");
+        }
+        Ok(())
+    }
+
+    /// The manifest as it was read.
+    pub fn document(&self) -> &Value {
+        &self.document
+    }
+
+    pub fn profile_sha256(&self) -> &str {
+        &self.profile.sha256
+    }
+
+    pub(super) fn assets(&self) -> impl Iterator<Item = &Asset> {
+        [&self.profile].into_iter().chain(self.clips.iter().map(|clip| &clip.asset))
+    }
+
+    /// The clip called `name`, or the chunks of the motion called that, in order and contiguous.
+    /// A package of one motion needs no name.
+    pub fn select(&self, name: Option<&str>) -> Result<Vec<&Clip>> {
+        let first = motion_name(&self.clips[0].id);
+        let Some(name) =
+            name.or(self.clips.iter().all(|clip| motion_name(&clip.id) == first).then_some(first))
+        else {
+            return Err(self.choose_from("this package holds several motions".into()));
+        };
+        if let Some(clip) = self.clips.iter().find(|clip| clip.id.as_str() == name) {
+            return Ok(vec![clip]);
+        }
+        let mut chunks: Vec<_> = self.clips.iter().filter(|clip| motion_name(&clip.id) == name).collect();
+        chunks.sort_by_key(|clip| clip.id.as_str());
+        let Some(first) = chunks.first() else {
+            return Err(self.choose_from(format!("there is no clip {}", Value::from(name).describe())));
+        };
+        if let Some(&Value::Integer(count)) = first.metadata.get("chunk_count") {
+            require!(
+                count == chunks.len() as i64,
+                "{name} has {count} chunks, and {} are here",
+                chunks.len()
+            );
+        }
+        for pair in chunks.windows(2) {
+            let (end, next) = (i64::from(pair[0].start_pip.0) + pair[0].rows as i64, pair[1]);
+            require!(
+                end == i64::from(next.start_pip.0),
+                "{} starts at pip {}, and the chunk before it leads to pip {end}; give --clip one chunk's name",
+                next.id,
+                next.start_pip
+            );
+        }
+        Ok(chunks)
+    }
+
+    fn choose_from(&self, cause: String) -> Error {
+        const SHOWN: usize = 12;
+        let mut seen = HashSet::new();
+        let names: Vec<_> =
+            self.clips.iter().map(|clip| motion_name(&clip.id)).filter(|name| seen.insert(*name)).collect();
+        let more = if names.len() > SHOWN { " and more, which `player package inspect` lists" } else { "" };
+        Error::malformed(format!(
+            "{cause}; give --clip one of {}{more}",
+            names[..names.len().min(SHOWN)].join(", ")
+        ))
+    }
+}
+
+fn length(value: Value) -> Result<u64> {
+    Ok(value.into_integer_in(1..=MAX_DOCUMENT_BYTES as i32)? as u64)
+}
+
+fn digest(value: Value) -> Result<String> {
+    match value {
+        Value::Text(text)
+            if text.len() == 64 && text.bytes().all(|c| matches!(c, b'0'..=b'9' | b'a'..=b'f')) =>
+        {
+            Ok(text)
+        }
+        other => Err(other.is_not("a SHA-256 in lower-case hexadecimal")),
+    }
+}
