@@ -1,0 +1,226 @@
+//! Working out what a BVH file leaves unsaid.
+
+use glam::{DQuat, DVec3};
+use player_profiles::json::Choice;
+use player_profiles::{Result, require};
+
+use super::body::Body;
+use super::take::Take;
+use crate::statistics::median;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    X,
+    Y,
+    Z,
+    MinusX,
+    MinusY,
+    MinusZ,
+}
+
+impl Choice for Axis {
+    const WORDS: &'static [(Self, &'static str)] = &[
+        (Self::X, "x"),
+        (Self::Y, "y"),
+        (Self::Z, "z"),
+        (Self::MinusX, "-x"),
+        (Self::MinusY, "-y"),
+        (Self::MinusZ, "-z"),
+    ];
+}
+
+impl Axis {
+    pub(super) fn direction(self) -> DVec3 {
+        [DVec3::X, DVec3::Y, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Y, DVec3::NEG_Z][self as usize]
+    }
+
+    /// The axis that a direction, of length 1 at most, clearly follows.
+    pub(super) fn along(direction: DVec3) -> Option<Self> {
+        Self::WORDS.iter().map(|&(axis, _)| axis).find(|axis| axis.direction().dot(direction) > 0.71)
+    }
+
+    /// Turns this axis into Blender's up.
+    pub(super) fn to_z(self) -> DQuat {
+        DQuat::from_rotation_arc(self.direction(), DVec3::Z)
+    }
+}
+
+/// What a joint's position channels do to its OFFSET.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Offsets {
+    Replaced,
+    Added,
+}
+
+impl Choice for Offsets {
+    const WORDS: &'static [(Self, &'static str)] = &[(Self::Replaced, "replace"), (Self::Added, "add")];
+}
+
+/// Whatever is left out is worked out.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub up: Option<Axis>,
+    /// Metres to one of the file's units.
+    pub scale: Option<f64>,
+    pub offsets: Option<Offsets>,
+    pub drop_first_frame: Option<bool>,
+    pub fps: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Chosen<T> {
+    pub value: T,
+    pub reason: &'static str,
+}
+
+#[derive(Clone, Debug)]
+pub struct Choices {
+    pub up: Chosen<Axis>,
+    pub scale: Chosen<f64>,
+    pub offsets: Chosen<Offsets>,
+    pub drop_first_frame: Chosen<bool>,
+    pub fps: Chosen<f64>,
+}
+
+impl Choices {
+    pub(super) fn make(take: &Take, body: &Body, options: &Options) -> Result<Self> {
+        let scale = choose(options.scale, || scale(body));
+        require!(
+            (1e-9..=1e9).contains(&scale.value),
+            "the scale must be above 0; give --scale, in metres to a unit"
+        );
+        let fps = choose(options.fps, || fps(take.frame_time));
+        require!(
+            (1e-3..=1e5).contains(&fps.value),
+            "{} frames a second is no frame rate (its Frame Time is {}); give the true one with --fps",
+            fps.value,
+            take.frame_time
+        );
+        // Limbs must have their true lengths before the pose can say which way is up.
+        let by_limbs = offsets_by_limbs(take, body);
+        let for_now = options.offsets.or(by_limbs.map(|(offsets, _)| offsets)).unwrap_or(Offsets::Replaced);
+        let up = choose(options.up, || up(take, body, for_now));
+        let offsets =
+            choose(options.offsets, || by_limbs.unwrap_or_else(|| offsets_by_floor(take, body, up.value)));
+        let drop_first_frame = choose(options.drop_first_frame, || calibration(take, body, offsets.value));
+        Ok(Self { up, scale, offsets, drop_first_frame, fps })
+    }
+}
+
+type Guess<T> = (T, &'static str);
+
+fn choose<T>(given: Option<T>, guess: impl FnOnce() -> Guess<T>) -> Chosen<T> {
+    let (value, reason) = given.map_or_else(guess, |value| (value, "as given"));
+    Chosen { value, reason }
+}
+
+/// From the skeleton alone, so that all of its takes get one profile.
+fn scale(body: &Body) -> Guess<f64> {
+    const UNITS: [Guess<f64>; 6] = [
+        (1.0, "in metres it is of human size"),
+        (0.1, "in decimetres it is of human size"),
+        (0.056444, "in the CMU database's unit it is of human size"),
+        (0.0254, "in inches it is of human size"),
+        (0.01, "in centimetres it is of human size"),
+        (0.001, "in millimetres it is of human size"),
+    ];
+    if body.stature == 0.0 {
+        return (1.0, "the skeleton has no size");
+    }
+    let fitted = || format!("{:.2e}", 1.7 / body.stature).parse().unwrap_or(1.0);
+    let known = UNITS.into_iter().find(|(unit, _)| (1.4..=2.1).contains(&(body.stature * unit)));
+    known.unwrap_or_else(|| (fitted(), "no usual unit fits, so it is brought to human size"))
+}
+
+/// Headers round the frame time, and 0.0333 would drift by three frames in a song.
+fn fps(frame_time: f64) -> Guess<f64> {
+    const NTSC: f64 = 1000.0 / 1001.0;
+    let usual = [
+        24.0,
+        25.0,
+        30.0,
+        48.0,
+        50.0,
+        60.0,
+        90.0,
+        100.0,
+        120.0,
+        240.0,
+        24.0 * NTSC,
+        30.0 * NTSC,
+        60.0 * NTSC,
+        120.0 * NTSC,
+    ];
+    let written = frame_time.to_string();
+    let decimals = written.len().saturating_sub(2);
+    let is_rounded = |rate: &f64| {
+        let error = (rate * frame_time - 1.0).abs();
+        error < 1e-4 || (error < 0.021 && format!("{:.decimals$}", 1.0 / rate) == written)
+    };
+    (usual.into_iter().find(is_rounded).unwrap_or(1.0 / frame_time), "from its Frame Time")
+}
+
+/// A limb's position channels stay near its offset if they replace it, and near zero if they add to it.
+fn offsets_by_limbs(take: &Take, body: &Body) -> Option<Guess<Offsets>> {
+    let limbs = || {
+        take.joints.iter().zip(&body.offsets).filter(|(joint, rest)| joint.moves() && **rest != DVec3::ZERO)
+    };
+    let stretch = |offsets| -> f64 {
+        let of_frame = |frame| {
+            limbs().map(|(joint, rest)| joint.translation(frame, offsets).distance(*rest)).sum::<f64>()
+        };
+        take.some_frames().map(of_frame).sum()
+    };
+    let offsets =
+        if stretch(Offsets::Added) < stretch(Offsets::Replaced) { Offsets::Added } else { Offsets::Replaced };
+    limbs().next().map(|_| (offsets, "that keeps the limbs their length"))
+}
+
+fn offsets_by_floor(take: &Take, body: &Body, up: Axis) -> Guess<Offsets> {
+    let [replaced, added] =
+        [Offsets::Replaced, Offsets::Added].map(|offsets| off_floor(take, body, offsets, up));
+    match replaced - added {
+        0.1.. => (Offsets::Added, "that puts the feet on the floor"),
+        ..-0.1 => (Offsets::Replaced, "that puts the feet on the floor"),
+        _ => (Offsets::Replaced, "as most writers mean it"),
+    }
+}
+
+/// How far the lowest joint usually is from zero, as a share of the body's height.
+fn off_floor(take: &Take, body: &Body, offsets: Offsets, up: Axis) -> f64 {
+    median(take.some_frames().map(|frame| body.lowest(&take.positions(frame, offsets), up).abs()))
+        / body.stature
+}
+
+fn up(take: &Take, body: &Body, offsets: Offsets) -> Guess<Axis> {
+    let upward: Vec<_> =
+        take.some_frames().map(|frame| body.upward(&take.positions(frame, offsets))).collect();
+    let has_floor = |axis| off_floor(take, body, offsets, axis) < 0.08;
+    match (Axis::along(upward.iter().sum::<DVec3>() / upward.len() as f64), body.up_at_rest(&take.joints)) {
+        // A body that lies down, or goes on four legs, points along the floor.
+        (Some(moving), Some(rest)) if moving != rest && has_floor(rest) && !has_floor(moving) => {
+            (rest, "the floor lies across it")
+        }
+        (Some(moving), _) => (moving, "the body stands along it"),
+        (None, Some(rest)) => (rest, "the legs hang along it at rest"),
+        (None, None) => (Axis::Y, "the usual one, as the body does not show it"),
+    }
+}
+
+/// A calibration pose need not be all zeros, but the body always jumps out of it.
+fn calibration(take: &Take, body: &Body, offsets: Offsets) -> Guess<bool> {
+    let poses: Vec<_> = take.frames.rows().take(20).map(|frame| take.positions(frame, offsets)).collect();
+    let step = |pair: &[Vec<DVec3>]| {
+        pair[0].iter().zip(&pair[1]).map(|(a, b)| a.distance(*b)).sum::<f64>() / pair[0].len() as f64
+    };
+    let steps: Vec<_> = poses.windows(2).map(step).collect();
+    // A smoothing filter can drag the pose into the next few frames, so they need not be calm.
+    let stands_out = |(&jump, later): (&f64, &[f64])| {
+        jump > (0.03 * body.stature).max(5.0 * median(later.iter().copied()))
+            && later.iter().take(5).all(|step| jump > 2.5 * step)
+    };
+    match steps.len() > 1 && steps.split_first().is_some_and(stands_out) {
+        true => (true, "the body jumps out of it, as from a calibration pose"),
+        false => (false, "the motion carries on from it"),
+    }
+}

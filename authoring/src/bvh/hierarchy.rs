@@ -1,0 +1,199 @@
+//! The first half of a BVH file: its joints.
+
+use std::collections::HashSet;
+
+use glam::{DQuat, DVec3};
+use player_profiles::{Error, Result};
+
+use super::Offsets;
+use crate::text::{at_line, quoted};
+
+const MAX_JOINTS: usize = 2000;
+/// Blender's limit on a bone's name.
+const MAX_NAME_BYTES: usize = 63;
+
+/// A parent comes before its children.
+#[derive(Debug, Default)]
+pub(super) struct Joint {
+    pub(super) name: String,
+    pub(super) parent: Option<usize>,
+    pub(super) offset: DVec3,
+    pub(super) end: Option<DVec3>,
+    /// For each axis, its column in a frame.
+    pub(super) positions: [Option<usize>; 3],
+    /// Axis and column, from the outermost rotation in.
+    pub(super) rotations: Vec<(usize, usize)>,
+}
+
+impl Joint {
+    pub(super) fn moves(&self) -> bool {
+        self.positions.iter().any(Option::is_some)
+    }
+
+    pub(super) fn translation(&self, frame: &[f64], offsets: Offsets) -> DVec3 {
+        DVec3::from_array([0, 1, 2].map(|axis| match (self.positions[axis], offsets) {
+            (None, _) => self.offset[axis],
+            (Some(column), Offsets::Replaced) => frame[column],
+            (Some(column), Offsets::Added) => frame[column] + self.offset[axis],
+        }))
+    }
+
+    pub(super) fn rotation(&self, frame: &[f64]) -> DQuat {
+        let turn = |&(axis, column): &(usize, usize)| {
+            DQuat::from_axis_angle(DVec3::AXES[axis], frame[column].to_radians())
+        };
+        self.rotations.iter().map(turn).product()
+    }
+}
+
+/// The words of a file, with braces apart even where they touch a name.
+pub(super) struct Words<'a, L> {
+    lines: L,
+    pub(super) line: usize,
+    rest: &'a str,
+}
+
+impl<'a, L: Iterator<Item = (usize, &'a str)>> Words<'a, L> {
+    pub(super) fn new(lines: L) -> Self {
+        Self { lines, line: 1, rest: "" }
+    }
+
+    /// The lines after the current one.
+    pub(super) fn into_lines(self) -> L {
+        self.lines
+    }
+
+    pub(super) fn next(&mut self, expected: &str) -> Result<&'a str> {
+        while self.rest.trim().is_empty() {
+            let cut_short = || {
+                at_line(
+                    self.line,
+                    format!("the file ends where {expected} should come; it may have been cut short"),
+                )
+            };
+            (self.line, self.rest) = self.lines.next().ok_or_else(cut_short)?;
+        }
+        let rest = self.rest.trim_start();
+        let length = match rest.find(|c: char| c.is_whitespace() || "{}:".contains(c)) {
+            Some(0) => 1,
+            length => length.unwrap_or(rest.len()),
+        };
+        self.rest = rest[length..].trim_start().trim_start_matches(':');
+        Ok(&rest[..length])
+    }
+
+    pub(super) fn unexpected(&self, word: &str, expected: &str) -> Error {
+        at_line(self.line, format!("expected {expected}, found {}", quoted(word)))
+    }
+
+    pub(super) fn keyword(&mut self, keyword: &str) -> Result<()> {
+        let word = self.next(keyword)?;
+        if word.eq_ignore_ascii_case(keyword) { Ok(()) } else { Err(self.unexpected(word, keyword)) }
+    }
+
+    pub(super) fn value<T>(&mut self, expected: &str, read: impl FnOnce(&str) -> Option<T>) -> Result<T> {
+        let word = self.next(expected)?;
+        read(word).ok_or_else(|| self.unexpected(word, expected))
+    }
+
+    /// A name may have spaces and colons, so it runs to its brace or to the end of the line.
+    fn name(&mut self) -> Result<&'a str> {
+        let (name, rest) = self.rest.split_at(self.rest.find('{').unwrap_or(self.rest.len()));
+        self.rest = rest;
+        self.keyword("{").map(|()| name.trim())
+    }
+
+    fn offset(&mut self) -> Result<DVec3> {
+        let mut part = || self.value("one of OFFSET's three numbers", number);
+        Ok(DVec3::new(part()?, part()?, part()?))
+    }
+}
+
+/// Bounded, so that no sum or square of them overflows.
+pub(super) fn number(word: &str) -> Option<f64> {
+    let value: f64 = word.parse().or_else(|_| word.replace(',', ".").parse()).ok()?;
+    (value.abs() < 1e12).then_some(value)
+}
+
+/// Reads up to and including `MOTION`. Gives the number of values in a frame too.
+pub(super) fn parse<'a>(
+    words: &mut Words<'a, impl Iterator<Item = (usize, &'a str)>>,
+) -> Result<(Vec<Joint>, usize)> {
+    let first = words.next("HIERARCHY")?;
+    if !first.eq_ignore_ascii_case("HIERARCHY") {
+        let cause = "not a BVH file, which would start with HIERARCHY; for FBX and glTF use `player blender import-source`";
+        return Err(at_line(words.line, cause));
+    }
+    let (mut joints, mut names, mut open, mut width) = (Vec::<Joint>::new(), HashSet::new(), None, 0);
+    loop {
+        let expected =
+            if open.is_some() { "OFFSET, CHANNELS, JOINT, End Site or }" } else { "ROOT or MOTION" };
+        let word = words.next(expected)?;
+        match (word.to_ascii_uppercase().as_str(), open) {
+            ("ROOT", None) | ("JOINT", Some(_)) => {
+                if joints.len() == MAX_JOINTS {
+                    return Err(Error::TooLarge(format!(
+                        "more than the {MAX_JOINTS} joints that can be imported"
+                    )));
+                }
+                let name = bone_name(words.name()?, &mut names);
+                joints.push(Joint { name, parent: open, ..Joint::default() });
+                open = Some(joints.len() - 1);
+            }
+            ("OFFSET", Some(joint)) => joints[joint].offset = words.offset()?,
+            ("CHANNELS", Some(joint)) => channels(words, &mut joints[joint], &mut width)?,
+            ("END", Some(joint)) => {
+                words.name()?;
+                words.keyword("OFFSET")?;
+                joints[joint].end = Some(words.offset()?);
+                words.keyword("}")?;
+            }
+            ("}", Some(joint)) => open = joints[joint].parent,
+            ("MOTION", None) if width > 0 => return Ok((joints, width)),
+            ("MOTION", None) => {
+                return Err(at_line(words.line, "no joint has CHANNELS, so there is no motion"));
+            }
+            _ => return Err(words.unexpected(word, expected)),
+        }
+    }
+}
+
+fn channels<'a>(
+    words: &mut Words<'a, impl Iterator<Item = (usize, &'a str)>>,
+    joint: &mut Joint,
+    width: &mut usize,
+) -> Result<()> {
+    let count = words.value("a number of channels from 0 to 6", |word| {
+        word.parse().ok().filter(|&count: &u8| count <= 6)
+    })?;
+    for _ in 0..count {
+        let (axis, is_position) = words.value("a channel such as Xposition or Zrotation", |word| {
+            let word = word.to_ascii_lowercase();
+            let (axis, kind) = word.split_at_checked(1)?;
+            "xyz".find(axis).zip(["rotation", "position"].contains(&kind).then_some(kind == "position"))
+        })?;
+        if !is_position {
+            joint.rotations.push((axis, *width));
+        } else if joint.positions[axis].replace(*width).is_some() {
+            return Err(at_line(words.line, "a position channel is listed twice; correct its axis"));
+        }
+        *width += 1;
+    }
+    Ok(())
+}
+
+/// As Blender can hold it: printable, short and unique.
+fn bone_name(given: &str, taken: &mut HashSet<String>) -> String {
+    let is_kept = |c: char| c.is_alphanumeric() || c.is_ascii_graphic();
+    let plain: String =
+        given.chars().take(MAX_NAME_BYTES).map(|c| if is_kept(c) { c } else { ' ' }).collect();
+    let candidate = |copy: usize| {
+        let suffix = if copy == 0 { String::new() } else { format!(".{copy:03}") };
+        let mut name = if plain.trim().is_empty() { "Joint" } else { plain.trim() }.to_owned();
+        while name.len() + suffix.len() > MAX_NAME_BYTES {
+            name.pop();
+        }
+        name + &suffix
+    };
+    (0..).map(candidate).find(|name| taken.insert(name.clone())).expect("the suffixes do not run out")
+}

@@ -1,0 +1,176 @@
+//! A skeleton as a profile, and a frame of its take as a row of that profile.
+//!
+//! Every bone rests unturned, so a root's location is along the scene's own axes, with Z up.
+
+use glam::{DMat4, DQuat, DVec3};
+use player_profiles::json::Value;
+use player_profiles::{
+    Channel, Fingerprint, Interpolation, Name, Profile, Result, RotationMode, TypeUri, ValueType,
+};
+
+use super::body::Body;
+use super::hierarchy::Joint;
+use super::{Choices, Offsets};
+use crate::rotation::{beside, scatter};
+
+/// Finer than any capture system, and it nearly halves the size of a capture.
+const DECIMALS: i32 = 7;
+
+pub(super) struct Rig<'a> {
+    pub(super) profile: Profile,
+    joints: &'a [Joint],
+    /// Each bone's place at rest, from its parent.
+    rests: Vec<DVec3>,
+    scale: f64,
+    offsets: Offsets,
+    /// From the file's axes to Blender's. Some files rest along one axis and move along another.
+    rest_turn: DQuat,
+    motion_turn: DQuat,
+    location_range: f64,
+}
+
+impl<'a> Rig<'a> {
+    /// The profile depends on the skeleton and the scale, and on nothing that a take does.
+    pub(super) fn new(joints: &'a [Joint], body: &Body, choices: &Choices) -> Result<Self> {
+        let (scale, rest_up) = (choices.scale.value, body.up_at_rest(joints).unwrap_or(choices.up.value));
+        let rest_turn = rest_up.to_z();
+        let at_rest = body.rest_positions(joints);
+        // The neutral pose stands on the floor at the origin.
+        let lift = DVec3::NEG_Z * body.lowest(&at_rest, rest_up);
+        let heads: Vec<_> =
+            at_rest.iter().map(|&head| ((rest_turn * head + lift) * scale).map(tidy)).collect();
+        let from_parent =
+            |(joint, head): (&Joint, &DVec3)| head - joint.parent.map_or(DVec3::ZERO, |parent| heads[parent]);
+        let location_range = 10f64.powf((40.0 * body.stature * scale).log10().ceil()).max(100.0);
+        Ok(Self {
+            profile: profile(joints, skeleton(joints, body, &heads, scale), location_range)?,
+            joints,
+            rests: joints.iter().zip(&heads).map(from_parent).collect(),
+            scale,
+            offsets: choices.offsets.value,
+            rest_turn,
+            motion_turn: choices.up.value.to_z(),
+            location_range,
+        })
+    }
+
+    /// `previous` has each joint's rotation in the frame before, and keeps the signs from flickering.
+    pub(super) fn convert(&self, frame: &[f64], previous: &mut [DQuat], row: &mut [f64]) {
+        let mut column = 0;
+        for ((joint, rest), previous) in self.joints.iter().zip(&self.rests).zip(previous) {
+            let turn = if joint.parent.is_none() { self.motion_turn } else { self.rest_turn };
+            if has_location(joint) {
+                let location = turn * joint.translation(frame, self.offsets) * self.scale - rest;
+                location.write_to_slice(&mut row[column..]);
+                column += 3;
+            }
+            *previous = beside(turn * joint.rotation(frame) * self.rest_turn.inverse(), *previous);
+            scatter(*previous, row, [0, 1, 2, 3].map(|part| column + part));
+            column += 4;
+        }
+        row.iter_mut().for_each(|value| *value = tidy(*value));
+    }
+
+    pub(super) fn most_bytes_in_a_row(&self) -> usize {
+        let each = "-0.,".len() + DECIMALS as usize;
+        let locations = 3 * self.joints.iter().filter(|joint| has_location(joint)).count();
+        self.profile.channels().len() * each + locations * self.location_range.log10() as usize
+    }
+}
+
+fn has_location(joint: &Joint) -> bool {
+    joint.moves() || joint.parent.is_none()
+}
+
+fn tidy(value: f64) -> f64 {
+    // Adding zero drops the sign of a negative zero.
+    (value * 10f64.powi(DECIMALS)).round() / 10f64.powi(DECIMALS) + 0.0
+}
+
+fn skeleton(joints: &[Joint], body: &Body, heads: &[DVec3], scale: f64) -> Value {
+    let least = (body.stature * scale / 100.0).max(0.001);
+    Value::list(joints.iter().enumerate().map(|(index, joint)| {
+        let children = (index..joints.len()).filter(|&child| joints[child].parent == Some(index));
+        let reach = children
+            .map(|child| heads[child].distance(heads[index]))
+            .chain(joint.end.map(|end| end.length() * scale));
+        Value::object([
+            ("name", joint.name.as_str().into()),
+            ("parent", joint.parent.map_or(Value::Null, |parent| joints[parent].name.as_str().into())),
+            ("rest_matrix", Value::list(DMat4::from_translation(heads[index]).transpose().to_cols_array())),
+            ("length", tidy(reach.fold(least, f64::max)).into()),
+            ("use_deform", (!body.carriers.contains(&index)).into()),
+        ])
+    }))
+}
+
+fn profile(joints: &[Joint], skeleton: Value, location_range: f64) -> Result<Profile> {
+    let (mut channels, mut omitted) = (Vec::new(), Vec::new());
+    for joint in joints {
+        let mut omit = |path: &str, neutral: f64| {
+            let values = Value::list([neutral; 3]);
+            omitted.push(Value::object([
+                ("bone", joint.name.as_str().into()),
+                ("data_path", path.into()),
+                ("values", values),
+            ]));
+        };
+        if has_location(joint) {
+            for index in 0..3 {
+                channels.push(location(channels.len() + 1, &joint.name, index, location_range)?);
+            }
+        } else {
+            omit("location", 0.0);
+        }
+        for index in 0..4 {
+            channels.push(rotation(channels.len() + 1, &joint.name, index)?);
+        }
+        omit("scale", 1.0);
+    }
+    let source = Value::object([
+        ("adapter", "dancerudiments.skeletal-source-v1".into()),
+        ("coordinate_system", "Blender right-handed Z-up; every bone rests unturned".into()),
+        ("scene_unit_scale_length", 1.0.into()),
+        ("omitted_neutral_groups", Value::List(omitted)),
+        ("skeleton", skeleton),
+    ]);
+    let model = format!("skeleton_{:.16}", Fingerprint::of(&source).to_string());
+    let type_uri = TypeUri::new(&format!("syn://type/danceflow/motion/skeletal/source/bvh/{model}"))?;
+    Profile::new(type_uri, model, 1, source, channels)
+}
+
+fn location(number: usize, bone: &str, index: i32, range: f64) -> Result<Channel> {
+    Ok(Channel {
+        name: channel_name(number, bone, "location", index)?,
+        bone: bone.into(),
+        data_path: "location".into(),
+        array_index: index,
+        unit: "blender_unit".into(),
+        minimum: -range,
+        maximum: range,
+        neutral: 0.0,
+        value_type: ValueType::Float,
+        interpolation: Interpolation::Linear,
+        rotation_mode: RotationMode::Unstated,
+        enum_items: Vec::new(),
+    })
+}
+
+fn rotation(number: usize, bone: &str, index: i32) -> Result<Channel> {
+    Ok(Channel {
+        name: channel_name(number, bone, "rotation_quaternion", index)?,
+        data_path: "rotation_quaternion".into(),
+        unit: "unitless".into(),
+        neutral: if index == 0 { 1.0 } else { 0.0 },
+        interpolation: Interpolation::Quaternion,
+        rotation_mode: RotationMode::Quaternion,
+        ..location(number, bone, index, 1.0)?
+    })
+}
+
+fn channel_name(number: usize, bone: &str, path: &str, index: i32) -> Result<Name> {
+    let spelled = format!("c{number:06}_{bone}_{path}_{index}").to_ascii_lowercase();
+    let words: Vec<_> =
+        spelled.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    Name::new(words.join("_"))
+}

@@ -1,0 +1,84 @@
+//! A BVH file as it stands, in its own units and axes.
+
+use glam::{DQuat, DVec3};
+use player_profiles::Result;
+use player_profiles::json::Table;
+
+use super::Offsets;
+use super::hierarchy::{self, Joint, Words, number};
+use crate::text::{at_line, lines, quoted};
+
+/// As many as the largest file holds when its numbers are written as short as any writer does.
+const MAX_VALUES: usize = 1 << 26;
+
+pub(super) struct Take {
+    pub(super) joints: Vec<Joint>,
+    /// As the header has it, which may be zero or wrong.
+    pub(super) frame_time: f64,
+    /// At least one.
+    pub(super) frames: Table,
+}
+
+impl Take {
+    pub(super) fn parse(text: &str, warnings: &mut Vec<String>) -> Result<Self> {
+        let mut words = Words::new(lines(text).filter(|(_, line)| !line.trim_start().starts_with('#')));
+        let (joints, width) = hierarchy::parse(&mut words)?;
+        words.keyword("Frames")?;
+        let declared: usize = words.value("the number of frames", |word| word.parse().ok())?;
+        words.keyword("Frame")?;
+        words.keyword("Time")?;
+        let frame_time = words.value("the seconds from one frame to the next", number)?;
+        let (header_end, mut cells) = (words.line, Vec::new());
+        for (line, values) in words.into_lines() {
+            let before = cells.len();
+            if before + width > MAX_VALUES {
+                return Err(at_line(
+                    line,
+                    format!("more than the {MAX_VALUES} values that can be imported; split the take"),
+                ));
+            }
+            let mut values = values.split_whitespace();
+            for word in values.by_ref().take(width) {
+                cells.push(number(word).ok_or_else(|| {
+                    at_line(line, format!("{} is not a position or an angle", quoted(word)))
+                })?);
+            }
+            let count = cells.len() - before + values.count();
+            if count != width {
+                let hint = if count < width { "; if the file was cut short, remove this line" } else { "" };
+                return Err(at_line(
+                    line,
+                    format!("the frame has {count} values for {width} channels{hint}"),
+                ));
+            }
+        }
+        match cells.len() / width {
+            0 => {
+                return Err(at_line(
+                    header_end,
+                    "there are no frames after this; export the file with its motion",
+                ));
+            }
+            count if count != declared => {
+                warnings.push(format!("its header says {declared} frames, but it has {count}"))
+            }
+            _ => {}
+        }
+        Ok(Self { joints, frame_time, frames: Table::new(width, cells) })
+    }
+
+    /// Where each joint is in a frame.
+    pub(super) fn positions(&self, frame: &[f64], offsets: Offsets) -> Vec<DVec3> {
+        let mut placed = Vec::<(DVec3, DQuat)>::with_capacity(self.joints.len());
+        for joint in &self.joints {
+            let (origin, turn) = joint.parent.map_or((DVec3::ZERO, DQuat::IDENTITY), |parent| placed[parent]);
+            placed.push((origin + turn * joint.translation(frame, offsets), turn * joint.rotation(frame)));
+        }
+        placed.into_iter().map(|(position, _)| position).collect()
+    }
+
+    /// Enough frames, evenly spread, to judge the whole take by.
+    pub(super) fn some_frames(&self) -> impl Iterator<Item = &[f64]> {
+        self.frames.rows().step_by(self.frames.rows().len().div_ceil(100))
+    }
+}

@@ -1,0 +1,33 @@
+//! Finding where a motion most nearly repeats.
+
+use super::parts::Parts;
+use super::{BEAT, Source};
+
+/// Standing still matches itself perfectly, and is never the loop that is wanted.
+const LEAST_SHARE_OF_LIVELIEST: f64 = 0.2;
+/// Comparing the poses this far on, or back, tells a limb on its way up from one on its way down.
+const LOOK_ASIDE: usize = BEAT / 8;
+
+/// Picks one of `starts`, which are beats with their rows, in order and one beat apart.
+pub(super) fn best(source: &Source, parts: &Parts, starts: &[(i32, usize)], length: usize) -> (i32, usize) {
+    let apart = |one: usize, other: usize| parts.unlikeness(&source.physical(one), &source.physical(other));
+    let in_beat = |row: usize| {
+        (row..row + BEAT - LOOK_ASIDE).step_by(LOOK_ASIDE).map(|at| apart(at, at + LOOK_ASIDE).sqrt()).sum()
+    };
+    let movement: Vec<f64> =
+        (starts[0].1..starts[starts.len() - 1].1 + length).step_by(BEAT).map(in_beat).collect();
+    let liveliness: Vec<f64> = movement.windows(length / BEAT).map(|beats| beats.iter().sum()).collect();
+    let least = LEAST_SHARE_OF_LIVELIEST * liveliness.iter().copied().fold(0.0, f64::max);
+
+    let mismatch = |start: usize| {
+        let at_seam = parts.unlikeness(&source.physical(start), &source.pose_after(start, length, parts));
+        let aside = [Some(start + LOOK_ASIDE), start.checked_sub(LOOK_ASIDE)]
+            .into_iter()
+            .flatten()
+            .find(|row| row + length < source.rows.len());
+        at_seam + 0.5 * aside.map_or(at_seam, |row| apart(row, row + length))
+    };
+    let lively = starts.iter().zip(liveliness).filter(|&(_, liveliness)| liveliness >= least);
+    let scored = lively.map(|(&start, _)| (start, mismatch(start.1)));
+    scored.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(starts[0], |(start, _)| start)
+}

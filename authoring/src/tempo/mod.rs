@@ -1,0 +1,92 @@
+//! Tempo files as people have them, recognised by their content.
+
+mod beats;
+mod cells;
+mod header;
+mod list;
+mod marks;
+mod midi;
+mod stemlab;
+mod titles;
+
+#[cfg(test)]
+mod tests;
+
+use player_motion::BeatMap;
+use player_profiles::json::{self, Choice};
+use player_profiles::{Error, Kind, Result, require};
+
+pub use beats::{Suspect, SuspectKind};
+
+use crate::text;
+
+/// Which of a file's beats becomes beat 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    /// The first marked downbeat, or the first beat if none is marked.
+    #[default]
+    Downbeat,
+    First,
+}
+
+impl Choice for Origin {
+    const WORDS: &'static [(Self, &'static str)] = &[(Self::Downbeat, "downbeat"), (Self::First, "first")];
+}
+
+#[derive(Clone, Debug)]
+pub struct Tempo {
+    pub map: BeatMap,
+    /// What kind of file it was.
+    pub format: &'static str,
+    /// In words: "the first marked downbeat".
+    pub beat_zero: &'static str,
+    /// Whatever had to be assumed, which the user must be told.
+    pub warnings: Vec<String>,
+    pub suspects: Vec<Suspect>,
+}
+
+/// A beat map document keeps its own beat 0, whatever the `origin`.
+pub fn read(bytes: &[u8], origin: Origin) -> Result<Tempo> {
+    if bytes.starts_with(b"MThd") || (bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"RMID")) {
+        return midi::read(bytes, origin);
+    }
+    refuse_other_kinds(bytes)?;
+    let text = text::decode(bytes)?;
+    require!(!text.contains('\0'), "not a tempo file: {EXPECTED}");
+    // A title in brackets is not JSON.
+    let opens_list =
+        |rest: &str| rest.trim_start().starts_with(|c: char| c.is_ascii_digit() || "-{[]".contains(c));
+    let start = text.trim_start();
+    let opens_object = text::lines(&text).take(4).any(|(_, line)| line.trim_start().starts_with('{'));
+    if !(opens_object || start.strip_prefix('[').is_some_and(opens_list)) {
+        return list::read(&text)?.into_tempo(origin);
+    }
+    let document = json::parse(bytes)?;
+    if Kind::of(&document).is_none() && document.get("anchors").is_none() {
+        return stemlab::read(document, origin);
+    }
+    let map = BeatMap::from_json(document)?;
+    let suspects = beats::suspects(map.anchors());
+    Ok(Tempo { map, format: "beat map", beat_zero: "the map's own", warnings: Vec::new(), suspects })
+}
+
+const EXPECTED: &str = "give a list of beat times, a MIDI file or a beat map";
+
+fn refuse_other_kinds(bytes: &[u8]) -> Result<()> {
+    const SONG: &str = "a song, and the player does not detect beats";
+    const KINDS: [(usize, &[u8], &str); 9] = [
+        (0, b"RIFF", SONG),
+        (0, b"FORM\0", SONG),
+        (0, b"fLaC", SONG),
+        (0, b"OggS", SONG),
+        (0, b"ID3", SONG),
+        (4, b"ftyp", SONG),
+        (0, b"PK\x03\x04", "a ZIP or a workbook (save a sheet as CSV)"),
+        (0, b"HIERARCHY", "BVH mocap, which has no beats"),
+        (0, b"<", "XML or a DAW's project (export its tempo as MIDI)"),
+    ];
+    match KINDS.iter().find(|(at, mark, _)| bytes.get(*at..).is_some_and(|rest| rest.starts_with(mark))) {
+        Some((_, _, kind)) => Err(Error::Unsupported(format!("this is {kind}; {EXPECTED}"))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,78 @@
+//! Beats in JSON: StemLab's detector output and its editor's timeline, or a bare list of times.
+
+use player_motion::{Anchor, BeatMap, Exact, PhaseStatus};
+use player_profiles::json::Value;
+use player_profiles::{Error, Result, Within, require};
+
+use super::beats::{Beats, suspects};
+use super::{EXPECTED, Origin, Tempo};
+
+/// Downbeats are detected apart from beats, so their times need not be equal.
+const DOWNBEAT_TOLERANCE_SECONDS: f64 = 0.030_001;
+
+pub(super) fn read(document: Value, origin: Origin) -> Result<Tempo> {
+    if document.get("schema") == Some(&"stemlab.beat-timeline.v1".into()) {
+        return timeline(document, origin);
+    }
+    let (format, times, downbeats) = match document {
+        Value::List(_) => ("JSON list of beats", seconds(document)?, Vec::new()),
+        _ if document.get("beats").is_some() => {
+            let mut fields = document.into_fields()?;
+            let downbeats = |list| if list == Value::Null { Ok(Vec::new()) } else { seconds(list) };
+            (
+                "StemLab beats",
+                fields.read("beats", seconds)?,
+                fields.optional("downbeats", downbeats)?.unwrap_or_default(),
+            )
+        }
+        _ => return Err(Error::Unsupported(format!("this JSON has no \"beats\"; {EXPECTED}"))),
+    };
+    let floats: Vec<_> = times.iter().map(Exact::to_f64).collect();
+    let beat_near = |downbeat: &Exact| {
+        let downbeat = downbeat.to_f64();
+        let index = floats.partition_point(|&time| time < downbeat - DOWNBEAT_TOLERANCE_SECONDS);
+        floats.get(index).is_some_and(|&time| time <= downbeat + DOWNBEAT_TOLERANCE_SECONDS).then_some(index)
+    };
+    let first_downbeat = downbeats.iter().filter_map(beat_near).min();
+    let warnings = match first_downbeat.is_none() && !downbeats.is_empty() {
+        true => vec!["none of its downbeats falls on one of its beats, so they are not used".into()],
+        false => Vec::new(),
+    };
+    Beats { format, noun: "beat", times: (1..).zip(times).collect(), first_downbeat, warnings }
+        .into_tempo(origin)
+}
+
+fn seconds(list: Value) -> Result<Vec<Exact>> {
+    list.into_each("beat", Exact::from_json)
+}
+
+fn timeline(document: Value, origin: Origin) -> Result<Tempo> {
+    let mut fields = document.into_fields()?;
+    let rate = fields.read("source_audio", |audio| {
+        audio.into_fields()?.read("sample_rate", |rate| rate.into_integer_in(1..=i32::MAX))
+    })?;
+    let mut anchors = fields.read("beats", |beats| {
+        beats.into_each("beat", |entry| {
+            let mut fields = entry.into_fields()?;
+            let seconds = Exact::ratio(fields.read("frame", Value::into_integer)?, rate.into());
+            Ok(Anchor { seconds, beat: fields.read("beat", Value::into_integer)?.into() })
+        })
+    })?;
+    require!(!anchors.is_empty(), "it lists no beats");
+    let (zero, beat_zero) = match origin {
+        Origin::Downbeat => {
+            (fields.read("origin_beat", Value::into_integer)?.into(), "the file's origin_beat")
+        }
+        Origin::First => (anchors[0].beat.clone(), "the first beat"),
+    };
+    anchors.iter_mut().for_each(|anchor| anchor.beat = &anchor.beat - &zero);
+    let mut map = BeatMap::new(anchors, "StemLab beat timeline").within(|| "beats")?;
+    map.phase_status = PhaseStatus::Supplied;
+    Ok(Tempo {
+        suspects: suspects(map.anchors()),
+        map,
+        format: "StemLab timeline",
+        beat_zero,
+        warnings: Vec::new(),
+    })
+}

@@ -1,0 +1,78 @@
+//! Telling the rows above a list's beats from beats that are damaged.
+
+use player_profiles::{Error, Result};
+
+use super::EXPECTED;
+use super::cells::{Row, is_spreadsheet_error, number, sample};
+use super::marks::whole;
+use crate::text::{at_line, quoted};
+
+const MAX_TITLE_ROWS: usize = 40;
+
+pub(super) fn not_a_time(row: &Row, column: usize) -> Error {
+    let cause = format!(
+        "{} is not a time in seconds; correct it, or start the line with #",
+        quoted(row.cell(column))
+    );
+    at_line(row.line, cause)
+}
+
+/// A mistyped or missing time must not pass for a title, or every beat would shift by one.
+pub(super) fn looks_like_time(cell: &str) -> bool {
+    let is_mistyped = cell.starts_with(|c: char| c.is_ascii_digit())
+        && cell.matches(['.', ',']).count() == 1
+        && !cell.contains(' ');
+    let stands_in = ["nan", "inf", "-inf", "infinity", "n/a", "na", "null", "none", "?"]
+        .iter()
+        .any(|word| cell.eq_ignore_ascii_case(word));
+    is_mistyped || stands_in || is_spreadsheet_error(cell)
+}
+
+/// The row just above the beats may be the first of them, damaged. Gives a warning if it is hard to tell.
+pub(super) fn check_title(row: &Row, column: usize) -> Result<Option<String>> {
+    let cell = row.cell(column);
+    let is_like_a_beat = |cell: &str| number(cell).is_some() || ["beat", "downbeat"].contains(&cell);
+    if cell.is_empty() && row.cells().filter(|cell| !cell.is_empty()).all(is_like_a_beat) {
+        return Err(not_a_time(row, column));
+    }
+    let has_fraction = row
+        .cells()
+        .flat_map(str::split_whitespace)
+        .any(|word| number(word).is_some() && whole(word).is_none());
+    Ok(has_fraction
+        .then(|| format!("line {} is taken for a title, not a beat; start it with # to say so", row.line)))
+}
+
+/// Skips titles, even those with a number in them such as "120 BPM": their shape is not the beats'.
+pub(super) fn first_beat_row(rows: &[Row]) -> Result<usize> {
+    let is_numeric = |row: &Row, column: usize| number(row.cell(column)).is_some();
+    let sample = sample(rows);
+    let usually =
+        |test: &dyn Fn(&Row) -> bool| 2 * sample.iter().filter(|row| test(row)).count() > sample.len();
+    let width = sample.iter().map(|row| row.width()).max().unwrap_or(0);
+    let numeric: Vec<_> = (0..width).filter(|&column| usually(&|row| is_numeric(row, column))).collect();
+    let labelled = |column: usize| usually(&|row| !row.cell(column).is_empty() && !is_numeric(row, column));
+    let Some(&first) = numeric.first() else {
+        let line = rows.first().map_or(1, |row| row.line);
+        return Err(at_line(line, format!("there is no column of times; {EXPECTED}")));
+    };
+    for (index, row) in rows.iter().enumerate().take(MAX_TITLE_ROWS) {
+        let has_odd_words = (0..row.width())
+            .any(|column| !row.cell(column).is_empty() && !is_numeric(row, column) && !labelled(column));
+        let is_numbered_title = labelled(first + 1)
+            && (row.cell(first).len() == 2 && row.cell(first).starts_with('0')
+                || rows.get(index + 1).is_some_and(|next| !is_numeric(next, first)));
+        let is_fraction =
+            row.cell(first).contains(['.', ',']) && !row.cell(first + 1).eq_ignore_ascii_case("bpm");
+        if is_numeric(row, first)
+            && (is_fraction || !(has_odd_words || is_numbered_title))
+            && (0..first).all(|c| row.cell(c).is_empty() || labelled(c))
+        {
+            return Ok(index);
+        }
+        if looks_like_time(row.cell(first)) && !is_numeric(row, first) {
+            return Err(not_a_time(row, first));
+        }
+    }
+    Err(at_line(rows[0].line, format!("no beats start within {MAX_TITLE_ROWS} rows of here; {EXPECTED}")))
+}
