@@ -19,10 +19,16 @@ _CLOSEST_KEYS = 0.0105  # Blender merges keys less than 0.01 frame apart.
 
 
 def apply(
-    *, player: str, motion: Path, pip: int, armature: str | None = None, note: Callable[[str], None] = print
+    *,
+    player: str,
+    motion: Path,
+    pip: int,
+    clip: str | None = None,
+    armature: str | None = None,
+    note: Callable[[str], None] = print,
 ) -> Json:
     """The pose is an Action too, or the armature's earlier animation would undo it on reopening."""
-    samples = sample_motion(player, motion, {"pip": pip})
+    samples = sample_motion(player, motion, {"clip": clip, "pip": pip}, note)
     frames = np.array([float(bpy.context.scene.frame_current)])
     return _key(samples, frames, f"{samples.name} pip {pip}", armature, motion, note)
 
@@ -31,13 +37,17 @@ def bake(
     *,
     player: str,
     motion: Path,
+    clip: str | None = None,
     armature: str | None = None,
     action_name: str | None = None,
     frame_start: float = 1.0,
     target_beat_map: Path | None = None,
+    origin: str | None = None,
     note: Callable[[str], None] = print,
 ) -> Json:
-    samples = sample_motion(player, motion, {"beat-map": target_beat_map})
+    samples = sample_motion(
+        player, motion, {"clip": clip, "beat-map": target_beat_map, "origin": origin}, note
+    )
     frames = frame_start + samples.seconds * scene_fps()
     if not -LAST_FRAME <= frames[0] <= frames[-1] <= LAST_FRAME:
         raise Refusal(

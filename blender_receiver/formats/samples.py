@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,7 +35,9 @@ def find_player(preferred: str = "") -> str:
     return found
 
 
-def sample_motion(player: str, motion: Path, options: dict[str, object]) -> Samples:
+def sample_motion(
+    player: str, motion: Path, options: dict[str, object], note: Callable[[str], None]
+) -> Samples:
     """`options` are flags of `player blender-rows`; those that are None are left out."""
     flags = [
         f"--{flag}={value}" for flag, value in {"motion": motion, **options}.items() if value is not None
@@ -51,6 +54,8 @@ def sample_motion(player: str, motion: Path, options: dict[str, object]) -> Samp
             f"{player} is not the player that this extension came with. "
             "Install the zip from its `player blender extension`"
         )
+    for warning in done.stderr.decode(errors="replace").splitlines():
+        note(warning)
     # One line of JSON, then little-endian doubles: the seconds of every row, and the rows.
     end = done.stdout.index(b"\n", len(_MAGIC))
     header = parse_json(done.stdout[len(_MAGIC) : end])

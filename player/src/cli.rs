@@ -4,7 +4,8 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    blender, blender_rows, channels, demo, devices, inspect, monitor, play, profile, sample,
+    beats, blender, blender_rows, channels, compile, demo, devices, import, inspect, looping, monitor,
+    package, play, profile, recording, sample, sources,
 };
 
 /// Plays a rig motion in time with a song, and streams its poses over OSC.
@@ -47,6 +48,21 @@ enum Command {
     Blender(blender::Command),
     #[command(hide = true)]
     BlenderRows(blender_rows::Args),
+    /// Turn a BVH file into a capture
+    Import(import::Args),
+    /// Turn a capture into a motion, on beats
+    Compile(Box<compile::Args>),
+    /// Summarise a tempo file, or convert it to a beat map
+    Beats(beats::Args),
+    /// Cut whole beats out of a motion and close the seam
+    Loop(looping::Args),
+    /// Write a motion's bare recording
+    Recording(recording::Args),
+    /// Make, check and install motion packages
+    #[command(subcommand)]
+    Package(package::Command),
+    /// List where mocap can be had
+    Sources,
 }
 
 impl Cli {
@@ -63,6 +79,13 @@ impl Cli {
             Some(Command::Channels(args)) => channels::run(&args),
             Some(Command::Blender(command)) => blender::run(&command),
             Some(Command::BlenderRows(args)) => blender_rows::run(&args),
+            Some(Command::Import(args)) => import::run(&args),
+            Some(Command::Compile(args)) => compile::run(*args),
+            Some(Command::Beats(args)) => beats::run(&args),
+            Some(Command::Loop(args)) => looping::run(args),
+            Some(Command::Recording(args)) => recording::run(&args),
+            Some(Command::Package(command)) => package::run(command),
+            Some(Command::Sources) => sources::run(),
         }
     }
 }

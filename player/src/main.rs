@@ -7,6 +7,8 @@ mod demo;
 mod endpoint;
 mod engine;
 mod inputs;
+mod outputs;
+mod progress;
 mod report;
 mod status_line;
 mod system;

@@ -2,7 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use player_motion::{Exact, Seconds};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use player_motion::{Exact, PIPS_PER_BEAT, Seconds};
+use player_profiles::Name;
+use player_profiles::json::Choice;
 
 /// Far more than any display's delay, and it bounds how long a command can take to act.
 pub(crate) const LEAD_MS: RangeInclusive<f64> = -2000.0..=2000.0;
@@ -58,6 +61,28 @@ pub(crate) fn milliseconds(text: &str) -> Result<Seconds, String> {
 
 pub(crate) fn send_rate(text: &str) -> Result<f64, String> {
     in_range(exact(text)?.to_f64(), &SEND_RATES)
+}
+
+pub(crate) fn positive(text: &str) -> Result<Exact, String> {
+    Some(exact(text)?).filter(|value| *value > 0.into()).ok_or_else(|| "must be above 0".into())
+}
+
+/// A length that is typed in beats.
+pub(crate) fn pips_in_beats(text: &str) -> Result<usize, String> {
+    let pips = &positive(text)? * &i64::from(PIPS_PER_BEAT).into();
+    let whole = pips.floor().ok_or("is too long")?;
+    let whole = Some(whole).filter(|&whole| pips == whole.into()).and_then(|whole| whole.try_into().ok());
+    whole.ok_or_else(|| "must be a whole number of 64ths, such as 8, 0.5 or 3/4".into())
+}
+
+pub(crate) fn name(text: &str) -> Result<Name, String> {
+    Name::new(text).map_err(|error| error.to_string())
+}
+
+/// One of the words that documents use, which `--help` then lists.
+pub(crate) fn choice<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::WORDS.iter().map(|(_, word)| word))
+        .try_map(|word| T::from_json(word.to_lowercase().into()))
 }
 
 #[cfg(test)]

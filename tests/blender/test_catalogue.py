@@ -77,7 +77,9 @@ def test_channels_writes_what_the_reference_does(tmp_path):
     assert (
         tools.run(tools.PLAYER, "channels", "basic.basic_human").stdout == (tmp_path / "ours.csv").read_text()
     )
-    assert "also the input" in tools.player_refuses("channels", profile, "--output", profile, "--overwrite")
+    assert "would replace the input" in tools.player_refuses(
+        "channels", profile, "--output", profile, "--overwrite"
+    )
 
 
 def test_a_bone_named_like_a_formula_stays_text(tmp_path):

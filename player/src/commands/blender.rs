@@ -138,6 +138,9 @@ pub(crate) struct Apply {
     /// A rig motion, or anything else that `player --motion` plays
     #[arg(long, value_name = "FILE")]
     motion: PathBuf,
+    /// Which of a package's motions
+    #[arg(long, value_name = "ID")]
+    clip: Option<String>,
     /// The pip, at 64 to a beat
     #[arg(long, allow_negative_numbers = true)]
     pip: i32,
@@ -151,6 +154,9 @@ pub(crate) struct Bake {
     /// A rig motion, or anything else that `player --motion` plays
     #[arg(long, value_name = "FILE")]
     motion: PathBuf,
+    /// Which of a package's motions
+    #[arg(long, value_name = "ID")]
+    clip: Option<String>,
     #[command(flatten)]
     #[serde(flatten)]
     keying: Keying,
@@ -163,6 +169,9 @@ pub(crate) struct Bake {
     /// The tempo to bake at [default: the motion's nominal one]
     #[arg(long, value_name = "FILE")]
     target_beat_map: Option<PathBuf>,
+    /// Which of a tempo file's beats is beat 0 [default: downbeat]
+    #[arg(long, value_parser = ["downbeat", "first"])]
+    origin: Option<String>,
 }
 
 #[derive(clap::Args, Serialize)]

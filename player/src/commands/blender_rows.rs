@@ -4,10 +4,12 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use player_authoring::tempo::Origin;
+use player_motion::package::motion_name;
 use player_motion::{BeatMap, Exact, PIPS_PER_BEAT, Pip};
 use player_profiles::json::Value;
 
-use crate::inputs;
+use crate::{inputs, report, values};
 
 /// The extension and the binary are installed separately, so this goes up whenever the layout changes.
 const MAGIC: &[u8] = b"player-rows 1\n";
@@ -16,15 +18,19 @@ const MAGIC: &[u8] = b"player-rows 1\n";
 pub(crate) struct Args {
     #[arg(long)]
     motion: PathBuf,
+    #[arg(long)]
+    clip: Option<String>,
     #[arg(long, allow_negative_numbers = true)]
     pip: Option<i32>,
     #[arg(long)]
     beat_map: Option<PathBuf>,
+    #[arg(long, default_value = "downbeat", value_parser = values::choice::<Origin>())]
+    origin: Origin,
 }
 
 /// Writes one line of JSON, then as little-endian doubles each row's seconds, then the physical rows.
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let chunks = inputs::motion_chunks(&args.motion)?;
+    let chunks = inputs::motion_chunks(&args.motion, args.clip.as_deref(), &mut |_, _| {})?;
     let (profile, first) = (chunks[0].profile(), chunks[0].recording());
     let all: Vec<_> = chunks.iter().flat_map(|chunk| chunk.recording().rows()).collect();
     let (low, high) = (first.pips().start.0, chunks[chunks.len() - 1].recording().pips().end.0 - 1);
@@ -40,8 +46,11 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     };
     let start = Pip(args.pip.unwrap_or(low));
     let seconds = match &args.beat_map {
-        Some(path) => seconds_of_rows(&inputs::beat_map(path)?, start, rows.len())
-            .context(path.display().to_string())?,
+        Some(path) => {
+            let (map, warnings) = inputs::beat_map(path, args.origin)?;
+            warnings.iter().for_each(report::warning);
+            seconds_of_rows(&map, start, rows.len()).context(path.display().to_string())?
+        }
         None => {
             let nominal = BeatMap::constant(&Exact::from_float(first.clock().bpm)?, &0.into(), "nominal")?;
             seconds_of_rows(&nominal, start, rows.len())?
@@ -51,7 +60,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let header = Value::object([
         ("profile", profile.to_json()),
-        ("name", first.name().as_str().into()),
+        ("name", motion_name(first.name()).into()),
         ("start_pip", start.0.into()),
         ("rows", rows.len().into()),
     ]);

@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use player_profiles::json::{Choice, Value};
 use player_profiles::{Channel, Kind, Profile, catalogue, file};
 
-use crate::{inputs, report};
+use crate::{inputs, outputs, report};
 
 const HEADER: &str = "number,name,bone,data_path,array_index,unit,minimum,maximum,neutral,value_type,\
                       interpolation,rotation_mode,enum_items";
@@ -32,9 +32,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     }
     let bytes = table.into_inner()?;
     let Some(path) = &args.output else { return Ok(io::stdout().write_all(&bytes)?) };
-    let is_input =
-        path.canonicalize().is_ok_and(|path| args.profile.canonicalize().is_ok_and(|input| input == path));
-    ensure!(!is_input, "{}: the output is also the input; write to another file", path.display());
+    outputs::keep_apart(path, [&*args.profile])?;
     file::write(path, args.overwrite, |out| Ok(out.write_all(&bytes)?)).context(path.display().to_string())
 }
 

@@ -1,13 +1,20 @@
 //! One file for each command.
 
+pub(crate) mod beats;
 pub(crate) mod blender;
 pub(crate) mod blender_rows;
 pub(crate) mod channels;
+pub(crate) mod compile;
 pub(crate) mod demo;
 pub(crate) mod devices;
+pub(crate) mod import;
 pub(crate) mod inspect;
+pub(crate) mod looping;
 pub(crate) mod monitor;
+pub(crate) mod package;
 pub(crate) mod play;
 mod playback;
 pub(crate) mod profile;
+pub(crate) mod recording;
 pub(crate) mod sample;
+pub(crate) mod sources;

@@ -7,24 +7,31 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use player_audio::{Notice, Output};
+use player_authoring::tempo::Origin;
 use player_motion::{BeatMap, Clock, Exact, Pip, Seconds};
 use player_transport::{Clip, Frame, Poses, Song, Sound, TempoCurve, Track};
 
 use super::playback;
 use crate::report::{self, number};
-use crate::{inputs, values};
+use crate::{inputs, progress, values};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The rig motion or bare recording to play
+    /// The rig motion, bare recording or package to play
     #[arg(long, value_name = "FILE", required = true)]
     motion: Option<PathBuf>,
+    /// Which of a package's motions
+    #[arg(long, value_name = "ID")]
+    clip: Option<String>,
     /// The song: WAV, AIFF, FLAC, MP3, M4A or Ogg Vorbis [default: no sound]
     #[arg(long, value_name = "FILE")]
     audio: Option<PathBuf>,
-    /// Where the song's beats are [default: the motion's own tempo]
+    /// Where the song's beats are: a beat list, a MIDI file or a beat map [default: the motion's own tempo]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["bpm", "beat_zero"])]
     beat_map: Option<PathBuf>,
+    /// Which of a tempo file's beats is beat 0
+    #[arg(long, default_value = "downbeat", value_parser = values::choice::<Origin>())]
+    origin: Origin,
     /// The song's tempo, if it is steady
     #[arg(long, value_name = "N", value_parser = values::bpm)]
     bpm: Option<Exact>,
@@ -47,7 +54,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<()> {
     let motion_path = args.motion.as_deref().context("--motion is required")?;
     let decoding = args.audio.clone().map(|path| std::thread::spawn(move || player_audio::decode(&path)));
-    let chunks = inputs::motion_chunks(motion_path)?;
+    let chunks = progress::show("loading", |progress| {
+        inputs::motion_chunks(motion_path, args.clip.as_deref(), progress)
+    })?;
     let (profile, first) = (chunks[0].profile().clone(), chunks[0].recording());
     let (tempo, tempo_source) = tempo(&args, first.clock())?;
     let name = args.audio.as_deref().map_or_else(|| first.name().to_string(), playback::title);
@@ -95,7 +104,11 @@ pub(crate) fn run(args: Args) -> Result<()> {
 /// The tempo to play at, and where it came from.
 fn tempo(args: &Args, nominal: &Clock) -> Result<(TempoCurve, String)> {
     let (map, source) = match (&args.beat_map, &args.bpm) {
-        (Some(path), _) => (inputs::beat_map(path)?, path.display().to_string()),
+        (Some(path), _) => {
+            let (map, warnings) = inputs::beat_map(path, args.origin)?;
+            warnings.iter().for_each(report::warning);
+            (map, path.display().to_string())
+        }
         (None, Some(bpm)) => {
             let beat_zero = args.beat_zero.clone().unwrap_or(0.into());
             (BeatMap::constant(bpm, &beat_zero, "the command line").context("--bpm")?, "--bpm".into())

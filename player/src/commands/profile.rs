@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use player_profiles::catalogue::{self, PresetKind};
-use player_profiles::file;
 
-use crate::report;
+use crate::{outputs, report};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -31,6 +30,5 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let kind = |word: &String| if word == "metarig" { PresetKind::Metarig } else { PresetKind::Component };
     let document = catalogue::profile(&args.model, args.kind.as_ref().map(kind))?.to_json();
     let Some(path) = &args.output else { return Ok(report::json(&document)?) };
-    let line = [document.to_canonical().as_slice(), b"\n"].concat();
-    file::write(path, args.overwrite, |out| Ok(out.write_all(&line)?)).context(path.display().to_string())
+    outputs::document(path, args.overwrite, &document)
 }

@@ -2,14 +2,19 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use player_motion::Pip;
+use player_motion::package::Package;
 use player_profiles::json::Value;
 use player_profiles::{Channel, ValueType};
 
-use crate::{inputs, report};
+use crate::{inputs, progress, report};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// A rig motion or a package
     motion: PathBuf,
+    /// Which of a package's motions
+    #[arg(long, value_name = "ID")]
+    clip: Option<String>,
     /// The pip, at 64 to a beat
     #[arg(long, allow_negative_numbers = true)]
     pip: i32,
@@ -19,10 +24,15 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let motion = inputs::rig_motion(&args.motion)?;
-    let (file, channels, pips) =
-        (args.motion.display(), motion.profile().channels(), motion.recording().pips());
-    let row = motion.recording().row(Pip(args.pip)).with_context(|| {
+    let chunks = match args.clip.is_some() || Package::is_at(&args.motion) {
+        true => progress::show("loading", |progress| {
+            inputs::motion_chunks(&args.motion, args.clip.as_deref(), progress)
+        })?,
+        false => vec![inputs::rig_motion(&args.motion)?],
+    };
+    let (file, motion, channels) = (args.motion.display(), &chunks[0], chunks[0].profile().channels());
+    let pips = motion.recording().pips().start..chunks[chunks.len() - 1].recording().pips().end;
+    let row = chunks.iter().find_map(|chunk| chunk.recording().row(Pip(args.pip))).with_context(|| {
         format!(
             "{file}: there is no pip {}; the motion has pips {} to {}",
             args.pip,

@@ -1,0 +1,118 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use player_authoring::tempo::Origin;
+use player_authoring::{Length, Retiming, compile};
+use player_motion::package::Destination;
+use player_motion::{BeatMap, BpmStatus, Capture, Clock, Exact, PIPS_PER_BEAT, PhaseStatus, Pip, Seconds};
+use player_profiles::Name;
+use player_profiles::json::Value;
+
+use crate::{inputs, outputs, progress, report, values};
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(group(clap::ArgGroup::new("source").required(true).args(["source_bpm", "source_beat_map"])))]
+pub(crate) struct Args {
+    capture: PathBuf,
+    /// The motion to write. It becomes a package if it is too long for one file, or ends in / or .zip
+    output: PathBuf,
+    /// The motion's name
+    #[arg(long, default_value = "rig_motion", value_parser = values::name)]
+    name: Name,
+    /// The steady tempo that the capture was danced to
+    #[arg(long, value_name = "N", value_parser = values::positive, requires = "source_beat_zero")]
+    source_bpm: Option<Exact>,
+    /// The time of beat 0 in the capture, with --source-bpm
+    #[arg(long, value_name = "SECONDS", value_parser = values::exact_time, allow_hyphen_values = true)]
+    source_beat_zero: Option<Exact>,
+    /// Where the capture's beats are: a beat list, a MIDI file or a beat map
+    #[arg(long, value_name = "FILE", conflicts_with = "source_beat_zero")]
+    source_beat_map: Option<PathBuf>,
+    /// Which of a tempo file's beats is beat 0
+    #[arg(long, default_value = "downbeat", value_parser = values::choice::<Origin>())]
+    origin: Origin,
+    /// A note of where --source-bpm came from
+    #[arg(long, value_name = "TEXT", default_value = "user-supplied source timing")]
+    source_label: String,
+    /// How far the tempi can be trusted
+    #[arg(long, value_name = "STATUS", default_value = "estimated", value_parser = values::choice::<BpmStatus>())]
+    bpm_status: BpmStatus,
+    /// How far --source-beat-zero can be trusted
+    #[arg(long, value_name = "STATUS", default_value = "supplied", value_parser = values::choice::<PhaseStatus>())]
+    phase_status: PhaseStatus,
+    /// The tempo to play at when no other is given [default: the one that keeps the capture's speed]
+    #[arg(long, value_name = "N", value_parser = values::positive)]
+    bpm: Option<Exact>,
+    /// The time of beat 0 at that tempo
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = values::time, allow_hyphen_values = true)]
+    beat_zero: Seconds,
+    /// The pip of the first row, at 64 to a beat; negative for a pickup
+    #[arg(long, value_name = "PIP", default_value_t = 0, allow_negative_numbers = true)]
+    start_pip: i32,
+    /// How many rows, at 64 to a beat [default: all that fit]
+    #[arg(long, value_name = "N")]
+    samples: Option<usize>,
+    /// How many beats, instead of --samples
+    #[arg(long, value_name = "N", value_parser = values::pips_in_beats, conflicts_with = "samples")]
+    beats: Option<usize>,
+    /// The capture's beat that pip 0 shows, such as 8 or 4/3
+    #[arg(long, value_name = "BEATS", default_value = "0", value_parser = values::exact, allow_hyphen_values = true)]
+    source_beat_offset: Exact,
+    /// The capture's beats to each beat of the motion: 1/2 is half speed
+    #[arg(long, value_name = "RATIO", default_value = "1", value_parser = values::positive)]
+    motion_rate: Exact,
+    /// Replace the output if it exists
+    #[arg(long)]
+    overwrite: bool,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  player compile dance.capture.json dance.motion.json --source-bpm 120 --source-beat-zero 0
+  player compile dance.capture.json verse.motion.json --source-beat-map take.mid --source-beat-offset 16 --beats 32";
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    outputs::keep_apart(&args.output, [&*args.capture].into_iter().chain(args.source_beat_map.as_deref()))?;
+    let map = source_map(&args)?;
+    let capture = inputs::document(&args.capture, Capture::from_json)?;
+    let length = args.samples.or(args.beats).map_or(Length::AllThatFits, Length::Rows);
+    let start_pip = Pip(args.start_pip);
+    let retiming = Retiming::new(&capture, map, args.source_beat_offset, args.motion_rate, start_pip, length);
+    let retiming = inputs::named(&args.capture, retiming)?;
+    let (bpm, bpm_source) = match args.bpm {
+        Some(bpm) => (bpm.to_f64(), "user-supplied nominal playback tempo"),
+        None => (retiming.natural_bpm(), "the mean tempo at which the capture keeps its speed"),
+    };
+    let (bpm_status, phase_status, beat_zero) = (args.bpm_status, PhaseStatus::Supplied, args.beat_zero);
+    let clock = Clock { bpm, bpm_source: bpm_source.into(), bpm_status, beat_zero, phase_status, start_pip };
+
+    let destination = Destination { path: &args.output, overwrite: args.overwrite };
+    let saved = progress::show("compiling", |progress| {
+        compile(&capture, &retiming, args.name, clock, destination, progress)
+    });
+    let saved = inputs::named(&args.output, saved)?;
+    let beats = report::number(saved.rows as f64 / f64::from(PIPS_PER_BEAT));
+    report::note(format_args!(
+        "{beats} beats from pip {start_pip}, nominally at {} BPM",
+        report::number(bpm)
+    ));
+    Ok(report::json(&Value::object(outputs::motion_summary(destination, capture.profile(), saved)))?)
+}
+
+fn source_map(args: &Args) -> Result<BeatMap> {
+    if let Some(path) = &args.source_beat_map {
+        let (map, warnings) = inputs::beat_map(path, args.origin)?;
+        warnings.iter().for_each(report::warning);
+        return Ok(map);
+    }
+    let (bpm, zero) =
+        args.source_bpm.as_ref().zip(args.source_beat_zero.as_ref()).context("give the capture's tempo")?;
+    ensure!(
+        Value::from(args.source_label.as_str()).into_nonblank_text().is_ok(),
+        "--source-label must not be blank"
+    );
+    let mut map = BeatMap::constant(bpm, zero, &args.source_label).context("--source-bpm")?;
+    (map.bpm_status, map.phase_status) = (args.bpm_status, args.phase_status);
+    Ok(map)
+}
