@@ -1,0 +1,71 @@
+"""From a BVH file to a figure that dances."""
+
+import json
+import re
+import shlex
+import time
+
+import bpy
+import numpy as np
+import pytest
+from blender import importers, scenes, tools
+from support import documents
+from support.mocap import write_bvh
+from support.paths import PLAYER, ROOT
+
+
+@pytest.mark.parametrize("six_channels", [False, True])
+def test_an_import_poses_every_joint_as_blender_s_own_does(addon, tmp_path, six_channels):
+    bvh = write_bvh(tmp_path / "a.bvh", seconds=2, six_channels=six_channels)
+    assert importers.compare(addon, bvh, tmp_path)[2] < 1e-5
+
+
+def test_the_tutorial_s_commands_make_a_figure_dance(addon, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_bvh(tmp_path / "dance.bvh")
+    documents.write_wav(tmp_path / "song.wav", documents.tone(60))
+    (tmp_path / "song.txt").write_text("".join(f"{0.2 + beat / 2}\t{beat % 4 + 1}\n" for beat in range(120)))
+    page = (ROOT / "docs/tutorial.md").read_text()
+    commands = [shlex.split(line) for line in re.findall(r"^player (.*)", page, re.MULTILINE)]
+    plays = [command for command in commands if command[0] == "--motion"]
+    assert commands.index(plays[0]) == 2
+    for command in commands:
+        if command not in plays and command[0] != "blender":
+            tools.run(PLAYER, *command)
+
+    runtime = addon("live.runtime")
+    bpy.ops.player.listen()
+
+    def tick_until(condition):
+        deadline = time.monotonic() + 30
+        while not ((feed := runtime.session.feeds.get("main")) and feed.pose and condition(feed)):
+            time.sleep(runtime.tick())
+            assert time.monotonic() < deadline, runtime.session.report
+        bpy.context.view_layer.update()
+        return feed
+
+    with tools.running(*plays[0], "--device", "none", "--osc", tools.preferences().address):
+        tick_until(lambda feed: feed.pip > 0)
+        bpy.ops.player.create_rig()
+        rig, mesh = bpy.data.objects["main"], bpy.data.objects["main mannequin"]
+        profile, hands = tools.read(tmp_path / "dance.motion.json")["profile"], []
+        for pip in 64, 128:
+            runtime.tick()
+            feed = tick_until(lambda feed, pip=pip: pip <= feed.pip % 256 < pip + 16)
+            wanted = tools.sample("dance.motion.json", feed.pip % 1025)
+            assert np.abs(np.subtract(scenes.controls(rig, profile), wanted)).max() < 1e-5
+            hands.append(rig.pose.bones["LeftHand"].head.copy())
+    assert (hands[0] - hands[1]).length > 0.1
+    assert 1.6 < np.ptp([vertex.z for vertex in scenes.vertices(mesh)]) < 2.1
+
+
+def test_a_bake_takes_a_package_s_clip_and_says_what_a_tempo_file_leaves_unsaid(addon, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tools.player("import", write_bvh(tmp_path / "a.bvh"), "--output", "a.json")
+    tools.player("compile", "a.json", "a.zip", "--source-bpm", 120, "--source-beat-zero", 0, "--beats", 2)
+    (tmp_path / "a.txt").write_text("0 4\n2 1\n3 2\n4 3\n5 4\n")
+    flags = "--motion", "a.zip", "--target-beat-map", "a.txt", "--origin", "first", "--save", "a.blend"
+    assert "give --clip one of rig_motion" in tools.player_refuses("blender", "bake", *flags, "--clip", "b")
+    done = tools.run(PLAYER, "blender", "bake", *flags, "--clip", "rig_motion")
+    assert "a.txt: a beat may be missing" in done.stderr
+    assert json.loads(done.stdout)["frame_end"] == pytest.approx(1 + 24 * (3 - 1 / 64), abs=0.5)
