@@ -1,11 +1,9 @@
 //! The sender's side of the transport: what is heard one lead from now.
 
-use std::sync::Arc;
-
 use player_motion::{Pip, Seconds};
 
 use crate::units::StreamFrame;
-use crate::{Frame, HostTime, Snapshot, Song, State};
+use crate::{HostTime, Moment, Snapshot, State};
 
 /// How far past the device's last frame the line is believed. Some back ends report too little latency,
 /// so running a little past it does not yet mean that the sound has stopped.
@@ -13,17 +11,6 @@ const STARVATION_GRACE: Seconds = Seconds(0.02);
 
 /// Whatever the tempo, a real-time thread is not woken for pips closer together than this.
 const SHORTEST_PIP: Seconds = Seconds(0.000_25);
-
-/// A place in a song, as one output should show it now.
-#[derive(Clone, Copy, Debug)]
-pub struct Moment<'a> {
-    pub song: &'a Arc<Song>,
-    pub state: State,
-    pub position: Frame,
-    pub pip: Pip,
-    /// For how long the device has had nothing to play. The position stands still meanwhile.
-    pub starved_for: Seconds,
-}
 
 /// Follows the playhead for one output.
 #[derive(Clone, Debug)]
@@ -37,13 +24,20 @@ pub struct Follower {
 }
 
 impl Follower {
-    /// Polling at least this often is enough to learn of each command before it takes effect.
-    pub const LONGEST_SLEEP: Seconds = Seconds(0.008);
-
     /// A positive `lead` shows each pose that long before it is heard.
     pub fn new(lead: Seconds) -> Self {
         let never = HostTime::LONG_AGO;
         Self { lead, shown: StreamFrame(i64::MIN), pip: Pip(0), pip_shown_at: never, next_change: never }
+    }
+
+    pub fn lead(&self) -> Seconds {
+        self.lead
+    }
+
+    /// The pose jumps at once, backwards if the lead is smaller. Call it too after a change of playhead.
+    pub fn restart(&mut self, lead: Seconds) {
+        // Just above the value that means "nothing yet", so that the stream does not fall silent.
+        (self.lead, self.shown) = (lead, self.shown.min(StreamFrame(i64::MIN + 1)));
     }
 
     /// `None` until a song has been loaded and its first frame is due. Real-time safe.
@@ -75,7 +69,8 @@ impl Follower {
             self.next_change = change.max(self.pip_shown_at + SHORTEST_PIP);
         }
         let starved_for = Seconds((now - starves_at).0.max(0.0));
-        Some(Moment { song, state, position, pip, starved_for })
+        let (progress, launches) = (place.progress(pip), &snapshot.timeline.launches);
+        Some(Moment { song, state, position, pip, starved_for, progress, launches })
     }
 
     /// When the last poll's answer goes out of date, unless a command changes it first.

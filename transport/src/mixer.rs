@@ -12,9 +12,6 @@ use crate::{Frame, SampleRate, Song, State, metronome};
 /// Long enough to hide a jump, and too short to be heard as a fade.
 const CROSSFADE: Seconds = Seconds(0.005);
 
-/// The volume takes this many times as long to go from 0 to 1, which also smooths a fader's steps.
-const VOLUME_CROSSFADES: f32 = 4.0;
-
 /// A song being read straight on.
 struct Voice {
     song: Arc<Song>,
@@ -71,7 +68,7 @@ pub(crate) struct Mixer {
 impl Mixer {
     pub(crate) fn new(rate: SampleRate, channels: usize) -> Self {
         let fade_slope = 1.0 / rate.frame_at(CROSSFADE).0.max(1) as f32;
-        Self { channels, fade_slope, volume: 1.0, playing: None, fading: ArrayVec::new() }
+        Self { channels, fade_slope, volume: 0.0, playing: None, fading: ArrayVec::new() }
     }
 
     pub(crate) fn fill(&mut self, mut out: &mut [f32], mut frame: StreamFrame, timeline: &Timeline) {
@@ -94,11 +91,11 @@ impl Mixer {
         }
     }
 
-    pub(crate) fn amplify(&mut self, out: &mut [f32], wanted: f32) {
+    pub(crate) fn amplify(&mut self, out: &mut [f32], wanted: f32, glide: Seconds) {
         if (self.volume, wanted) == (1.0, 1.0) {
             return;
         }
-        let step = self.fade_slope / VOLUME_CROSSFADES;
+        let step = self.fade_slope * (CROSSFADE.0 / glide.0).min(1.0) as f32;
         for frame in out.chunks_exact_mut(self.channels) {
             self.volume = wanted.clamp(self.volume - step, self.volume + step);
             frame.iter_mut().for_each(|sample| *sample *= self.volume);

@@ -18,68 +18,97 @@ pub enum Command {
         position: Frame,
         state: State,
     },
+    /// The song to play without a gap when the one numbered just before it ends.
+    Follow(Option<Arc<Song>>),
     Play,
     Pause,
+    /// Stays where it is, and releases a loop.
     Stop,
-    /// Seeking to or past the end of a loop releases it.
+    /// Seeking to or past the end of a loop releases it. Any seek ends the launched clips.
     Seek(Frame),
-    /// Plays on to the end of the range and then repeats it. From beyond the end, it jumps to the start.
+    /// Plays on to the end of the range and then repeats it. From beyond the end, it seeks to the start.
     Loop(Range<Frame>),
     ReleaseLoop,
+    /// Starts one of a track's launchable clips on the next bar.
+    Launch {
+        track: usize,
+        clip: usize,
+    },
 }
 
-#[derive(Default)]
-pub(crate) struct Schedule {
-    pub timeline: Timeline,
-    /// Up to here the timeline may have been acted on, and must not change.
-    committed: StreamFrame,
+/// Applies the commands at `frame`, and plans what follows the end of the song.
+/// While the timeline is full they are left in the iterator. Real-time safe.
+pub(crate) fn update(
+    timeline: &mut Timeline,
+    frame: StreamFrame,
+    mut commands: impl Iterator<Item = Command>,
+) {
+    timeline.commit(frame);
+    // One place is always kept for the ending.
+    while timeline.room() >= 2
+        && let Some(command) = commands.next()
+    {
+        if let Some(mut next) = apply(timeline, command) {
+            next.position = next.position.min(Frame(next.song.end.0 - 1));
+            next.repeat = next.repeat.filter(|repeat| next.position < repeat.end);
+            timeline.push(next);
+        }
+    }
+    if timeline.room() > 0
+        && let Some(ending) = ending(timeline)
+    {
+        timeline.push(ending);
+    }
 }
 
-impl Schedule {
-    /// Applies the commands at `frame`, and plans what follows the end of the song.
-    /// While the timeline is full they are left in the iterator. Real-time safe.
-    pub(crate) fn update(&mut self, frame: StreamFrame, mut commands: impl Iterator<Item = Command>) {
-        self.committed = self.committed.max(frame);
-        self.timeline.forget_after(self.committed);
-        // One place is always kept for the ending.
-        while self.timeline.room() >= 2
-            && let Some(command) = commands.next()
-        {
-            self.apply(command);
+/// The segment that a command starts, if it starts one.
+fn apply(timeline: &mut Timeline, command: Command) -> Option<Segment> {
+    let start = timeline.committed;
+    let current = timeline.last().map(|segment| segment.continued_at(start));
+    let new_take = current.as_ref().map_or(0, |current| current.take.wrapping_add(1));
+    let sought = |current: Segment, position| Segment { position, take: new_take, ..current };
+    match command {
+        Command::Load { song, position, state } => {
+            Some(Segment { start, song, position, state, repeat: None, take: new_take, looped_pips: 0 })
         }
-        if let Some(last) = self.timeline.last()
-            && let Some(start) = last.end()
-        {
-            let position = Frame(last.song.end.0 - 1);
-            self.timeline.push(Segment { start, position, state: State::Stopped, ..last.clone() });
+        Command::Follow(song) => {
+            timeline.following = song;
+            None
+        }
+        Command::Launch { track, clip } => {
+            timeline.launches.add(track, clip, &current?);
+            None
+        }
+        Command::Play => {
+            current.filter(|it| it.state != State::Playing).map(|it| Segment { state: State::Playing, ..it })
+        }
+        Command::Pause => {
+            current.filter(|it| it.state == State::Playing).map(|it| Segment { state: State::Paused, ..it })
+        }
+        Command::Stop => Some(Segment { state: State::Stopped, repeat: None, ..current? }),
+        Command::Seek(position) => Some(sought(current?, position)),
+        Command::ReleaseLoop => {
+            current.filter(|it| it.repeat.is_some()).map(|it| Segment { repeat: None, ..it })
+        }
+        Command::Loop(range) => {
+            let current = current?;
+            let range =
+                Some(range.start..range.end.min(current.song.end)).filter(|range| !range.is_empty())?;
+            let current = if current.position < range.end { current } else { sought(current, range.start) };
+            Some(Segment { repeat: Some(range), ..current })
         }
     }
+}
 
-    fn apply(&mut self, command: Command) {
-        let start = self.committed;
-        let current = self.timeline.last().map(|segment| segment.continued_at(start));
-        let mut next = match (command, current) {
-            (Command::Load { song, position, state }, _) => {
-                Segment { start, song, position, state, repeat: None }
-            }
-            (_, None) => return,
-            (Command::Play, Some(current)) => Segment { state: State::Playing, ..current },
-            (Command::Pause, Some(current)) if current.state == State::Stopped => return,
-            (Command::Pause, Some(current)) => Segment { state: State::Paused, ..current },
-            (Command::Stop, Some(current)) => Segment { state: State::Stopped, repeat: None, ..current },
-            (Command::Seek(position), Some(current)) => Segment { position, ..current },
-            (Command::ReleaseLoop, Some(current)) => Segment { repeat: None, ..current },
-            (Command::Loop(range), Some(current)) => {
-                let range = range.start..range.end.min(current.song.end);
-                if range.is_empty() {
-                    return;
-                }
-                let position = if current.position < range.end { current.position } else { range.start };
-                Segment { position, repeat: Some(range), ..current }
-            }
-        };
-        next.position = next.position.min(Frame(next.song.end.0 - 1));
-        next.repeat = next.repeat.filter(|repeat| next.position < repeat.end);
-        self.timeline.push(next);
-    }
+fn ending(timeline: &Timeline) -> Option<Segment> {
+    let last = timeline.last()?;
+    let start = last.end()?;
+    Some(match timeline.following.clone().filter(|next| next.number == last.song.number + 1) {
+        Some(song) => {
+            Segment { start, position: song.start, song, take: last.take.wrapping_add(1), ..last.clone() }
+        }
+        None => {
+            Segment { start, position: Frame(last.song.end.0 - 1), state: State::Stopped, ..last.clone() }
+        }
+    })
 }

@@ -26,16 +26,29 @@ impl Sound {
     }
 }
 
+/// A named place in a song.
+#[derive(Clone, Debug)]
+pub struct Section {
+    pub name: String,
+    pub beat: Beat,
+}
+
 /// Its methods are real-time safe. Its sound must be at the stream's rate.
 #[derive(Debug)]
 pub struct Song {
+    /// Its place in the set list, from 0.
+    pub number: usize,
     pub name: String,
     pub sound: Sound,
+    /// Where playing starts unless told otherwise.
+    pub start: Frame,
     /// Where playing stops; [`Frame::NEVER`] to go on until told.
     pub end: Frame,
     pub tempo: TempoCurve,
     pub beats_per_bar: NonZeroU16,
     pub click: bool,
+    /// In order.
+    pub sections: Vec<Section>,
     /// One for each rig.
     pub tracks: Vec<Track>,
 }

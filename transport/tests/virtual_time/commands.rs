@@ -1,5 +1,6 @@
 //! What is heard and shown across starts, seeks, pauses and loops.
 
+use player_motion::Seconds;
 use player_transport::*;
 
 use crate::fixtures::*;
@@ -50,21 +51,27 @@ fn a_pause_holds_the_pip_that_was_heard_last_and_skips_none() {
 }
 
 #[test]
-fn a_thousand_loop_passes_lose_no_sample_and_no_pip() {
+fn a_thousand_loop_passes_and_a_song_change_lose_no_sample_and_no_pip() {
     let mut stage = Stage::taped(0.04);
-    stage.play(song(&steady(), counting(48_000)), 0);
+    stage.play(song(&steady(), counting(48_000)), 30_000);
+    let second = stage.keep(Song { number: 1, ..song(&steady(), counting(48_000)) });
+    stage.send(Command::Follow(Some(second)));
+    stage.send(Command::Seek(Frame(0)));
     stage.send(Command::Loop(Frame(3750)..Frame(7500)));
     let mut shown = stage.run(80.0);
     stage.send(Command::ReleaseLoop);
-    shown.extend(stage.run(2.0));
+    shown.extend(stage.run(3.0));
     let shown = pips(shown);
-    let passes = (shown.len() - 118) / 10;
+    let passes = (shown.len() - 118 - 128) / 10;
     assert!(passes >= 1000);
-    assert_eq!(shown, Vec::from_iter((0..10).chain((0..passes).flat_map(|_| 10..20)).chain(20..128)));
+    assert_eq!(
+        shown,
+        Vec::from_iter((0..10).chain((0..passes).flat_map(|_| 10..20)).chain(20..128).chain(0..128))
+    );
     let (heard, song) = (from_first_sound(&stage), counting(48_000));
     let (looped, rest) = heard[3750..].split_at(3750 * passes);
     assert!(looped.chunks(3750).all(|pass| pass[CROSSFADE + 1..] == song[3750 + CROSSFADE + 1..7500]));
-    assert_eq!(rest[..40_500], song[7500..]);
+    assert!(rest[..40_500] == song[7500..] && rest[40_500..][..48_000] == song);
 }
 
 fn random_command(random: &mut fastrand::Rng, frames: i64) -> Command {
@@ -90,7 +97,7 @@ fn under_random_commands_the_pip_sent_is_the_pip_heard_one_lead_later() {
         }
         stage.run(1.0);
         let (tape, mut judged) = (stage.tape.as_ref().unwrap(), 0);
-        for Shown { time, pip, state } in shown {
+        for Shown { time, pip, state, .. } in shown {
             let frame = ((time + lead - stage.heard(0.0)) * 48_000.0 + 1e-3) as usize;
             let [sample, next] = [tape[frame], tape[frame + 1]];
             // Within a crossfade, a sample does not say which frame it is.
@@ -117,7 +124,7 @@ fn no_command_and_no_change_of_volume_clicks() {
     for _ in 0..2000 {
         stage.run(0.05 * random.f64().powi(3));
         stage.send(random_command(&mut random, 400_000));
-        stage.remote.set_volume(random.f32());
+        stage.remote.set_volume(random.f32(), Seconds(0.02));
     }
     // The hum itself moves by 0.01 a frame, and a cut by up to 2.
     let steepest =

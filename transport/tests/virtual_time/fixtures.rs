@@ -22,7 +22,10 @@ pub(crate) fn steady() -> BeatMap {
 
 pub(crate) fn song(map: &BeatMap, samples: Vec<f32>) -> Song {
     Song {
+        number: 0,
         name: "test".into(),
+        start: Frame(0),
+        sections: Vec::new(),
         end: Frame(samples.len() as i64),
         sound: Sound { rate: RATE, channels: 1, samples },
         tempo: TempoCurve::new(map, Seconds(0.0)).unwrap(),
@@ -39,6 +42,15 @@ pub(crate) fn counting(frames: usize) -> Vec<f32> {
 
 /// One channel, whose value at each pip is a thousandth of the pip.
 pub(crate) fn ramp(pips: Range<i32>) -> Arc<Poses> {
+    let motion = ramp_motion(pips);
+    Arc::new(Poses::new(motion.profile(), [motion.recording()]))
+}
+
+pub(crate) fn ramp_rig() -> Arc<Rig> {
+    Arc::new(Rig::new(ramp_motion(0..1).profile()))
+}
+
+fn ramp_motion(pips: Range<i32>) -> Motion {
     let clock = Clock {
         bpm: 120.0,
         bpm_source: "test".into(),
@@ -50,6 +62,5 @@ pub(crate) fn ramp(pips: Range<i32>) -> Arc<Poses> {
     let (name, samples) =
         (Name::new("ramp").unwrap(), Table::new(1, pips.map(|pip| f64::from(pip) / 1e3).collect()));
     let recording = Recording::new(name.clone(), vec![name], clock, Value::object([]), samples).unwrap();
-    let motion = Motion::from_bare(recording).unwrap();
-    Arc::new(Poses::new(motion.profile(), [motion.recording()]))
+    Motion::from_bare(recording).unwrap()
 }

@@ -1,9 +1,11 @@
 //! Drives the two real-time calls from a simulated sound card. Every call runs under a guard that
 //! aborts on an allocation.
 
+mod blending;
 mod clips;
 mod commands;
 mod fixtures;
+mod handover;
 mod stage;
 mod sync;
 

@@ -6,7 +6,7 @@ use assert_no_alloc::assert_no_alloc;
 use player_motion::Seconds;
 use player_transport::*;
 
-use crate::fixtures::RATE;
+use crate::fixtures::{RATE, ramp_rig};
 
 const LATENCY: f64 = 0.025;
 
@@ -25,6 +25,8 @@ pub(crate) struct Shown {
     pub time: f64,
     pub pip: i32,
     pub state: State,
+    /// The first channel, in thousandths, if the song has a track.
+    pub value: f32,
 }
 
 pub(crate) struct Stage {
@@ -42,6 +44,7 @@ pub(crate) struct Stage {
     playhead: Playhead,
     feed: Feed,
     follower: Follower,
+    pub poser: Poser,
     next_poll: f64,
     frame: i64,
     block: Vec<f32>,
@@ -50,7 +53,8 @@ pub(crate) struct Stage {
 
 impl Stage {
     pub(crate) fn new(seed: u64, flaws: Flaws, lead: f64) -> Self {
-        let (playhead, remote, feed) = Playhead::new(RATE, 1, Seconds(lead)..=Seconds(lead));
+        let (playhead, remote, feed) = Remote::new(RATE, 1);
+        remote.set_leads(Seconds(lead)..=Seconds(lead));
         Self {
             remote,
             now: 0.0,
@@ -63,6 +67,7 @@ impl Stage {
             playhead,
             feed,
             follower: Follower::new(Seconds(lead)),
+            poser: Poser::new(ramp_rig(), 0),
             next_poll: 0.0,
             frame: 0,
             block: vec![0.0; 1024],
@@ -86,7 +91,17 @@ impl Stage {
     }
 
     pub(crate) fn send(&mut self, command: Command) {
-        self.remote.send(command).unwrap();
+        assert!(self.remote.send(command));
+        self.next_poll = self.now;
+    }
+
+    /// Changes to a new card, whose stream starts now.
+    pub(crate) fn change_device(&mut self, pause: bool) {
+        (self.playhead, self.feed) = self.remote.hand_over(RATE, 1, HostTime(self.now), pause);
+        self.follower.restart(self.follower.lead());
+        let lost = self.now + LATENCY - self.heard(self.frame as f64);
+        self.xruns.push((self.frame, self.xruns.last().map_or(0.0, |xrun| xrun.1) + lost.max(0.0)));
+        self.device_runs = true;
     }
 
     /// When a frame of the stream really reaches the listener.
@@ -139,10 +154,13 @@ impl Stage {
 
     fn poll(&mut self) -> Option<Shown> {
         let (time, now) = (self.now, HostTime(self.now));
-        let moment = assert_no_alloc(|| self.follower.poll(self.feed.latest(), now));
-        let shown = moment.map(|moment| Shown { time, pip: moment.pip.0, state: moment.state });
+        let shown = assert_no_alloc(|| {
+            let moment = self.follower.poll(self.feed.latest(), now)?;
+            let value = if moment.song.tracks.is_empty() { 0.0 } else { self.poser.pose(&moment, now)[0] };
+            Some(Shown { time, pip: moment.pip.0, state: moment.state, value: (value * 1e5).round() / 1e2 })
+        });
         // A wake-up is never early, and never quite on time.
-        self.next_poll = self.follower.next_change().min(now + Follower::LONGEST_SLEEP).0.max(time) + 1e-7;
+        self.next_poll = self.follower.next_change().min(now + self.feed.longest_sleep()).0.max(time) + 1e-7;
         shown
     }
 }

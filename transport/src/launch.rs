@@ -1,0 +1,70 @@
+//! Clips started by the operator, which play over a track's own.
+
+use arrayvec::ArrayVec;
+use player_motion::{PIPS_PER_BEAT, Pip};
+
+use crate::timeline::Segment;
+
+/// The most rigs that a song may have.
+pub const MAX_RIGS: usize = 32;
+/// One that waits for its bar, the one playing, the one that it fades from, and one for an output that lags.
+const KEPT_FOR_EACH_RIG: usize = 4;
+
+/// How far a take has come. Unlike the song's pip it runs straight on through a loop, and so does a launched clip.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Progress {
+    /// Counts up at each seek and each new song.
+    pub take: u32,
+    pub pips: i64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Launch {
+    pub track: usize,
+    /// Among the track's launchable clips.
+    pub clip: usize,
+    pub start: Progress,
+}
+
+/// Oldest first. Real-time safe.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Launches(ArrayVec<Launch, { MAX_RIGS * KEPT_FOR_EACH_RIG }>);
+
+impl Launches {
+    /// Launches a clip on the first bar line that is reached from the segment's start.
+    pub(crate) fn add(&mut self, track: usize, clip: usize, segment: &Segment) {
+        let song = &segment.song;
+        if track >= MAX_RIGS || song.tracks.get(track).is_none_or(|it| clip >= it.launchable().len()) {
+            return;
+        }
+        let bar = i64::from(PIPS_PER_BEAT) * i64::from(song.beats_per_bar.get());
+        let pip_at = |frame| i64::from(song.unbounded_pip_at(frame).0);
+        // The pip before, so that a position exactly on a bar line launches there.
+        let bar_line_from =
+            |frame: crate::Frame| (pip_at(crate::Frame(frame.0 - 1)).div_euclid(bar) + 1) * bar;
+        let mut pips = bar_line_from(segment.position);
+        if let Some(repeat) = segment.repeat.as_ref().filter(|repeat| pips >= pip_at(repeat.end)) {
+            // A loop that holds no bar line launches at its start.
+            let (start, end) = (pip_at(repeat.start), pip_at(repeat.end));
+            pips =
+                Some(bar_line_from(repeat.start)).filter(|&line| line < end).unwrap_or(start) + end - start;
+        }
+        let start = Progress { take: segment.take, pips: pips + segment.looped_pips };
+        self.0
+            .retain(|it| !(it.track == track && it.start.take == start.take && it.start.pips >= start.pips));
+        if self.0.iter().filter(|it| it.track == track).count() == KEPT_FOR_EACH_RIG
+            && let Some(oldest) = self.0.iter().position(|it| it.track == track)
+        {
+            self.0.remove(oldest);
+        }
+        self.0.push(Launch { track, clip, start });
+    }
+
+    /// A track's launches in this take, newest first, each with its age in pips. That is negative while it waits.
+    pub(crate) fn of(&self, track: usize, now: Progress) -> impl Iterator<Item = (usize, Pip)> {
+        let current = self.0.iter().rev().filter(move |it| it.track == track && it.start.take == now.take);
+        current.map(move |it| {
+            (it.clip, Pip((now.pips - it.start.pips).clamp(-1, i64::from(i32::MAX) - 1) as i32))
+        })
+    }
+}

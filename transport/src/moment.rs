@@ -1,0 +1,58 @@
+use std::sync::Arc;
+
+use player_motion::{Pip, Seconds};
+
+use crate::launch::{Launches, Progress};
+use crate::poser::launched_weight;
+use crate::{Clip, Frame, Song, State};
+
+/// A place in a song, as one output should show it now.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment<'a> {
+    pub song: &'a Arc<Song>,
+    pub state: State,
+    pub position: Frame,
+    pub pip: Pip,
+    /// For how long the device has had nothing to play. The position stands still meanwhile.
+    pub starved_for: Seconds,
+    pub(crate) progress: Progress,
+    pub(crate) launches: &'a Launches,
+}
+
+/// What a track is doing, for the operator to see.
+#[derive(Clone, Copy, Debug)]
+pub struct Activity<'a> {
+    /// `None` before the first clip.
+    pub clip: Option<&'a Clip>,
+    /// Whether that clip has ended, and its last pose is held.
+    pub is_holding: bool,
+    /// A launched clip that waits for its bar.
+    pub waiting: Option<&'a Clip>,
+}
+
+impl<'a> Moment<'a> {
+    pub fn activity(&self, track: usize) -> Activity<'a> {
+        let own = &self.song.tracks[track];
+        let waiting = self.launches_of(track).next().filter(|(_, age)| age.0 < 0).map(|(clip, _)| clip);
+        let is_showing = |&(clip, age): &(&Clip, Pip)| {
+            age < clip.span.end || launched_weight(clip, age, own, self.pip) > 0.5
+        };
+        let launched = self.launched(track).next().filter(is_showing);
+        let shown = launched.or(own.begun(self.pip).last().map(|clip| (clip, self.pip)));
+        Activity {
+            clip: shown.map(|(clip, _)| clip),
+            is_holding: shown.is_none_or(|(clip, pip)| pip >= clip.span.end),
+            waiting,
+        }
+    }
+
+    /// The launched clips whose bar has come, newest first, each with its own pip.
+    pub(crate) fn launched(&self, track: usize) -> impl Iterator<Item = (&'a Clip, Pip)> + use<'a> {
+        self.launches_of(track).filter(|(_, age)| age.0 >= 0)
+    }
+
+    fn launches_of(&self, track: usize) -> impl Iterator<Item = (&'a Clip, Pip)> + use<'a> {
+        let launchable = self.song.tracks[track].launchable();
+        self.launches.of(track, self.progress).filter_map(|(clip, age)| Some((launchable.get(clip)?, age)))
+    }
+}
