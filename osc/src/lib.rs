@@ -1,5 +1,6 @@
 //! The bytes on the wire. Nothing here reads a clock or opens a socket.
 
+mod control;
 mod incoming;
 mod pose;
 mod profile;
@@ -7,6 +8,7 @@ mod rig_name;
 mod status;
 mod tally;
 
+pub use control::{Control, ControlError, MAX_CONTROL_DATAGRAM, SongChoice};
 pub use incoming::{Incoming, Slice};
 pub use pose::{PoseEncoder, Run};
 pub use profile::profile_datagrams;

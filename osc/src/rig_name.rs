@@ -19,6 +19,12 @@ impl FromStr for RigName {
     }
 }
 
+impl RigName {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
 impl Default for RigName {
     fn default() -> Self {
         Self("main".into())

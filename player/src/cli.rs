@@ -4,8 +4,8 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    beats, blender, blender_rows, channels, compile, demo, devices, import, inspect, looping, monitor,
-    package, play, profile, recording, sample, sources,
+    beats, blender, blender_rows, channels, check, compile, demo, devices, import, inspect, looping, monitor,
+    package, play, profile, recording, rehearse, sample, show, sources,
 };
 
 /// Plays a rig motion in time with a song, and streams its poses over OSC.
@@ -29,6 +29,12 @@ Examples:
 enum Command {
     /// Play a generated piece of music with a generated dance
     Demo(demo::Args),
+    /// Run a show: a set list of songs, with clips on one or more rigs
+    Show(show::Args),
+    /// Open all that a show needs, and report every fault at once
+    Check(check::Args),
+    /// Run a whole show on virtual time, sending nothing
+    Rehearse(rehearse::Args),
     /// List the audio outputs
     Devices,
     /// Show what arrives on a pose stream's port
@@ -70,6 +76,9 @@ impl Cli {
         match self.command {
             None => play::run(self.play),
             Some(Command::Demo(args)) => demo::run(args),
+            Some(Command::Show(args)) => show::run(args),
+            Some(Command::Check(args)) => check::run(args),
+            Some(Command::Rehearse(args)) => rehearse::run(&args),
             Some(Command::Devices) => devices::run(),
             Some(Command::Monitor(args)) => monitor::run(&args),
             Some(Command::Inspect(args)) => inspect::run(&args),

@@ -3,6 +3,7 @@
 mod blender;
 mod cli;
 mod commands;
+mod console;
 mod demo;
 mod endpoint;
 mod engine;
@@ -10,8 +11,10 @@ mod inputs;
 mod outputs;
 mod progress;
 mod report;
+mod show;
 mod status_line;
 mod system;
+mod tempo_source;
 mod values;
 
 use std::io;

@@ -50,6 +50,7 @@ pub(crate) fn sharpen_timers() {
 pub(crate) fn catch_interrupts() -> Result<()> {
     let handler = || {
         if INTERRUPTED.swap(true, Relaxed) {
+            crate::console::restore_terminal();
             std::process::exit(130);
         }
     };

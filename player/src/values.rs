@@ -1,5 +1,6 @@
 //! Numbers as users type them.
 
+use std::num::NonZeroU16;
 use std::ops::RangeInclusive;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -11,6 +12,7 @@ use player_profiles::json::Choice;
 pub(crate) const LEAD_MS: RangeInclusive<f64> = -2000.0..=2000.0;
 pub(crate) const SEND_RATES: RangeInclusive<f64> = 0.1..=10_000.0;
 pub(crate) const TEMPI: RangeInclusive<f64> = 1.0..=10_000.0;
+pub(crate) const BEATS_PER_BAR: NonZeroU16 = NonZeroU16::new(4).unwrap();
 /// A day either way.
 pub(crate) const TIMES: RangeInclusive<f64> = -86_400.0..=86_400.0;
 

@@ -19,6 +19,8 @@ use symphonia::core::audio::Channels;
 /// 8 GiB of samples: six hours of stereo at 48 kHz.
 const MAX_SAMPLES: usize = 1 << 31;
 
+const THREAD: &str = "decoder";
+
 /// Why a song cannot be played. The caller adds the file's name.
 #[derive(Debug, thiserror::Error)]
 pub enum DecodeError {
@@ -73,12 +75,11 @@ impl Decoded {
 /// Decodes the whole file, so that damage anywhere in it is found before it plays.
 pub fn decode(path: &Path) -> Result<Decoded, DecodeError> {
     // symphonia panics on some impossible headers. That is a bad file, to be reported as one.
-    const THREAD: &str = "decoder";
     static QUIET_PANICS: Once = Once::new();
     QUIET_PANICS.call_once(|| {
         let usual = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
-            if thread::current().name() != Some(THREAD) {
+            if !is_decoder_thread() {
                 usual(panic);
             }
         }));
@@ -88,6 +89,11 @@ pub fn decode(path: &Path) -> Result<Decoded, DecodeError> {
             thread::Builder::new().name(THREAD.into()).spawn_scoped(scope, || reader::read(path))?;
         decoder.join().unwrap_or_else(|_| Err(DecodeError::Unsupported("it is too damaged to decode".into())))
     })
+}
+
+/// For panic hooks: a panic on this thread becomes a [`DecodeError`].
+pub fn is_decoder_thread() -> bool {
+    thread::current().name() == Some(THREAD)
 }
 
 /// Makes room for more samples, or refuses instead of aborting.

@@ -46,7 +46,11 @@ impl Health {
     pub(super) fn report(&self, error: cpal::Error) {
         match error.kind() {
             ErrorKind::Xrun => _ = self.xruns.fetch_add(1, Relaxed),
-            ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated | ErrorKind::HostUnavailable => {
+            // A change means that the system has moved the sound to a device that nobody asked for.
+            ErrorKind::DeviceChanged
+            | ErrorKind::DeviceNotAvailable
+            | ErrorKind::StreamInvalidated
+            | ErrorKind::HostUnavailable => {
                 _ = self.fatal.set(error);
             }
             _ => {}
@@ -85,6 +89,10 @@ impl Watchdog {
             return Some(Fault::TooFast);
         }
         (self.quiet_for > patience).then_some(Fault::Stalled)
+    }
+
+    pub(super) fn has_started(&self) -> bool {
+        self.health.blocks.load(Relaxed) >= STARTING_BLOCKS
     }
 
     pub(super) fn xruns(&self) -> u64 {

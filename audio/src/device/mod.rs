@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod health;
+mod presence;
 mod silent;
 mod stream;
 
@@ -86,6 +87,20 @@ impl Output {
     /// Call this every few milliseconds. Some devices fail without a word, so it also watches the callbacks.
     pub fn check(&mut self, now: HostTime) -> Option<Fault> {
         self.watchdog.check(now)
+    }
+
+    /// Whether the device has started asking for sound at a steady pace.
+    pub fn is_running(&self) -> bool {
+        self.watchdog.has_started()
+    }
+
+    /// What opens this same device again, in the same way.
+    pub fn request(&self) -> Request {
+        Request {
+            device: Some(self.info.id.clone()),
+            channels: self.channels.try_into().ok(),
+            rate: Some(self.rate),
+        }
     }
 
     /// The dropouts that the back end has reported.

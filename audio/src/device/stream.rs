@@ -11,7 +11,7 @@ use cpal::{
 use player_motion::Seconds;
 use player_transport::SampleRate;
 
-use super::{DeviceInfo, Output, Renderer, Request};
+use super::{DeviceInfo, Output, Renderer, Request, presence};
 
 /// Latency costs no sync, so the period is long enough to be safe without real-time rights.
 const PERIOD: Seconds = Seconds(0.02);
@@ -32,9 +32,13 @@ pub(super) fn open(
     let promote = (!info.id.starts_with("jack:")).then_some(promote);
     let attempt = |buffer_size| {
         let (renderer, mut output) = Renderer::pair(info.clone(), rate, supported.channels().into(), promote);
+        let health = Arc::downgrade(&renderer.health);
         let config = StreamConfig { buffer_size, ..supported.config() };
         let stream = builder(supported.sample_format())?(device, config, renderer)?;
         stream.play()?;
+        if info.id.starts_with("pulseaudio:") {
+            presence::watch(device.id()?, health);
+        }
         output.stream = Some(stream);
         Ok(output)
     };

@@ -1,42 +1,50 @@
-use std::num::NonZeroU16;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use player_audio::Output;
 use player_motion::Seconds;
-use player_transport::{Clip, Poses, Song, TempoCurve, Track};
+use player_transport::{Clip, Frame, Poses, Song, TempoCurve, Track};
 
-use super::{play, playback};
-use crate::{demo, report};
+use super::{playback, stage};
+use crate::{demo, report, tempo_source, values};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// Instead of playing, write the music, its beat map, the dance's moves and a show that uses them
+    #[arg(long, value_name = "FOLDER", exclusive = true)]
+    export: Option<PathBuf>,
     #[command(flatten)]
     playback: playback::Args,
 }
 
-pub(crate) fn run(Args { playback }: Args) -> Result<()> {
-    let output = match playback.open(playback.device.as_deref()) {
-        Err(error) if playback.device.is_none() => {
+pub(crate) fn run(Args { export, playback }: Args) -> Result<()> {
+    let (map, dance) = (demo::beat_map()?, demo::dance()?);
+    let tempo = TempoCurve::new(&map, Seconds(0.0)).context("the demo has no tempo")?;
+    if let Some(folder) = export {
+        return demo::export(&folder, &map, &tempo, &dance);
+    }
+    let output = match playback.stage.open(true) {
+        Err(error) if playback.stage.device.is_none() => {
             report::note(format_args!("no sound card to play on ({error}), so the demo runs without sound"));
-            playback.open(Some(Output::SILENT))
+            playback.stage.open(false)
         }
         opened => opened,
     };
-    let output = output.map_err(playback::with_alternatives)?;
-    let tempo = TempoCurve::new(&demo::beat_map()?, Seconds(0.0)).context("the demo has no tempo")?;
+    let output = output.map_err(stage::with_alternatives)?;
     let sound = demo::music(&tempo, output.rate());
-    let dance = demo::dance()?;
     let clip = Clip::throughout(Arc::new(Poses::new(dance.profile(), [dance.recording()])));
-    report::note(format_args!("tempo: {}, from the demo's beat map", play::describe(&tempo)));
+    report::note(format_args!("tempo: {}, from the demo's beat map", tempo_source::describe(&tempo)));
     let song = Song {
+        number: 0,
         name: "demo".into(),
+        start: Frame(0),
         end: sound.length(),
         sound,
         tempo,
-        beats_per_bar: NonZeroU16::new(4).context("a bar has beats")?,
+        beats_per_bar: values::BEATS_PER_BAR,
         click: playback.click,
-        tracks: vec![Track::new(vec![clip])],
+        sections: Vec::new(),
+        tracks: vec![Track::new(vec![clip], Vec::new())],
     };
-    playback.play(output, song, dance.profile(), playback.start.unwrap_or_default())
+    playback.play(output, song, dance.profile().clone())
 }

@@ -2,17 +2,18 @@
 
 use std::num::NonZeroU16;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use player_audio::{Notice, Output};
+use player_audio::Notice;
 use player_authoring::tempo::Origin;
-use player_motion::{BeatMap, Clock, Exact, Pip, Seconds};
-use player_transport::{Clip, Frame, Poses, Song, Sound, TempoCurve, Track};
+use player_motion::{Exact, Pip, Seconds};
+use player_transport::{Clip, Frame, Poses, Song, Sound, Track};
 
-use super::playback;
-use crate::report::{self, number};
+use super::{playback, stage};
+use crate::report;
+use crate::tempo_source::{self, TempoSource};
 use crate::{inputs, progress, values};
 
 #[derive(clap::Args)]
@@ -42,7 +43,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "MS", default_value = "0", value_parser = values::milliseconds, allow_negative_numbers = true)]
     beat_offset: Seconds,
     /// For the click's accent and the status line; bars count from beat 0
-    #[arg(long, value_name = "N", default_value = "4")]
+    #[arg(long, value_name = "N", default_value_t = values::BEATS_PER_BAR)]
     beats_per_bar: NonZeroU16,
     /// Repeat the motion through the song, or without audio until stopped
     #[arg(long = "loop")]
@@ -58,8 +59,17 @@ pub(crate) fn run(args: Args) -> Result<()> {
         inputs::motion_chunks(motion_path, args.clip.as_deref(), progress)
     })?;
     let (profile, first) = (chunks[0].profile().clone(), chunks[0].recording());
-    let (tempo, tempo_source) = tempo(&args, first.clock())?;
-    let name = args.audio.as_deref().map_or_else(|| first.name().to_string(), playback::title);
+    let source = TempoSource {
+        beat_map: args.beat_map,
+        origin: args.origin,
+        bpm: args.bpm,
+        beat_zero: args.beat_zero,
+        offset: args.beat_offset,
+    };
+    let (tempo, warnings) = source.load(Some(first.clock()))?;
+    warnings.iter().for_each(report::warning);
+    let stem = args.audio.as_deref().and_then(Path::file_stem);
+    let name = stem.map_or_else(|| first.name().to_string(), |stem| stem.to_string_lossy().into_owned());
     let poses = Arc::new(Poses::new(&profile, chunks.iter().map(|chunk| chunk.recording())));
     drop(chunks);
 
@@ -68,8 +78,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         decoding.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
     let decoded = decoded.transpose().with_context(audio_name)?;
     let has_sound = decoded.is_some() || args.playback.click;
-    let device = args.playback.device.as_deref().or((!has_sound).then_some(Output::SILENT));
-    let output = args.playback.open(device).map_err(playback::with_alternatives)?;
+    let output = args.playback.stage.open(has_sound).map_err(stage::with_alternatives)?;
     let (sound, notices) = match decoded {
         Some(decoded) => decoded.conform(output.rate(), output.channels()).with_context(audio_name)?,
         None => (Sound::silence(output.rate()), Vec::new()),
@@ -77,19 +86,32 @@ pub(crate) fn run(args: Args) -> Result<()> {
 
     let pips = poses.pips();
     let clip = if args.looped { Clip::throughout(poses) } else { Clip::once(poses, Pip(0)) };
-    let (beats_per_bar, click, tracks) =
-        (args.beats_per_bar, args.playback.click, vec![Track::new(vec![clip])]);
-    let mut song = Song { name, end: sound.length(), sound, tempo, beats_per_bar, click, tracks };
-    let mut start = Seconds(0.0);
+    let mut song = Song {
+        number: 0,
+        name,
+        start: Frame(0),
+        end: sound.length(),
+        sound,
+        tempo,
+        beats_per_bar: args.beats_per_bar,
+        click: args.playback.click,
+        sections: Vec::new(),
+        tracks: vec![Track::new(vec![clip], Vec::new())],
+    };
     if args.audio.is_none() {
         // With no song to set the bounds the motion does, pickup and all.
         let last_pip = pips.end.min(Pip(song.mapped_pips().end().0.saturating_add(1)));
         song.end = if args.looped { Frame::NEVER } else { song.frame_of(last_pip.beat()) };
-        start.0 = song.tempo.seconds_at(pips.start.max(*song.mapped_pips().start()).beat()).0.min(0.0);
+        song.start = song.frame_of(pips.start.max(*song.mapped_pips().start()).beat()).min(Frame(0));
     }
-    let start = args.playback.start.unwrap_or(start);
+    let start = args.playback.start.unwrap_or(song.seconds_at(song.start));
 
-    report::note(format_args!("tempo: {}, from {tempo_source}", describe(&song.tempo)));
+    let origin = match &source.beat_map {
+        Some(path) => path.display().to_string(),
+        None if source.is_nominal() => "the motion's nominal clock (--bpm or --beat-map sets another)".into(),
+        None => "--bpm".into(),
+    };
+    report::note(format_args!("tempo: {}, from {origin}", tempo_source::describe(&song.tempo)));
     for notice in notices {
         let way_out = match notice {
             Notice::UnknownDelay(_) => "check with --click, and correct with --beat-offset MS",
@@ -98,37 +120,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         report::warning(format_args!("{}: {notice}; {way_out}", audio_name()));
     }
     warn_of_gaps(&song, start, (!args.looped).then_some(pips));
-    args.playback.play(output, song, &profile, start)
-}
-
-/// The tempo to play at, and where it came from.
-fn tempo(args: &Args, nominal: &Clock) -> Result<(TempoCurve, String)> {
-    let (map, source) = match (&args.beat_map, &args.bpm) {
-        (Some(path), _) => {
-            let (map, warnings) = inputs::beat_map(path, args.origin)?;
-            warnings.iter().for_each(report::warning);
-            (map, path.display().to_string())
-        }
-        (None, Some(bpm)) => {
-            let beat_zero = args.beat_zero.clone().unwrap_or(0.into());
-            (BeatMap::constant(bpm, &beat_zero, "the command line").context("--bpm")?, "--bpm".into())
-        }
-        (None, None) => {
-            let beat_zero = args.beat_zero.clone().map_or_else(|| Exact::from_float(nominal.beat_zero.0), Ok);
-            let map = beat_zero
-                .and_then(|zero| BeatMap::constant(&Exact::from_float(nominal.bpm)?, &zero, "nominal"));
-            let map = map.context("the motion's nominal clock cannot be played; give --bpm or --beat-map")?;
-            (map, "the motion's nominal clock (--bpm or --beat-map sets another)".into())
-        }
-    };
-    let curve = TempoCurve::new(&map, args.beat_offset);
-    Ok((curve.with_context(|| format!("{source}: its beats are too close together to tell apart"))?, source))
-}
-
-pub(super) fn describe(tempo: &TempoCurve) -> String {
-    let (slowest, fastest) = (number(*tempo.bpm_range().start()), number(*tempo.bpm_range().end()));
-    let range = if slowest == fastest { slowest } else { format!("{slowest} to {fastest}") };
-    format!("{range} BPM, beat 0 at {:.3}", tempo.seconds_at(Pip(0).beat()))
+    args.playback.play(output, song, profile)
 }
 
 /// `motion` is `None` if it repeats through the whole song.

@@ -1,18 +1,19 @@
-//! What `player --motion` and `player demo` share: their flags for the outputs, and starting a song.
+//! What `player --motion` and `player demo` share: their flags for the outputs, and playing a set of one song.
 
-use std::num::NonZeroU16;
-use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Result, anyhow, ensure};
-use player_audio::{DeviceError, Output, Request};
+use anyhow::{Result, bail, ensure};
+use player_audio::Output;
 use player_motion::Seconds;
+use player_osc::RigName;
 use player_profiles::Profile;
 use player_transport::Song;
 
-use super::devices;
+use super::stage;
+use crate::console::Style;
 use crate::endpoint::{self, Endpoint};
-use crate::engine::{self, Destination};
-use crate::{report, system, values};
+use crate::engine::{self, AudioLoss, Destination, Entry, Live, Programme};
+use crate::{report, values};
 
 #[derive(clap::Args)]
 #[group(id = "playback")]
@@ -32,56 +33,42 @@ pub(crate) struct Args {
     /// Send at most this many poses a second [default: every pip]
     #[arg(long, value_name = "HZ", value_parser = values::send_rate)]
     send_rate: Option<f64>,
-    /// The audio output: an id from `player devices`, part of a name, or `none` for no sound
-    #[arg(long, value_name = "ID")]
-    pub device: Option<String>,
-    /// Open the output with this many channels [default: the output's own number]
-    #[arg(long, value_name = "N")]
-    device_channels: Option<NonZeroU16>,
+    #[command(flatten)]
+    pub stage: stage::Args,
 }
 
 impl Args {
-    pub(super) fn open(&self, device: Option<&str>) -> Result<Output, DeviceError> {
-        system::sharpen_timers();
-        let channels = self.device_channels.map(NonZeroU16::get);
-        Output::open(
-            &Request { device: device.map(Into::into), channels, rate: None },
-            system::promote_audio_thread,
-        )
-    }
-
-    pub(super) fn play(&self, output: Output, song: Song, profile: &Profile, start: Seconds) -> Result<()> {
-        let (position, end) = (output.rate().frame_at(start), song.seconds_at(song.end));
-        ensure!(position < song.end, "--start {start} is past the end of {}, which is at {end}", song.name);
-        if output.is_silent() {
-            report::note("output: no sound; the silent clock keeps time");
-        } else {
-            let (info, rate, channels) = (output.info(), output.rate().0, output.channels());
-            report::note(format_args!("output: {} ({}), {rate} Hz, {channels} channels", info.id, info.name));
-        }
+    pub(super) fn play(&self, output: Output, song: Song, profile: Profile) -> Result<()> {
+        let position = self.start.map_or(song.start, |start| output.rate().frame_at(start));
+        let (start, end) = (song.seconds_at(position), song.seconds_at(song.end));
+        ensure!(
+            position < song.end,
+            "the start, {start}, is past the end of {}, which is at {end}",
+            song.name
+        );
+        let control = self.stage.listen()?;
+        self.stage.announce(&output);
         let mut destinations: Vec<Destination> = Vec::new();
-        for endpoint in &self.osc {
+        for endpoint in self.osc.iter().cloned() {
+            let destination =
+                Destination { name: None, rig: 0, endpoint, lead: self.lead, rate: self.send_rate };
             // Two streams to one port would look like duplicates to its receiver.
-            if destinations.iter().all(|earlier| earlier.endpoint != *endpoint) {
-                destinations.push(Destination {
-                    endpoint: endpoint.clone(),
-                    lead: self.lead,
-                    rate: self.send_rate,
-                });
+            if !destinations.contains(&destination) {
+                destinations.push(destination);
             }
         }
         let endpoints: Vec<_> = destinations.iter().map(|it| it.endpoint.to_string()).collect();
         let (channels, model) = (profile.channels().len(), profile.model());
         report::note(format_args!("poses: {channels} channels of {model} to {}", endpoints.join(", ")));
-        engine::play(output, song, position, profile, &destinations)
+        let programme = Programme {
+            entries: vec![Entry { name: song.name.clone(), continues: false }],
+            rigs: vec![(RigName::default(), Arc::new(profile))],
+            destinations,
+            first_song: song,
+            first_position: position,
+            load: Box::new(|_| bail!("there is only one song")),
+            on_audio_loss: AudioLoss::Hold,
+        };
+        engine::perform(programme, Live { output, control, starts_at_once: true, style: Style::StatusLine })
     }
-}
-
-pub(super) fn with_alternatives(error: DeviceError) -> anyhow::Error {
-    let rows: String = devices::table().lines().map(|row| format!("\n  {row}")).collect();
-    anyhow!("{error}\nChoose one of these with --device:{rows}")
-}
-
-pub(super) fn title(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

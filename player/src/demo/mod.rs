@@ -1,12 +1,14 @@
 //! A piece of music and a dance, made from nothing so that the first run needs no files.
 
 mod dance;
+mod export;
 mod music;
 
 use anyhow::Result;
 use player_motion::{Anchor, BeatMap, Exact};
 
 pub(crate) use self::dance::dance;
+pub(crate) use self::export::export;
 pub(crate) use self::music::music;
 
 /// The length of the piece, in bars of four. The dance repeats through it.

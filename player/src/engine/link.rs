@@ -3,6 +3,7 @@
 //! Looking up a name can take seconds, so each link has a thread of its own that does so and hands
 //! the sender a connected socket.
 
+use std::fmt;
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::sync::atomic::AtomicU64;
@@ -28,6 +29,17 @@ pub(crate) enum Condition {
     /// The other computer answers that no program has the port open.
     NobodyListening,
     Unreachable(String),
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Connecting => f.write_str("still looking up the name"),
+            Self::Sending => f.write_str("sending"),
+            Self::NobodyListening => f.write_str("nothing is listening there"),
+            Self::Unreachable(cause) => write!(f, "{cause}; still trying"),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -123,20 +135,25 @@ impl Keeper {
         {
             return Ok(());
         }
-        let socket = match address {
-            SocketAddr::V4(_) => UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0))?,
-            SocketAddr::V6(_) => UdpSocket::bind((Ipv6Addr::UNSPECIFIED, 0))?,
-        };
-        socket.set_nonblocking(true)?;
-        socket.set_broadcast(address.is_ipv4())?;
-        let _ = socket2::SockRef::from(&socket).set_send_buffer_size(SEND_BUFFER_BYTES);
-        socket.connect(address)?;
-        let socket = Arc::new(socket);
+        let socket = Arc::new(connect(address)?);
         if self.handover.push(Arc::clone(&socket)).is_ok() {
             self.sockets.push(socket);
         }
         Ok(())
     }
+}
+
+/// A socket that never blocks. Connecting sends nothing, but fails if there is no route.
+pub(crate) fn connect(address: SocketAddr) -> io::Result<UdpSocket> {
+    let socket = match address {
+        SocketAddr::V4(_) => UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0))?,
+        SocketAddr::V6(_) => UdpSocket::bind((Ipv6Addr::UNSPECIFIED, 0))?,
+    };
+    socket.set_nonblocking(true)?;
+    socket.set_broadcast(address.is_ipv4())?;
+    let _ = socket2::SockRef::from(&socket).set_send_buffer_size(SEND_BUFFER_BYTES);
+    socket.connect(address)?;
+    Ok(socket)
 }
 
 #[cfg(test)]

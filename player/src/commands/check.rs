@@ -1,0 +1,85 @@
+//! Opens all that a show needs, and reports everything that is wrong at once.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use player_audio::Output;
+use player_motion::Seconds;
+use player_transport::{Frame, SampleRate};
+
+use super::stage;
+use crate::show::{self, Findings, Library};
+use crate::{engine, report, tempo_source};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The show file
+    file: PathBuf,
+    #[command(flatten)]
+    stage: stage::Args,
+}
+
+pub(crate) fn run(Args { file, stage }: Args) -> Result<()> {
+    let mut findings = Findings::new(&file);
+    let plan = show::read(&file, &mut findings)?;
+    let mut faults = Vec::new();
+    let (mut rate, mut channels) = (SampleRate(48_000), 2);
+    match stage.open(plan.has_sound()).map_err(stage::with_alternatives).and_then(prove) {
+        Ok(output) => {
+            (rate, channels) = (output.rate(), output.channels());
+            say(format!("ok: the audio output {}, {} Hz, {channels} channels", output.info().id, rate.0))?;
+        }
+        Err(error) => faults.push(format!("{error:#}")),
+    }
+    faults.extend(stage.listen().err().map(|error| format!("{error:#}")));
+    for output in &plan.outputs {
+        let endpoint = &output.value.endpoint;
+        let socket = endpoint
+            .resolve()
+            .and_then(engine::connect)
+            .with_context(|| format!("cannot send to {endpoint}"));
+        if findings.check(output.line, socket).is_some() {
+            say(format!("ok: a route to {endpoint} for {}", plan.rigs[output.value.rig]))?;
+        }
+    }
+    let mut library = Library::new(plan, rate, channels);
+    for number in 0..library.plan.songs.len() {
+        let Some(song) = library.load(number, &mut findings) else { continue };
+        let (length, tempo) =
+            (song.seconds_at(Frame(song.end.0 - song.start.0)), tempo_source::describe(&song.tempo));
+        say(format!("ok: song {} ({}), {length}, {tempo}", number + 1, song.name))?;
+        show::review(&library, &song, &mut findings);
+    }
+    faults.extend(findings.faults());
+    let warnings = findings.warnings();
+    warnings.iter().for_each(report::warning);
+    faults.iter().for_each(|fault| report::note(format_args!("error: {fault}")));
+    let counts = format!("{}, {}", count(faults.len(), "fault"), count(warnings.len(), "warning"));
+    ensure!(faults.is_empty(), "{} is not ready: {counts}", file.display());
+    Ok(say(format!("{} is ready: {counts}", file.display()))?)
+}
+
+/// A device can open and still never ask for sound.
+fn prove(mut output: Output) -> Result<Output> {
+    loop {
+        player_audio::sleep_until(player_audio::now() + Seconds(0.02));
+        if let Some(fault) = output.check(player_audio::now()) {
+            return Err(anyhow::anyhow!("{}: {fault}", output.info().id));
+        } else if output.is_running() {
+            return Ok(output);
+        }
+    }
+}
+
+fn say(line: String) -> io::Result<()> {
+    // The exit status is the verdict, so a closed pipe must not cut the check short with a success.
+    writeln!(io::stdout(), "{}", report::printable(&line)).or_else(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Ok(()),
+        _ => Err(error),
+    })
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

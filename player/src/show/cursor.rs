@@ -1,0 +1,244 @@
+//! Takes the values out of TOML tables, and notes every mistake at its line instead of stopping at the first.
+
+use std::cell::{Cell, RefCell};
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::plan::{At, Findings};
+use crate::values;
+
+pub(super) struct Source<'a> {
+    text: &'a str,
+    line_starts: Vec<usize>,
+    pub findings: RefCell<&'a mut Findings>,
+}
+
+impl<'a> Source<'a> {
+    pub(super) fn new(text: &'a str, findings: &'a mut Findings) -> Self {
+        let line_starts =
+            [0].into_iter().chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect();
+        Self { text, line_starts, findings: RefCell::new(findings) }
+    }
+
+    /// `None` if the text is not TOML. Later errors on a line are mostly echoes of its first, and are left out.
+    pub(super) fn parse(&self) -> Option<DeTable<'a>> {
+        let (table, errors) = DeTable::parse_recoverable(self.text);
+        let mut errors: Vec<_> = errors
+            .iter()
+            .map(|it| (self.line_of(it.span().map_or(0, |span| span.start)), it.message()))
+            .collect();
+        errors.sort_by_key(|(line, _)| *line);
+        errors.dedup_by_key(|(line, _)| *line);
+        for &(line, message) in &errors {
+            let text = self.text[self.line_starts[line - 1]..].lines().next().unwrap_or("").trim();
+            let shown: String = text.chars().take(60).collect();
+            self.fault(line, format_args!("`{shown}`: {}", likely_fix(text, message).unwrap_or(message)));
+        }
+        errors.is_empty().then(|| table.into_inner())
+    }
+
+    pub(super) fn fault(&self, line: usize, cause: impl Display) {
+        self.findings.borrow_mut().fault(line, cause);
+    }
+
+    fn line_of(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+}
+
+fn likely_fix(line: &str, message: &str) -> Option<&'static str> {
+    let value = line.split_once('=').map(|(_, value)| value.split('#').next().unwrap_or(value).trim());
+    let is_number = |text: &str| {
+        text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit()) && !text.is_empty()
+    };
+    Some(match value {
+        _ if message.contains("duplicate") && line.starts_with('[') => {
+            "each of several tables needs double brackets, as in [[songs]]"
+        }
+        _ if message.contains("duplicate") => "this key is set twice; is a [[...]] line missing above it?",
+        _ if line.contains(['“', '”', '„', '‘', '’']) => "use straight quotes, not curly ones",
+        Some(value) if value.contains('\\') => {
+            "write a path with / between its folders, or in 'single quotes'"
+        }
+        Some(value)
+            if value.split_once(',').is_some_and(|(whole, part)| is_number(whole) && is_number(part)) =>
+        {
+            "write decimals with a point"
+        }
+        Some(value) if ["true", "false", "yes", "no"].contains(&value.to_lowercase().as_str()) => {
+            "write true or false"
+        }
+        Some(value)
+            if !value.is_empty() && !value.contains(['"', '\'', '{', '[']) && message.contains("quot") =>
+        {
+            "put text in quotes"
+        }
+        None if line.contains(':') => "write key = value",
+        _ => return None,
+    })
+}
+
+/// One table of the file. Keys match in any letter case.
+pub(super) struct Cursor<'a, 's> {
+    pub line: usize,
+    source: &'a Source<'s>,
+    table: &'a DeTable<'s>,
+    asked: RefCell<Vec<&'static str>>,
+    has_fault: Cell<bool>,
+}
+
+impl<'a, 's> Cursor<'a, 's> {
+    pub(super) fn new(source: &'a Source<'s>, table: &'a DeTable<'s>, line: usize) -> Self {
+        Self { line, source, table, asked: RefCell::default(), has_fault: Cell::new(false) }
+    }
+
+    pub(super) fn fault(&self, line: usize, cause: impl Display) {
+        self.has_fault.set(true);
+        self.source.fault(line, cause);
+    }
+
+    pub(super) fn has_fault(&self) -> bool {
+        self.has_fault.get()
+    }
+
+    /// `None` if the key is absent, or its value is wrong.
+    pub(super) fn get_at<T>(
+        &self,
+        key: &'static str,
+        convert: impl FnOnce(&'a DeValue<'s>) -> Result<T, String>,
+    ) -> Option<At<T>> {
+        self.asked.borrow_mut().push(key);
+        let mut entries = self.entries().filter(|(name, _)| name.eq_ignore_ascii_case(key));
+        let (_, At { line, value }) = entries.next()?;
+        if let Some((name, again)) = entries.next() {
+            self.fault(again.line.max(line), format_args!("{name} is set twice, in different letter case"));
+        }
+        convert(value)
+            .map(|value| At { line, value })
+            .map_err(|cause| self.fault(line, format_args!("{key}: {cause}")))
+            .ok()
+    }
+
+    pub(super) fn get<T>(
+        &self,
+        key: &'static str,
+        convert: impl FnOnce(&'a DeValue<'s>) -> Result<T, String>,
+    ) -> Option<T> {
+        self.get_at(key, convert).map(|found| found.value)
+    }
+
+    /// As `get_at`, but absence is a fault. `example` shows what to add.
+    pub(super) fn need<T>(
+        &self,
+        key: &'static str,
+        example: &str,
+        convert: impl FnOnce(&'a DeValue<'s>) -> Result<T, String>,
+    ) -> Option<At<T>> {
+        // A misspelling is reported once, as an unknown key.
+        if !self.entries().any(|(name, _)| nearest(name, [key].into_iter()).is_some()) {
+            self.fault(self.line, format_args!("{key} is missing; add a line such as {key} = {example}"));
+        }
+        self.get_at(key, convert)
+    }
+
+    /// The tables under `[[key]]`, or the one under `[key]`.
+    pub(super) fn tables(&self, key: &'static str) -> Vec<Self> {
+        let cursor = |item: &'a Spanned<DeValue<'s>>| {
+            Some(Self::new(self.source, item.get_ref().as_table()?, self.source.line_of(item.span().start)))
+        };
+        let found = self.get_at(key, |value| match value {
+            DeValue::Array(items) => {
+                items.iter().map(cursor).collect::<Option<_>>().ok_or_else(|| expected("tables", value))
+            }
+            DeValue::Table(table) => Ok(vec![Self::new(self.source, table, 0)]),
+            _ => Err(expected(&format!("a [[{key}]] line of its own"), value)),
+        });
+        let Some(At { line, value: tables }) = found else { return Vec::new() };
+        tables.into_iter().map(|table| Self { line: table.line.max(line), ..table }).collect()
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = (&'a str, At<&'a DeValue<'s>>)> {
+        let entry = |(key, value): (&'a Spanned<toml::de::DeString<'s>>, &'a Spanned<DeValue<'s>>)| {
+            (&**key.get_ref(), At { line: self.source.line_of(key.span().start), value: value.get_ref() })
+        };
+        self.table.iter().map(entry)
+    }
+
+    /// Refuses the keys that were not asked for. `what` is the kind of table, such as "a song".
+    pub(super) fn finish(&self, what: &str) {
+        let asked = self.asked.borrow();
+        for (name, At { line, .. }) in
+            self.entries().filter(|(name, _)| !asked.iter().any(|key| name.eq_ignore_ascii_case(key)))
+        {
+            let fix = match nearest(name, asked.iter().copied()) {
+                Some(key) => format!("did you mean {key}?"),
+                None => format!(
+                    "it takes {}, and a key belongs to the last [[...]] line above it",
+                    asked.join(", ")
+                ),
+            };
+            self.fault(line, format_args!("{what} has no key {name:?}; {fix}"));
+        }
+    }
+}
+
+/// The name that a mistyped one most likely stands for.
+pub(super) fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = typed.to_lowercase().chars().take(80).collect();
+    let distance = |name: &str| match name.to_lowercase() {
+        name if name.strip_prefix(&typed).is_some_and(|unit| unit.starts_with('_')) => 1,
+        name => strsim::damerau_levenshtein(&typed, &name),
+    };
+    names
+        .map(|name| (distance(name), name))
+        .filter(|&(distance, name)| distance <= 1 + name.len() / 6)
+        .min()
+        .map(|(_, name)| name)
+}
+
+fn expected(what: &str, found: &DeValue) -> String {
+    let fix = match found {
+        DeValue::String(text)
+            if values::exact(&text.replace(',', ".")).is_ok() || ["true", "false"].contains(&&**text) =>
+        {
+            "; take the quotes off"
+        }
+        DeValue::Integer(_) | DeValue::Float(_) if what == "text" => "; put it in quotes",
+        _ => "",
+    };
+    format!(
+        "expected {what}, found {}{fix}",
+        found.as_str().map_or(found.type_str().into(), |text| format!("{text:.60?}"))
+    )
+}
+
+pub(super) fn text(value: &DeValue) -> Result<String, String> {
+    let text = value.as_str().ok_or_else(|| expected("text", value))?;
+    if text.trim().is_empty() { Err("must not be blank".into()) } else { Ok(text.into()) }
+}
+
+pub(super) fn boolean(value: &DeValue) -> Result<bool, String> {
+    value.as_bool().ok_or_else(|| expected("true or false", value))
+}
+
+pub(super) fn number(value: &DeValue, range: &RangeInclusive<f64>) -> Result<f64, String> {
+    let number = match value {
+        DeValue::Integer(whole) => {
+            i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|whole| whole as f64)
+        }
+        DeValue::Float(number) => number.as_str().parse().ok(),
+        _ => return Err(expected("a number", value)),
+    };
+    values::in_range(number.unwrap_or(f64::NAN), range)
+}
+
+pub(super) fn choice<T: Copy>(value: &DeValue, choices: &[(T, &str)]) -> Result<T, String> {
+    let found = choices
+        .iter()
+        .find(|(_, word)| value.as_str().is_some_and(|text| text.trim().eq_ignore_ascii_case(word)));
+    let words: Vec<_> = choices.iter().map(|(_, word)| format!("{word:?}")).collect();
+    found.map(|(choice, _)| *choice).ok_or_else(|| expected(&words.join(" or "), value))
+}

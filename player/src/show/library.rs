@@ -1,0 +1,218 @@
+//! Turns a show's plan into songs that can be played.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use player_audio::Notice;
+use player_motion::{Clock, Pip, Seconds};
+use player_profiles::Profile;
+use player_transport::{Clip, Frame, Poses, SampleRate, Song, Sound, Track};
+
+use super::plan::{At, ClipPlan, Findings, Plan, SongPlan};
+use crate::engine::{Entry, Programme};
+use crate::{inputs, report, tempo_source};
+
+/// A motion, ready to be placed.
+#[derive(Clone)]
+struct Prepared {
+    name: String,
+    poses: Arc<Poses>,
+    clock: Clock,
+    profile: Arc<Profile>,
+}
+
+pub(crate) struct Library {
+    pub plan: Arc<Plan>,
+    rate: SampleRate,
+    channels: usize,
+    /// Each rig's profile is that of the first of its motions to be loaded, and is kept with that one's line.
+    pub profiles: Vec<Option<At<Arc<Profile>>>>,
+}
+
+impl Library {
+    /// The songs are fitted to a device of this rate and this many channels.
+    pub(crate) fn new(plan: Plan, rate: SampleRate, channels: usize) -> Self {
+        Self { profiles: vec![None; plan.rigs.len()], plan: Arc::new(plan), rate, channels }
+    }
+
+    /// Loads the first song, and what is needed to know every rig. The plan must be free of faults.
+    pub(crate) fn into_programme(mut self) -> Result<Programme> {
+        let (plan, mut findings) = (Arc::clone(&self.plan), Findings::new(&self.plan.path));
+        // Finding a misspelt file now is cheap, and better than finding it in the encore.
+        for (line, path) in plan.songs.iter().skip(1).flat_map(SongPlan::files) {
+            findings.check(line, path.metadata().with_context(|| path.display().to_string()));
+        }
+        let first_song = self.load(0, &mut findings);
+        findings.verdict()?;
+        for clip in plan.songs.iter().flat_map(|song| &song.clips) {
+            if self.profiles[clip.rig].is_none() {
+                let prepared = self.prepare(clip, &mut HashMap::new());
+                findings.check(clip.motion.line, prepared);
+            }
+        }
+        findings.verdict()?.iter().for_each(report::warning);
+        let first_song = first_song.context("the first song did not load")?;
+        let profiles = self.profiles.iter().flatten().map(|profile| Arc::clone(&profile.value));
+        Ok(Programme {
+            entries: plan
+                .songs
+                .iter()
+                .map(|song| Entry { name: song.name.clone(), continues: song.continues })
+                .collect(),
+            rigs: plan.rigs.iter().cloned().zip(profiles).collect(),
+            destinations: plan.outputs.iter().map(|output| output.value.clone()).collect(),
+            first_position: first_song.start,
+            first_song,
+            on_audio_loss: plan.on_audio_loss,
+            load: Box::new(move |number| {
+                let mut findings = Findings::new(&self.plan.path);
+                let song = self.load(number, &mut findings);
+                let warnings = findings.verdict()?;
+                Ok((song.context("it is incomplete")?, warnings))
+            }),
+        })
+    }
+
+    /// Opens every file of a song, so that all of its faults are found. `None` if there is one.
+    pub(crate) fn load(&mut self, number: usize, findings: &mut Findings) -> Option<Song> {
+        let show = Arc::clone(&self.plan);
+        let (plan, mut cache) = (&show.songs[number], HashMap::new());
+        let motions: Vec<_> = plan
+            .clips
+            .iter()
+            .map(|clip| findings.check(clip.motion.line, self.prepare(clip, &mut cache)))
+            .collect();
+        let sound = match &plan.audio {
+            Some(audio) => self.sound(audio, findings),
+            None => Some(Sound::silence(self.rate)),
+        };
+        let motions: Option<Vec<_>> = motions.into_iter().collect();
+        if motions.is_none() && plan.tempo.value.is_nominal() {
+            return None;
+        }
+        let nominal = motions.iter().flatten().next().map(|motion| &motion.clock);
+        let (tempo, warnings) = findings.check(plan.tempo.line, plan.tempo.value.load(nominal))?;
+        warnings.iter().for_each(|warning| findings.warn(plan.tempo.line, warning));
+        if plan.tempo.value.is_nominal() {
+            let used = tempo_source::describe(&tempo);
+            findings.warn(
+                plan.line,
+                format_args!(
+                    "{} has no bpm or beat_map, so it plays at its first motion's {used}",
+                    plan.name
+                ),
+            );
+        }
+        let (motions, sound) = (motions?, sound?);
+        let mut song = Song {
+            number,
+            name: plan.name.clone(),
+            start: Frame(0),
+            end: sound.length(),
+            sound,
+            tempo,
+            beats_per_bar: plan.beats_per_bar,
+            click: plan.click,
+            sections: plan.sections.iter().map(|section| section.value.clone()).collect(),
+            tracks: (0..show.rigs.len()).map(|rig| track(plan, &motions, rig)).collect(),
+        };
+        if plan.audio.is_none() {
+            (song.start, song.end) = findings.check(plan.line, silent_extent(&song, plan.length))?;
+        }
+        Some(song)
+    }
+
+    fn sound(&self, At { line, value: path }: &At<PathBuf>, findings: &mut Findings) -> Option<Sound> {
+        let conformed =
+            player_audio::decode(path).and_then(|decoded| decoded.conform(self.rate, self.channels));
+        let (sound, notices) =
+            findings.check(*line, conformed.with_context(|| path.display().to_string()))?;
+        for notice in notices {
+            let way_out = match notice {
+                Notice::UnknownDelay(_) => "check with click = true, and correct with beat_offset_ms",
+                Notice::MixedDown { .. } => "--device-channels N opens more of them",
+            };
+            findings.warn(*line, format_args!("{}: {notice}; {way_out}", path.display()));
+        }
+        Some(sound)
+    }
+
+    fn prepare(
+        &mut self,
+        clip: &ClipPlan,
+        cache: &mut HashMap<(PathBuf, Option<String>), Prepared>,
+    ) -> Result<Prepared> {
+        let At { line, value: path } = &clip.motion;
+        let key = (path.clone(), clip.id.clone());
+        if !cache.contains_key(&key) {
+            let chunks = inputs::motion_chunks(path, clip.id.as_deref(), &mut |_, _| {})?;
+            let (profile, first) = (chunks[0].profile(), chunks[0].recording());
+            let poses = Arc::new(Poses::new(profile, chunks.iter().map(|chunk| chunk.recording())));
+            let name = clip.id.clone().unwrap_or_else(|| first.name().to_string());
+            cache.insert(
+                key.clone(),
+                Prepared { name, poses, clock: first.clock().clone(), profile: Arc::new(profile.clone()) },
+            );
+        }
+        let prepared = &cache[&key];
+        let known = self.profiles[clip.rig]
+            .get_or_insert_with(|| At { line: *line, value: Arc::clone(&prepared.profile) });
+        ensure!(
+            known.value.fingerprint() == prepared.profile.fingerprint(),
+            "{}: its profile ({}, {} channels) is not the one that the rig {} has from line {} ({}, {} channels); \
+             a rig keeps one profile through a show, so give this clip another rig",
+            path.display(),
+            prepared.profile.model(),
+            prepared.profile.channels().len(),
+            self.plan.rigs[clip.rig],
+            known.line,
+            known.value.model(),
+            known.value.channels().len()
+        );
+        Ok(prepared.clone())
+    }
+}
+
+fn track(song: &SongPlan, motions: &[Prepared], rig: usize) -> Track {
+    let clips = song.clips.iter().zip(motions).filter(|(clip, _)| clip.rig == rig);
+    let placed = clips.clone().filter_map(|(clip, motion)| Some(place(clip, motion, clip.at?)));
+    // A name launches the clip that waits under it, or else the first that was placed under it.
+    let mut named: Vec<_> = clips.filter(|(clip, _)| clip.name.is_some()).collect();
+    named.sort_by_key(|(clip, _)| clip.at.is_some());
+    let mut launchable: Vec<Clip> = Vec::new();
+    for (clip, motion) in named {
+        if launchable.iter().all(|known| Some(&known.name) != clip.name.as_ref()) {
+            launchable.push(place(clip, motion, Pip(0)));
+        }
+    }
+    Track::new(placed.collect(), launchable)
+}
+
+fn place(plan: &ClipPlan, motion: &Prepared, at: Pip) -> Clip {
+    let once = Clip::once(Arc::clone(&motion.poses), at);
+    // A pickup plays before `at`, unless a fade starts there.
+    let start = if plan.fade > 0 { at } else { once.span.start.min(at) };
+    let end = match plan.length {
+        Some(length) => Pip(at.0 + length.0),
+        None if plan.looped => Pip(i32::MAX),
+        None => once.span.end.max(Pip(start.0.saturating_add(1))),
+    };
+    let name = plan.name.clone().unwrap_or_else(|| motion.name.clone());
+    Clip { name, span: start..end, looped: plan.looped, fade: plan.fade, ..once }
+}
+
+/// Without audio, a song runs from its first clip if that is before time 0, to its length or its last clip's end.
+fn silent_extent(song: &Song, length: Option<Pip>) -> Result<(Frame, Frame)> {
+    let last_clips = song.tracks.iter().filter_map(|track| track.clips().last());
+    let last = length.or(last_clips.map(|clip| clip.span.end).max()).filter(|&end| end < Pip(i32::MAX));
+    let last = last.context("a song without audio needs a length; add a line such as beats = 64")?;
+    let first =
+        song.tracks.iter().filter_map(|track| track.clips().first()).map(|clip| clip.span.start).min();
+    let start = first.map_or(Frame(0), |pip| song.frame_of(pip.beat()).min(Frame(0)));
+    let end = song.frame_of(last.beat());
+    ensure!(start < end, "the song ends before it starts; check its beats and its beat_zero");
+    ensure!(song.seconds_at(Frame(end.0 - start.0)) <= Seconds(86_400.0), "a song may last 24 hours");
+    Ok((start, end))
+}

@@ -1,0 +1,12 @@
+//! The show file: reading it, loading its songs, and finding what is wrong with them.
+
+mod cursor;
+mod file;
+mod library;
+mod plan;
+mod review;
+
+pub(crate) use self::file::read;
+pub(crate) use self::library::Library;
+pub(crate) use self::plan::Findings;
+pub(crate) use self::review::review;
