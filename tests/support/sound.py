@@ -58,13 +58,15 @@ class Machine:
         return server
 
     def start_pulseaudio(self, sink="format=float32le rate=48000"):
-        socket = f"socket={self.folder}/native auth-cookie={self.folder}/cookie"
+        return self._start_pulseaudio(f"module-null-sink sink_name=test norewinds=1 {sink}")
+
+    def start_pulseaudio_into_jack(self):
+        return self._start_pulseaudio("module-jack-sink channels=2")
+
+    def _start_pulseaudio(self, sink):
+        socket = f"module-native-protocol-unix socket={self.folder}/native auth-cookie={self.folder}/cookie"
         options = ["-n", "--daemonize=no", "--use-pid-file=no", "--exit-idle-time=-1", "--disable-shm=yes"]
-        modules = [
-            f"module-null-sink sink_name=test norewinds=1 {sink}",
-            f"module-native-protocol-unix {socket}",
-        ]
-        server = self._serve(["pulseaudio", *options, *(f"--load={module}" for module in modules)])
+        server = self._serve(["pulseaudio", *options, f"--load={sink}", f"--load={socket}"])
         wait_for(lambda: self._succeeds("pactl", "info"))
         return server
 

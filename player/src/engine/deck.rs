@@ -52,7 +52,7 @@ impl Deck {
         self.reopened = Some(reopened);
         spawn(move || {
             close(lost);
-            deliver.send(reopen(&request))
+            let _ = deliver.send(reopen(&request));
         });
         Ok(Some(Change::Lost(fault)))
     }

@@ -23,7 +23,7 @@ pub(super) enum Loader {
 impl Loader {
     pub(super) fn in_background(mut load: Load) -> Self {
         let ((orders, ordered), (deliver, delivered)) = (mpsc::channel(), mpsc::channel());
-        std::thread::spawn(move || ordered.iter().try_for_each(|number| deliver.send(load(number))));
+        std::thread::spawn(move || ordered.iter().all(|number| deliver.send(load(number)).is_ok()));
         Self::Background(orders, delivered)
     }
 

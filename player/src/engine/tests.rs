@@ -1,1 +1,342 @@
+//! The whole engine on virtual time. An allocation in either real-time call aborts.
 
+use std::sync::Arc;
+
+use player_motion::*;
+use player_osc::{Control, Incoming, SongChoice, StatusState};
+use player_profiles::Name;
+use player_profiles::json::{Table, Value};
+use player_transport::*;
+
+use super::rehearsal::Rehearsal;
+use super::*;
+
+const RATE: SampleRate = SampleRate(48_000);
+/// At 120 BPM.
+const FRAMES_PER_PIP: usize = 375;
+const LATENCY: f64 = 0.01;
+/// Each sample is its frame, plus this for each song before its own, plus one.
+const SONG_STRIDE: usize = 1_000_000;
+
+fn motion(value: f64) -> Motion {
+    let clock = Clock {
+        bpm: 120.0,
+        bpm_source: "test".into(),
+        bpm_status: BpmStatus::Confirmed,
+        beat_zero: Seconds(0.0),
+        phase_status: PhaseStatus::Supplied,
+        start_pip: Pip(0),
+    };
+    let name = Name::new("level").unwrap();
+    let recording =
+        Recording::new(name.clone(), vec![name], clock, Value::object([]), Table::new(1, vec![value]));
+    Motion::from_bare(recording.unwrap()).unwrap()
+}
+
+/// Its pose is a tenth of its number from 1, and the clip `solo` is -1.
+fn song(number: usize, pips: usize) -> Song {
+    let clip = |value| {
+        let motion = motion(value);
+        Clip::throughout(Arc::new(Poses::new(motion.profile(), [motion.recording()])))
+    };
+    let samples: Vec<_> =
+        (0..pips * FRAMES_PER_PIP).map(|frame| (number * SONG_STRIDE + frame + 1) as f32).collect();
+    Song {
+        number,
+        name: format!("song{}", number + 1),
+        start: Frame(0),
+        end: Frame(samples.len() as i64),
+        sound: Sound { rate: RATE, channels: 1, samples },
+        tempo: TempoCurve::new(&BeatMap::constant(&120.into(), &0.into(), "test").unwrap(), Seconds(0.0))
+            .unwrap(),
+        beats_per_bar: 4.try_into().unwrap(),
+        click: false,
+        sections: vec![Section { name: "Chorus".into(), beat: Beat(2.0) }],
+        tracks: vec![Track::new(
+            vec![clip((number + 1) as f64 / 10.0)],
+            vec![Clip { name: "solo".into(), fade: 16, ..clip(-1.0) }],
+        )],
+    }
+}
+
+/// `continues` has an entry for each song.
+fn programme(continues: &[bool], pips: usize, leads: &[f64]) -> Programme {
+    let entry = |(index, &continues): (usize, &bool)| Entry { name: format!("song{}", index + 1), continues };
+    let destination = |(index, &lead): (usize, &f64)| Destination {
+        name: Some(format!("out{index}")),
+        rig: 0,
+        endpoint: (9000 + index).to_string().parse().unwrap(),
+        lead: Seconds(lead),
+        rate: None,
+    };
+    Programme {
+        entries: continues.iter().enumerate().map(entry).collect(),
+        rigs: vec![(RigName::default(), Arc::new(motion(0.0).profile().clone()))],
+        destinations: leads.iter().enumerate().map(destination).collect(),
+        first_song: song(0, pips),
+        first_position: Frame(0),
+        load: Box::new(move |number| Ok((song(number, pips), Vec::new()))),
+        on_audio_loss: AudioLoss::Hold,
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Pose {
+    time: f64,
+    output: usize,
+    pip: i32,
+    value: f32,
+}
+
+struct Show {
+    rehearsal: Rehearsal,
+    sound: Vec<f32>,
+    poses: Vec<Pose>,
+    /// The first output's.
+    statuses: Vec<(f64, StatusState, String)>,
+}
+
+impl Show {
+    fn new(programme: Programme, state: State) -> Self {
+        Self {
+            rehearsal: Rehearsal::new(programme, state),
+            sound: Vec::new(),
+            poses: Vec::new(),
+            statuses: Vec::new(),
+        }
+    }
+
+    fn now(&self) -> f64 {
+        self.rehearsal.now.0
+    }
+
+    fn run(&mut self, seconds: f64) -> &mut Self {
+        let end = self.now() + seconds;
+        while self.now() < end {
+            let receive = |Datagram { time, output, bytes }: Datagram| {
+                match Incoming::decode(bytes).unwrap() {
+                    Incoming::Pose(_, slice) => {
+                        let value = f32::from_be_bytes(*bytes.last_chunk().unwrap());
+                        self.poses.push(Pose { time: time.0, output, pip: slice.pip.0, value });
+                    }
+                    Incoming::Status { song, status } if output == 0 => {
+                        self.statuses.push((time.0, status.state, song))
+                    }
+                    _ => {}
+                }
+                Ok(())
+            };
+            self.rehearsal.step(receive).unwrap();
+            self.sound.extend(self.rehearsal.block.iter().step_by(2));
+        }
+        self
+    }
+
+    fn obey(&mut self, control: Control) -> &mut Self {
+        self.rehearsal.conductor.obey(control, self.rehearsal.now);
+        self
+    }
+
+    fn status(&self) -> (StatusState, &str) {
+        self.statuses.last().map(|(_, state, song)| (*state, song.as_str())).unwrap()
+    }
+
+    fn pose(&self) -> Pose {
+        *self.poses.last().unwrap()
+    }
+
+    fn change_output(&mut self, has_audio: bool) -> &mut Self {
+        self.rehearsal.playhead =
+            Some(self.rehearsal.conductor.change_output(2, has_audio, self.rehearsal.now));
+        self
+    }
+
+    /// Checks the poses sent since a time against the samples heard one lead later, and counts them.
+    fn poses_matching_the_sound(&self, since: f64, leads: &[f64]) -> usize {
+        let matches = |pose: &&Pose| {
+            let frame = ((pose.time + leads[pose.output] - LATENCY) * 48_000.0 + 0.02) as usize;
+            // Only outside silences and crossfades does a sample say which frame it is.
+            let Some(&[before, sample, after]) = self.sound.get(frame.max(1) - 1..frame + 2) else {
+                return false;
+            };
+            let is_plain = (sample - before, after - sample) == (1.0, 1.0);
+            assert!(
+                !is_plain || pose.pip as usize == (sample as usize - 1) % SONG_STRIDE / FRAMES_PER_PIP,
+                "{pose:?}: {sample}"
+            );
+            is_plain
+        };
+        self.poses.iter().filter(|pose| pose.time >= since).filter(matches).count()
+    }
+}
+
+#[test]
+fn go_sounds_within_the_largest_lead_and_one_buffer_and_the_first_pose_has_its_lead() {
+    let mut show = Show::new(programme(&[false; 2], 64, &[0.0, 0.08]), State::Stopped);
+    for first_sample in [1, SONG_STRIDE + 1] {
+        let pressed = show.run(1.0).now();
+        assert_eq!(show.status().0, StatusState::Stopped);
+        show.obey(Control::Go).run(0.2);
+        let heard = show.sound.iter().position(|&sample| sample == first_sample as f32).unwrap() as f64
+            / 48_000.0
+            + LATENCY;
+        assert!(heard - pressed <= 0.08 + 256.0 / 48_000.0, "{}", heard - pressed);
+        assert!(
+            show.poses
+                .iter()
+                .any(|it| (it.output, it.pip) == (1, 0) && (it.time + 0.08 - heard).abs() < 1e-5)
+        );
+    }
+}
+
+#[test]
+fn two_gos_fifty_milliseconds_apart_fire_once() {
+    let mut show = Show::new(programme(&[false; 3], 640, &[0.0]), State::Stopped);
+    show.run(0.5).obey(Control::Go).run(0.05).obey(Control::Go).run(0.3);
+    assert_eq!(show.status(), (StatusState::Playing, "song1"));
+    assert_eq!(show.obey(Control::Go).run(0.3).status(), (StatusState::Playing, "song2"));
+}
+
+#[test]
+fn a_long_set_runs_on_without_a_gap_and_never_holds_three_songs() {
+    let mut show = Show::new(programme(&[true; 10], 128, &[-0.2, 0.5]), State::Playing);
+    let mut seen: Vec<std::sync::Weak<Song>> = Vec::new();
+    while show.run(0.005).now() < 12.0 {
+        seen.extend(show.rehearsal.conductor.shelf.get(seen.len()).map(Arc::downgrade));
+        assert!(seen.iter().filter(|song| song.strong_count() > 0).count() <= 2);
+    }
+    let whole_set: Vec<_> = (0..10).flat_map(|number| song(number, 128).sound.samples).collect();
+    assert!(
+        seen.len() == 10
+            && show.sound.iter().skip_while(|&&sample| sample == 0.0).take(480_000).eq(&whole_set)
+    );
+    for output in 0..2 {
+        let pips = show.poses.iter().filter(|pose| pose.output == output).map(|pose| pose.pip);
+        assert!(pips.take(1280).eq((0..1280).map(|count| count % 128)));
+    }
+}
+
+#[test]
+fn outputs_keep_their_own_leads_and_take_new_ones_while_playing() {
+    let mut show = Show::new(programme(&[false], 2560, &[-0.2, 0.5]), State::Playing);
+    assert!(show.run(3.0).poses_matching_the_sound(0.0, &[-0.2, 0.5]) > 500);
+    let since = show.now();
+    show.obey(Control::OutputLead { output: "out1".into(), lead: Seconds(0.1) })
+        .obey(Control::Lead(Seconds(0.03)));
+    assert!(show.run(3.0).poses_matching_the_sound(since, &[-0.17, 0.13]) > 700);
+}
+
+#[test]
+fn under_random_controls_every_output_sends_the_pip_heard_one_lead_later() {
+    let leads = [0.0, -0.2, 0.04, 0.3];
+    for seed in 0..4 {
+        let (mut show, mut random) = (
+            Show::new(programme(&[true, false, true, false], 512, &leads), State::Playing),
+            fastrand::Rng::with_seed(seed),
+        );
+        for _ in 0..400 {
+            let beat = 9.0 * random.f64();
+            let control = match random.u8(..16) {
+                0 => Control::Pause,
+                1 => Control::Stop,
+                2 => Control::Go,
+                3 => Control::Song(SongChoice::Number(random.usize(1..6))),
+                4 => Control::Section("chorus".into()),
+                5 => Control::Loop(Beat(beat), Beat(beat + random.f64())),
+                6 => Control::ReleaseLoop,
+                7 => Control::Launch { rig: "main".into(), clip: "solo".into() },
+                8 | 9 => Control::SeekBeat(Beat(beat)),
+                10 => Control::Seek(Seconds(beat / 2.0)),
+                _ => Control::Play,
+            };
+            show.run(0.8 * random.f64().powi(3)).obey(control);
+        }
+        assert!(show.run(1.0).poses_matching_the_sound(0.0, &leads) > 10_000);
+    }
+}
+
+#[test]
+fn a_panic_fades_the_sound_and_eases_to_neutral_at_once_and_play_undoes_it() {
+    let mut show = Show::new(programme(&[false], 2560, &[1.5]), State::Playing);
+    let start = show.run(3.0).sound.len();
+    show.obey(Control::Panic).obey(Control::Volume(1.0)).run(1.1);
+    let gain_after = |frames: usize| show.sound[start + frames] / (show.sound[start - 1] + frames as f32);
+    assert!((0.4..0.6).contains(&gain_after(6000)) && gain_after(12_500) == 0.0);
+    assert_eq!(show.pose().value, 0.0);
+    assert!(show.poses.windows(2).all(|pair| (pair[0].value - pair[1].value).abs() < 0.003));
+    assert_eq!(show.run(1.0).status().0, StatusState::Stopped);
+    show.obey(Control::Play).run(2.0);
+    assert!((show.pose().value - 0.1).abs() < 1e-6 && *show.sound.last().unwrap() > 48_000.0);
+}
+
+#[test]
+fn controls_for_a_song_that_is_still_loading_wait_for_it() {
+    let mut show = Show::new(programme(&[false; 4], 640, &[0.0]), State::Stopped);
+    show.run(0.5)
+        .obey(Control::Song(SongChoice::Name("SONG4".into())))
+        .obey(Control::Section("Chorus".into()))
+        .run(0.5);
+    assert_eq!((show.status(), show.pose().pip), ((StatusState::Stopped, "song4"), 128));
+    assert_eq!(show.obey(Control::Go).run(0.2).obey(Control::Stop).run(0.2).pose().pip, 0);
+}
+
+#[test]
+fn a_song_that_fails_to_load_is_reported_and_can_be_passed_over() {
+    let load: Load = Box::new(|number| {
+        if number == 1 { anyhow::bail!("no such file") } else { Ok((song(number, 64), Vec::new())) }
+    });
+    let mut show = Show::new(Programme { load, ..programme(&[true; 3], 64, &[0.0]) }, State::Playing);
+    assert_eq!(show.run(1.0).status(), (StatusState::Stopped, "song1"));
+    assert_eq!(show.rehearsal.conductor.news[0], "error: song 2 (song2) did not load: no such file");
+    show.obey(Control::Song(SongChoice::Number(3))).obey(Control::Go).run(0.2);
+    assert_eq!(show.status(), (StatusState::Playing, "song3"));
+}
+
+#[test]
+fn a_control_that_cannot_be_carried_out_says_why_and_changes_nothing() {
+    let mut show = Show::new(programme(&[false], 640, &[0.0]), State::Playing);
+    let refused = [
+        (Control::Go, "last song"),
+        (Control::Seek(Seconds(5.0)), "past the song's end, 0:05.0"),
+        (Control::SeekBeat(Beat(-1e300)), "must be from"),
+        (Control::Loop(Beat(4.0), Beat(2.0)), "10 ms or more"),
+        (Control::Section("bridge".into()), "there is Chorus"),
+        (Control::Song(SongChoice::Number(2)), "the set has 1"),
+        (Control::Volume(-1.0), "from 0 to 2"),
+        (Control::Lead(Seconds(3.0)), "from -2000 to 2000"),
+        (Control::Launch { rig: "main".into(), clip: "duet".into() }, "there is solo"),
+    ];
+    for (control, cause) in refused {
+        let refusal = show.run(0.2).obey(control).rehearsal.conductor.refusals.pop().unwrap();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+    assert!(show.poses.iter().zip(0..).all(|(pose, pip)| pose.pip == pip));
+}
+
+#[test]
+fn a_device_that_stops_without_a_word_is_reported_within_250_ms_and_the_song_holds_or_freewheels() {
+    for (on_audio_loss, seconds_played) in [(AudioLoss::Hold, 2.0), (AudioLoss::Freewheel, 5.2)] {
+        let mut show =
+            Show::new(Programme { on_audio_loss, ..programme(&[false], 1280, &[0.0]) }, State::Playing);
+        show.run(1.05).rehearsal.playhead = None;
+        assert_eq!(show.run(0.2).status().0, StatusState::NoAudio);
+        assert_eq!(show.change_output(false).run(3.0).status().0, StatusState::NoAudio);
+        let back = show.now();
+        assert_eq!(show.change_output(true).run(1.0).status().0, StatusState::Playing);
+        assert!((f64::from(show.pose().pip) / 128.0 - seconds_played).abs() < 0.1, "{:?}", show.pose());
+        assert!(show.poses_matching_the_sound(back, &[0.0]) > 100);
+    }
+}
+
+#[test]
+fn a_pause_given_while_the_audio_is_gone_still_stands_when_it_is_back() {
+    let mut show = Show::new(programme(&[false], 1280, &[0.0]), State::Playing);
+    show.run(1.0)
+        .change_output(false)
+        .run(0.5)
+        .obey(Control::Pause)
+        .obey(Control::SeekBeat(Beat(8.0)))
+        .run(0.5);
+    show.change_output(true).run(0.5);
+    assert_eq!((show.status().0, show.pose().pip), (StatusState::Paused, 512));
+}

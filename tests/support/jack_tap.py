@@ -1,0 +1,25 @@
+"""Listens for a second to whatever feeds JACK's first speaker.
+
+Prints, as JSON, when each period's first sample is heard on the monotonic clock, and its value.
+"""
+
+import json
+import time
+
+import jack
+
+client = jack.Client("tap", no_start_server=True)
+port, periods = client.inports.register("in"), []
+
+
+@client.set_process_callback
+def process(frames):
+    # A synchronous server's dummy driver plays a period one period after it starts.
+    ahead = (frames - client.frames_since_cycle_start) / client.samplerate
+    periods.append((time.monotonic() + ahead, float(port.get_array()[0])))
+
+
+with client:
+    client.connect(client.get_all_connections("system:playback_1")[0], port)
+    time.sleep(1)
+print(json.dumps(periods[5:]))
