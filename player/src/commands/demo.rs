@@ -18,10 +18,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(Args { export, playback }: Args) -> Result<()> {
-    let (map, dance) = (demo::beat_map()?, demo::dance()?);
+    let map = demo::beat_map()?;
     let tempo = TempoCurve::new(&map, Seconds(0.0)).context("the demo has no tempo")?;
     if let Some(folder) = export {
-        return demo::export(&folder, &map, &tempo, &dance);
+        return demo::export(&folder, &map, &tempo);
     }
     let output = match playback.stage.open(true) {
         Err(error) if playback.stage.device.is_none() => {
@@ -31,7 +31,7 @@ pub(crate) fn run(Args { export, playback }: Args) -> Result<()> {
         opened => opened,
     };
     let output = output.map_err(stage::with_alternatives)?;
-    let sound = demo::music(&tempo, output.rate());
+    let (sound, dance) = (demo::music(&tempo, output.rate()), demo::dance()?);
     let clip = Clip::throughout(Arc::new(Poses::new(dance.profile(), [dance.recording()])));
     report::note(format_args!("tempo: {}, from the demo's beat map", tempo_source::describe(&tempo)));
     let song = Song {

@@ -12,11 +12,20 @@ use player_profiles::{Name, catalogue};
 use self::puppet::Puppet;
 
 pub(crate) fn dance() -> Result<Motion> {
+    record("demo", &routine::phrases().map(|(_, counts)| counts).concat())
+}
+
+/// Each phrase of the dance as a loop of its own.
+pub(super) fn moves() -> Result<Vec<Motion>> {
+    routine::phrases().iter().map(|(name, counts)| record(name, counts)).collect()
+}
+
+fn record(name: &str, routine: &[routine::Count]) -> Result<Motion> {
     let profile = catalogue::profile("Basic.basic_human", None)?;
-    let (channels, routine) = (profile.channels(), routine::routine());
+    let channels = profile.channels();
     let (mut puppet, mut cells) = (Puppet::new(&profile), Vec::new());
     for pip in 0..routine.len() as i32 * PIPS_PER_BEAT {
-        body::pose(&mut puppet, &routine, Pip(pip).beat().0);
+        body::pose(&mut puppet, routine, Pip(pip).beat().0);
         for (channel, &value) in channels.iter().zip(&puppet.values) {
             cells.push(channel.encode(value)?);
         }
@@ -31,7 +40,7 @@ pub(crate) fn dance() -> Result<Motion> {
     };
     let dimensions = channels.iter().map(|channel| channel.name.clone()).collect();
     let samples = Table::new(channels.len(), cells);
-    let recording = Recording::new(Name::new("demo")?, dimensions, clock, Value::object([]), samples)?;
+    let recording = Recording::new(Name::new(name)?, dimensions, clock, Value::object([]), samples)?;
     Ok(Motion::new(profile, recording)?)
 }
 

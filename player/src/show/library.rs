@@ -17,7 +17,6 @@ use crate::{inputs, report, tempo_source};
 /// A motion, ready to be placed.
 #[derive(Clone)]
 struct Prepared {
-    name: String,
     poses: Arc<Poses>,
     clock: Clock,
     profile: Arc<Profile>,
@@ -150,10 +149,10 @@ impl Library {
             let chunks = inputs::motion_chunks(path, clip.id.as_deref(), &mut |_, _| {})?;
             let (profile, first) = (chunks[0].profile(), chunks[0].recording());
             let poses = Arc::new(Poses::new(profile, chunks.iter().map(|chunk| chunk.recording())));
-            let name = clip.id.clone().unwrap_or_else(|| first.name().to_string());
+
             cache.insert(
                 key.clone(),
-                Prepared { name, poses, clock: first.clock().clone(), profile: Arc::new(profile.clone()) },
+                Prepared { poses, clock: first.clock().clone(), profile: Arc::new(profile.clone()) },
             );
         }
         let prepared = &cache[&key];
@@ -199,7 +198,9 @@ fn place(plan: &ClipPlan, motion: &Prepared, at: Pip) -> Clip {
         None if plan.looped => Pip(i32::MAX),
         None => once.span.end.max(Pip(start.0.saturating_add(1))),
     };
-    let name = plan.name.clone().unwrap_or_else(|| motion.name.clone());
+    let file = plan.motion.value.file_name().unwrap_or_default().to_string_lossy();
+    let name =
+        plan.name.as_deref().or(plan.id.as_deref()).or(file.split('.').next()).unwrap_or_default().into();
     Clip { name, span: start..end, looped: plan.looped, fade: plan.fade, ..once }
 }
 

@@ -80,11 +80,13 @@ const STEP_AND_WAVE: &[Count] = &[
     count(land(Right, 0.1, 0.16, true), [0.28, 0.0], 0.2, [WAVE_OUT, WAVE_IN]),
 ];
 
-/// Four phrases of eight counts, which lead back into the first.
-pub(super) fn routine() -> Vec<Count> {
-    let phrase =
-        |half: &'static [Count]| half.iter().copied().chain(half.iter().map(Count::mirrored)).cycle().take(8);
-    [STEP_AND_CLAP, POINT, V_STEP, STEP_AND_WAVE].into_iter().flat_map(phrase).collect()
+/// Four named phrases of eight counts. Each leads into the next, and into itself.
+pub(super) fn phrases() -> [(&'static str, Vec<Count>); 4] {
+    let phrase = |half: &[Count]| {
+        half.iter().copied().chain(half.iter().map(Count::mirrored)).cycle().take(8).collect()
+    };
+    [("clap", STEP_AND_CLAP), ("point", POINT), ("v_step", V_STEP), ("wave", STEP_AND_WAVE)]
+        .map(|(name, half)| (name, phrase(half)))
 }
 
 impl Count {
