@@ -2,10 +2,12 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// What to tell a user whose threads were refused real-time priority.
 pub(crate) const REAL_TIME_ADVICE: &str = if cfg!(target_os = "linux") {
@@ -46,15 +48,30 @@ pub(crate) fn sharpen_timers() {
     }
 }
 
-/// From now on Ctrl-C and termination requests set [`interrupted`]. A second one ends the process.
+/// From now on Ctrl-C and termination requests set [`interrupted`]. A later Ctrl-C ends the process.
 pub(crate) fn catch_interrupts() -> Result<()> {
-    let handler = || {
-        if INTERRUPTED.swap(true, Relaxed) {
+    let mut first = None;
+    let handler = move || {
+        INTERRUPTED.store(true, Relaxed);
+        // A wrapper may pass one Ctrl-C on twice.
+        if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(500) {
             crate::console::restore_terminal();
             std::process::exit(130);
         }
     };
-    ctrlc::set_handler(handler).context("cannot catch Ctrl-C")
+    ctrlc::set_handler(handler).context("cannot catch Ctrl-C")?;
+    #[cfg(unix)]
+    {
+        use std::io::IsTerminal;
+
+        use signal_hook::consts::{SIGHUP, SIGTERM};
+
+        // Away from a terminal the hang-up is left as it was inherited, so that `nohup` works.
+        for signal in [SIGTERM].into_iter().chain(std::io::stderr().is_terminal().then_some(SIGHUP)) {
+            signal_hook::flag::register(signal, Arc::clone(&INTERRUPTED))?;
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn interrupted() -> bool {

@@ -126,6 +126,20 @@ def test_setting_the_wall_clock_an_hour_either_way_does_not_move_the_song(show, 
     desk.quit()
 
 
+def test_a_hang_up_does_not_end_a_show_that_ignores_it(show, listener, cleanup):
+    desk = Operator(
+        cleanup,
+        listener,
+        "show",
+        show,
+        "--go",
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN),
+    )
+    desk.player.send_signal(signal.SIGHUP)
+    desk.until(lambda status: status.seconds > 1, state="playing")
+    desk.quit()
+
+
 class Terminal:
     def __init__(self, cleanup, folder, command):
         self._tmux = ["tmux", "-u", "-S", str(folder / "tmux"), "-f", "/dev/null"]
@@ -171,8 +185,11 @@ def test_the_screen_fits_80_by_24_obeys_its_keys_and_restores_the_terminal(show,
     terminal.press("]", shows="bar 26")
     terminal.press("-", shows="volume 0.95")
     terminal.press(":lead wall 40", "Enter", shows="+40 ms")
-    terminal.press("Down", shows="2. Ballad")
-    terminal.press("Escape", shows="PANIC")
+    assert "1. Opener" in terminal.press("Down", "Down", "Up", shows="Enter goes")
+    terminal.press("Enter", shows="2. Ballad")
+    terminal.press("p", shows="PLAYING")
+    assert "PLAYING" in terminal.press("C-s", "-", shows="volume 0.90")
+    assert "2. Ballad" in terminal.press("Escape" if ending == "keys" else "M-Space", shows="PANIC")
     if ending == "keys":
         terminal.press("q", shows="again to quit")
         terminal.tmux("send-keys", "q")

@@ -70,7 +70,16 @@ impl Follower {
         }
         let starved_for = Seconds((now - starves_at).0.max(0.0));
         let (progress, launches) = (place.progress(pip), &snapshot.timeline.launches);
-        Some(Moment { song, state, position, pip, starved_for, progress, launches })
+        Some(Moment {
+            song,
+            state,
+            position,
+            pip,
+            starved_for,
+            wrapped_to: place.wrapped_to(),
+            progress,
+            launches,
+        })
     }
 
     /// When the last poll's answer goes out of date, unless a command changes it first.

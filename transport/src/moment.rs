@@ -15,6 +15,8 @@ pub struct Moment<'a> {
     pub pip: Pip,
     /// For how long the device has had nothing to play. The position stands still meanwhile.
     pub starved_for: Seconds,
+    /// The start of the loop that led here, once it has repeated.
+    pub(crate) wrapped_to: Option<Pip>,
     pub(crate) progress: Progress,
     pub(crate) launches: &'a Launches,
 }

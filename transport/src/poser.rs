@@ -80,7 +80,7 @@ impl Poser {
             self.has_inherited = true;
         }
         let track = &moment.song.tracks[self.track];
-        self.arrange(track, moment.pip);
+        self.arrange(track, moment);
         let mut launched = moment.launched(self.track);
         if let Some((clip, age)) = launched.next() {
             // The launch before shows only through the newest one's fade.
@@ -105,12 +105,16 @@ impl Poser {
     }
 
     /// The pose that the track's own clips give.
-    fn arrange(&mut self, track: &Track, pip: Pip) {
+    fn arrange(&mut self, track: &Track, &Moment { pip, wrapped_to, .. }: &Moment) {
         match (track.begun(pip), track.clips().first()) {
             ([], Some(first)) if first.fade == 0 || !self.has_inherited => {
                 self.pose.copy_from_slice(first.pose(pip))
             }
-            (begun, _) => self.layer(begun, pip, MAX_FADE_DEPTH),
+            (begun, _) => {
+                // After a loop's first pass, the clips before its start are no longer what was playing.
+                let inside = begun.iter().rev().take_while(|clip| Some(clip.at) > wrapped_to).count();
+                self.layer(begun, pip, inside.min(MAX_FADE_DEPTH));
+            }
         }
     }
 

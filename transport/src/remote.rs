@@ -11,7 +11,9 @@ use player_motion::Seconds;
 use crate::playhead::Inheritance;
 use crate::{Command, HostTime, Playhead, SampleRate, Snapshot};
 
-const COMMAND_CAPACITY: usize = 1024;
+const COMMAND_CAPACITY: usize = 4096;
+/// Kept from what a fader can send without end, so that there is room for a stop.
+const RESERVED_COMMANDS: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct AtomicF32(AtomicU32);
@@ -144,7 +146,8 @@ impl Remote {
 
     /// Says whether there was room. The queue fills only if the callback has stopped, or under a flood.
     pub fn send(&mut self, command: Command) -> bool {
-        let has_room = !self.commands.is_full();
+        let can_flood = matches!(command, Command::Seek(_) | Command::Loop(_) | Command::Launch { .. });
+        let has_room = self.commands.slots() > if can_flood { RESERVED_COMMANDS } else { 0 };
         if has_room {
             self.feed.dials.commands_sent.fetch_add(1, Relaxed);
             self.unconfirmed.push_back(command.clone());

@@ -44,12 +44,12 @@ pub(crate) fn update(
     mut commands: impl Iterator<Item = Command>,
 ) {
     timeline.commit(frame);
-    // One place is always kept for the ending.
-    while timeline.room() >= 2
+    // One place is always kept for the ending. All commands at one frame share one segment.
+    while timeline.room() > usize::from(timeline.last().is_none_or(|last| last.start < timeline.committed))
         && let Some(command) = commands.next()
     {
         if let Some(mut next) = apply(timeline, command) {
-            next.position = next.position.min(Frame(next.song.end.0 - 1));
+            next.position = next.position.min(next.song.last_frame());
             next.repeat = next.repeat.filter(|repeat| next.position < repeat.end);
             timeline.push(next);
         }
@@ -66,11 +66,19 @@ fn apply(timeline: &mut Timeline, command: Command) -> Option<Segment> {
     let start = timeline.committed;
     let current = timeline.last().map(|segment| segment.continued_at(start));
     let new_take = current.as_ref().map_or(0, |current| current.take.wrapping_add(1));
-    let sought = |current: Segment, position| Segment { position, take: new_take, ..current };
+    let sought =
+        |current: Segment, position| Segment { position, take: new_take, wrapped_to: None, ..current };
     match command {
-        Command::Load { song, position, state } => {
-            Some(Segment { start, song, position, state, repeat: None, take: new_take, looped_pips: 0 })
-        }
+        Command::Load { song, position, state } => Some(Segment {
+            start,
+            song,
+            position,
+            state,
+            repeat: None,
+            take: new_take,
+            looped_pips: 0,
+            wrapped_to: None,
+        }),
         Command::Follow(song) => {
             timeline.following = song;
             None
@@ -104,11 +112,14 @@ fn ending(timeline: &Timeline) -> Option<Segment> {
     let last = timeline.last()?;
     let start = last.end()?;
     Some(match timeline.following.clone().filter(|next| next.number == last.song.number + 1) {
-        Some(song) => {
-            Segment { start, position: song.start, song, take: last.take.wrapping_add(1), ..last.clone() }
-        }
-        None => {
-            Segment { start, position: Frame(last.song.end.0 - 1), state: State::Stopped, ..last.clone() }
-        }
+        Some(song) => Segment {
+            start,
+            position: song.start,
+            song,
+            take: last.take.wrapping_add(1),
+            wrapped_to: None,
+            ..last.clone()
+        },
+        None => Segment { start, position: last.song.last_frame(), state: State::Stopped, ..last.clone() },
     })
 }

@@ -59,6 +59,11 @@ impl Song {
         self.sound.rate.frame_at(self.tempo.seconds_at(beat))
     }
 
+    /// Where the position stays once the song has ended.
+    pub fn last_frame(&self) -> Frame {
+        Frame(self.end.0 - 1)
+    }
+
     pub fn seconds_at(&self, frame: Frame) -> Seconds {
         self.sound.rate.seconds_at(frame)
     }

@@ -31,6 +31,8 @@ pub(crate) struct Segment {
     pub take: u32,
     /// How far loops had jumped back by `start`.
     pub looped_pips: i64,
+    /// Where a loop last jumped back to in this take.
+    pub wrapped_to: Option<Frame>,
 }
 
 impl Segment {
@@ -56,10 +58,20 @@ impl Segment {
         self.looped_pips.saturating_add(wraps.saturating_mul(each))
     }
 
+    fn wrapped_to_after(&self, wraps: i64) -> Option<Frame> {
+        self.repeat.as_ref().filter(|_| wraps > 0).map(|repeat| repeat.start).or(self.wrapped_to)
+    }
+
     /// The same course, restated from a later frame.
     pub(crate) fn continued_at(&self, start: StreamFrame) -> Self {
         let (position, wraps) = self.course_to(start);
-        Self { start, position, looped_pips: self.looped_pips_after(wraps), ..self.clone() }
+        Self {
+            start,
+            position,
+            looped_pips: self.looped_pips_after(wraps),
+            wrapped_to: self.wrapped_to_after(wraps),
+            ..self.clone()
+        }
     }
 
     /// Where the song runs out, if it does.
@@ -79,6 +91,10 @@ pub(crate) struct Place<'a> {
 }
 
 impl Place<'_> {
+    pub(crate) fn wrapped_to(&self) -> Option<Pip> {
+        self.segment.wrapped_to_after(self.wraps).map(|frame| self.segment.song.pip_at(frame))
+    }
+
     pub(crate) fn progress(&self, pip: Pip) -> Progress {
         Progress {
             take: self.segment.take,

@@ -24,6 +24,8 @@ pub(super) struct Keyboard {
     /// A command that is being typed.
     pub line: Option<String>,
     pub is_asking_to_quit: bool,
+    /// The song that Enter would go to.
+    pub chosen_song: Option<usize>,
     go_key_at: Option<HostTime>,
 }
 
@@ -34,8 +36,14 @@ impl Keyboard {
             KeyCode::Char(character) => KeyCode::Char(character.to_ascii_lowercase()),
             code => code,
         };
+        // Both together are AltGr, which is only a way to type a character.
+        let [ctrl, alt] = [KeyModifiers::CONTROL, KeyModifiers::ALT].map(|it| key.modifiers.contains(it));
+        // Over a slow link, Escape and the key after it arrive together, and read as that key with Alt.
+        let code = if alt && !ctrl { KeyCode::Esc } else { code };
+        let chosen = self.chosen_song.take();
         let control = match (code, &mut self.line) {
-            (KeyCode::Char('c'), _) if key.modifiers.contains(KeyModifiers::CONTROL) => Control::Quit,
+            (KeyCode::Char('c'), _) if ctrl && !alt => Control::Quit,
+            (KeyCode::Char(_), _) if ctrl && !alt => return None,
             // Escape is panic even in the middle of a word: there must be no state in which it is not.
             (KeyCode::Esc, line) => {
                 *line = None;
@@ -56,6 +64,14 @@ impl Keyboard {
                 .replace(now)
                 .is_none_or(|before| now - before >= GO_KEY_REST)
                 .then_some(Control::Go)?,
+            // The arrows only point, since a mouse wheel sends them too.
+            (KeyCode::Up | KeyCode::Down, _) => {
+                let (from, last) = (chosen.unwrap_or(view?.song), view?.set.len() - 1);
+                self.chosen_song =
+                    Some(if code == KeyCode::Up { from.saturating_sub(1) } else { last.min(from + 1) });
+                return None;
+            }
+            (KeyCode::Enter, _) => Control::Song(SongChoice::Number(chosen? + 1)),
             _ => shortcut(code, view?)?,
         };
         Some(Input::Controls(vec![control], None))
@@ -88,8 +104,6 @@ fn shortcut(code: KeyCode, view: &View) -> Option<Control> {
         KeyCode::Char('p') if view.state == State::Playing => Control::Pause,
         KeyCode::Char('p') => Control::Play,
         KeyCode::Char('s') => Control::Stop,
-        KeyCode::Up => Control::Song(SongChoice::Number(view.song.max(1))),
-        KeyCode::Down => Control::Song(SongChoice::Number(view.song + 2)),
         KeyCode::Left => Control::SeekBeat(bar_line(-1)),
         KeyCode::Right => Control::SeekBeat(bar_line(1)),
         KeyCode::Char('[') => Control::SeekBeat(view.sections[section?.saturating_sub(1)].beat),

@@ -30,19 +30,23 @@ pub(super) fn draw(frame: &mut Frame, view: &View, log: &VecDeque<String>, keybo
     let shares = [rig_lines.len(), view.outputs.len()].map(|lines| Fill(lines.min(99) as u16 + 2));
     let [rig_area, output_area] = Layout::vertical(shares).areas(right);
     frame.render_widget(Paragraph::new(header(view)), top);
-    set_list(frame, view, set);
+    set_list(frame, view, keyboard.chosen_song, set);
     boxed(frame, rig_area, "Rigs", rig_lines);
     // If they do not all fit, those in trouble come first.
     let mut outputs: Vec<_> = view.outputs.iter().collect();
     outputs.sort_by_key(|output| output.condition == Condition::Sending);
     boxed(frame, output_area, "Outputs", outputs.into_iter().map(output).collect());
     let latest = log.iter().skip(log.len().saturating_sub(news.height.into()));
-    frame.render_widget(Paragraph::new(latest.map(|line| news_line(line)).collect::<Vec<_>>()), news);
+    let rows: Vec<_> = latest.flat_map(|line| news_rows(line, news.width.into())).collect();
+    frame.render_widget(Paragraph::new(&rows[rows.len().saturating_sub(news.height.into())..]), news);
     let help_lines = match &keyboard.line {
         Some(line) => {
             vec![Line::from(prompt::HELP).dim(), Line::from(format!(":{}_", printable(line))).bold()]
         }
         None if keyboard.is_asking_to_quit => vec![Line::from("Press q again to quit").bold()],
+        None if keyboard.chosen_song.is_some() => {
+            vec![Line::from("Enter goes to the marked song now").bold()]
+        }
         None => keys::HELP.map(|line| Line::from(line).dim()).into(),
     };
     frame.render_widget(Paragraph::new(help_lines), help);
@@ -86,10 +90,10 @@ fn header(view: &View) -> Vec<Line<'static>> {
     ]
 }
 
-fn set_list(frame: &mut Frame, view: &View, area: Rect) {
+fn set_list(frame: &mut Frame, view: &View, chosen: Option<usize>, area: Rect) {
     let (rows, width) =
         (usize::from(area.height.saturating_sub(2)), usize::from(area.width.saturating_sub(2)));
-    let first = view.song.saturating_sub(rows / 3).min(view.set.len().saturating_sub(rows));
+    let first = chosen.unwrap_or(view.song).saturating_sub(rows / 3).min(view.set.len().saturating_sub(rows));
     let row = |(index, (name, continues)): (usize, &(String, bool))| {
         let note = view
             .next
@@ -98,7 +102,7 @@ fn set_list(frame: &mut Frame, view: &View, area: Rect) {
         let (mark, link) = (if index == view.song { '>' } else { ' ' }, if *continues { '+' } else { ' ' });
         let room = width.saturating_sub(5 + note.len());
         let line = Line::from(format!("{mark}{:2}{link} {:room$.room$}{note}", index + 1, printable(name)));
-        if index == view.song { line.reversed() } else { line }
+        if index == chosen.unwrap_or(view.song) { line.reversed() } else { line }
     };
     boxed(frame, area, "Set list", view.set.iter().enumerate().skip(first).take(rows).map(row).collect());
 }
@@ -131,9 +135,12 @@ fn output(output: &OutputView) -> Line<'static> {
     Line::from(vec![Span::from(format!("{word:11} ")).fg(colour), rest.into()])
 }
 
-fn news_line(line: &str) -> Line<'static> {
+/// An error ends with its cause, so a long line is folded, not cut.
+fn news_rows(line: &str, width: usize) -> Vec<Line<'static>> {
     let is_trouble = ["NO AUDIO", "error", "warning", "refused"].iter().any(|start| line.starts_with(start));
-    Line::from(printable(line)).fg(if is_trouble { Color::Yellow } else { Color::Reset })
+    let (characters, colour): (Vec<_>, _) =
+        (printable(line).chars().collect(), if is_trouble { Color::Yellow } else { Color::Reset });
+    characters.chunks(width.max(1)).map(|row| Line::from(String::from_iter(row)).fg(colour)).collect()
 }
 
 fn boxed(frame: &mut Frame, area: Rect, title: &str, lines: Vec<Line>) {

@@ -340,3 +340,31 @@ fn a_pause_given_while_the_audio_is_gone_still_stands_when_it_is_back() {
     show.change_output(true).run(0.5);
     assert_eq!((show.status().0, show.pose().pip), (StatusState::Paused, 512));
 }
+
+#[test]
+fn a_go_never_skips_a_song_that_has_just_been_chosen_or_is_about_to_follow() {
+    for number in [2, 3] {
+        let mut show = Show::new(programme(&[false; 4], 640, &[0.0]), State::Playing);
+        show.run(0.5).obey(Control::Song(SongChoice::Number(number))).run(0.05).obey(Control::Go).run(0.5);
+        assert_eq!(show.status().1, format!("song{number}"));
+    }
+    let mut show = Show::new(programme(&[true, false, false], 256, &[0.5]), State::Playing);
+    assert_eq!(show.run(2.3).obey(Control::Go).run(1.0).status(), (StatusState::Playing, "song2"));
+}
+
+#[test]
+fn a_song_that_ends_during_a_panic_has_ended() {
+    let mut show = Show::new(programme(&[false; 2], 128, &[0.0]), State::Playing);
+    show.run(0.95).obey(Control::Panic).run(1.0).obey(Control::Go).run(0.2);
+    assert_eq!(show.status(), (StatusState::Playing, "song2"));
+}
+
+#[test]
+fn a_pause_gets_through_a_flood_of_seeks_under_a_long_lead() {
+    let mut show = Show::new(programme(&[false], 2560, &[1.5]), State::Playing);
+    for step in 0..1200 {
+        (0..10).for_each(|_| _ = show.obey(Control::SeekBeat(Beat(f64::from(step % 30)))));
+        show.run(0.005);
+    }
+    assert_eq!(show.obey(Control::Pause).run(1.1).status().0, StatusState::Paused);
+}

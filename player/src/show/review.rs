@@ -2,7 +2,7 @@
 
 use player_motion::{PIPS_PER_BEAT, Pip};
 use player_profiles::Profile;
-use player_transport::{Clip, Frame, Rig, Song};
+use player_transport::{Clip, Rig, Song};
 
 use super::Library;
 use super::plan::{Findings, SongPlan};
@@ -17,7 +17,7 @@ const JUMP_OVER_MOTION: f32 = 3.0;
 
 pub(crate) fn review(library: &Library, song: &Song, findings: &mut Findings) {
     let plan = &library.plan.songs[song.number];
-    let pips = song.pip_at(song.start)..Pip(song.pip_at(Frame(song.end.0 - 1)).0.saturating_add(1));
+    let pips = song.pip_at(song.start)..Pip(song.pip_at(song.last_frame()).0.saturating_add(1));
     for section in plan.sections.iter().filter(|section| song.frame_of(section.value.beat) >= song.end) {
         findings.warn(
             section.line,

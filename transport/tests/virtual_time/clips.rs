@@ -72,6 +72,15 @@ fn the_next_song_fades_from_the_last_ones_pose_or_keeps_it() {
     }
 }
 
+#[test]
+fn a_looped_section_fades_in_only_on_its_first_pass() {
+    let mut stage = Stage::taped(0.0);
+    stage.play(danced(vec![still(0, 0..64, 0), still(640, 64..999, 64)], Vec::new()), 0);
+    stage.send(Command::Loop(Frame(24_000)..Frame(72_000)));
+    assert_eq!(values(&stage.run(1.5), [64, 96]), [0., 320.]);
+    assert_eq!(values(&stage.run(1.0), [64, 96]), [640., 640.]);
+}
+
 fn launching(lead: f64, clips: Vec<Clip>, launchable: Vec<Clip>) -> Stage {
     let mut stage = Stage::taped(lead);
     stage.play(danced(clips, launchable), 0);

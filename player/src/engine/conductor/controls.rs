@@ -45,7 +45,7 @@ impl Conductor {
             Control::Stop => self.stop(),
             Control::Panic => self.panic(now),
             Control::Quit => {}
-            Control::Song(choice) => self.choose_song(&choice)?,
+            Control::Song(choice) => self.choose_song(&choice, now)?,
             Seek(time) => self.seek(self.frame_within_song(time)?),
             SeekBeat(beat) => self.seek(self.frame_within_song(self.song.tempo.seconds_at(beat))?),
             Section(name) => {
@@ -91,6 +91,8 @@ impl Conductor {
         self.last_go = now;
         if self.awaited.is_some() || (self.state != State::Playing && !self.has_ended) {
             self.play();
+        } else if self.moment(now).map(|heard| heard.song.number) != Some(self.song.number) {
+            return Err(format!("GO: {} is starting already", self.title(self.song.number)));
         } else {
             self.change_song(self.next_song().ok_or("GO: this is the last song")?, State::Playing);
         }
@@ -111,6 +113,8 @@ impl Conductor {
         self.awaited.iter_mut().for_each(|awaited| awaited.state = State::Paused);
         if self.state == State::Playing {
             self.state = State::Paused;
+        }
+        if self.state == State::Paused {
             self.send(Command::Pause);
         }
     }
@@ -134,7 +138,7 @@ impl Conductor {
     }
 
     /// Like a seek, this neither starts nor stops the playing.
-    fn choose_song(&mut self, choice: &SongChoice) -> Result<(), String> {
+    fn choose_song(&mut self, choice: &SongChoice, now: HostTime) -> Result<(), String> {
         let count = self.entries.len();
         let number = match choice {
             SongChoice::Number(number) if (1..=count).contains(number) => number - 1,
@@ -146,6 +150,10 @@ impl Conductor {
             }
         };
         let state = self.awaited.as_ref().map_or(self.state, |awaited| awaited.state);
+        if state == State::Playing {
+            // A desk's cue is often "this song, GO". The song is playing by then, and the GO must not skip it.
+            self.last_go = now;
+        }
         self.change_song(number, if state == State::Playing { state } else { State::Stopped });
         Ok(())
     }

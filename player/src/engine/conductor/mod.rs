@@ -138,7 +138,7 @@ impl Conductor {
         let has_stopped = |moment: Moment| {
             moment.state == State::Stopped
                 && moment.song.number == number
-                && moment.position.0 == moment.song.end.0 - 1
+                && moment.position == moment.song.last_frame()
         };
         is_over && hindmost.poll(self.remote.latest(), now).is_some_and(has_stopped)
     }
@@ -170,10 +170,14 @@ impl Conductor {
     fn observe(&mut self) {
         let Some(frontier) = self.remote.confirmed().and_then(|snapshot| snapshot.frontier()) else { return };
         self.song = Arc::clone(frontier.song);
-        if frontier.state == State::Stopped && self.state == State::Playing && !self.is_held {
+        if frontier.state == State::Stopped && frontier.position == self.song.last_frame() {
+            let (number, was_playing) = (self.song.number, self.state == State::Playing);
             (self.state, self.has_ended) = (State::Stopped, true);
-            let number = self.song.number;
-            if self.entries[number].continues && number + 1 < self.entries.len() && self.awaited.is_none() {
+            if was_playing
+                && self.entries[number].continues
+                && number + 1 < self.entries.len()
+                && self.awaited.is_none()
+            {
                 self.news.push(format!(
                     "warning: {} was not ready to follow without a gap",
                     self.title(number + 1)
