@@ -6,7 +6,7 @@ import bpy
 from bpy.props import BoolProperty, PointerProperty, StringProperty
 from bpy.types import AddonPreferences, Context, Object, PropertyGroup
 
-from .stream.listener import DEFAULT_ADDRESS
+from .stream.address import DEFAULT_ADDRESS
 
 
 class Preferences(AddonPreferences):
@@ -14,7 +14,8 @@ class Preferences(AddonPreferences):
 
     address: StringProperty(
         name="Address",
-        description="Where to listen. 0.0.0.0:9640 also takes a player on another computer",
+        description="Where to listen. 0.0.0.0:9640 also takes a player on another computer. "
+        "A multicast group is joined, on the interface whose address follows an @",
         default=DEFAULT_ADDRESS,
     )
     listen_on_start: BoolProperty(name="Listen when Blender starts")

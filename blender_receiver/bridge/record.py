@@ -13,7 +13,8 @@ from ..formats.profile import Profile
 from ..rig.actions import replace_animation, require_editable, write_take
 from ..rig.create import check_buildable, create_rig
 from ..rig.match import find_armature, require_match, scene_armatures
-from ..stream.listener import DEFAULT_ADDRESS, Listener
+from ..stream.address import DEFAULT_ADDRESS
+from ..stream.listener import Listener
 from ..stream.receiver import Receiver
 from ..stream.take import Take
 

@@ -7,6 +7,7 @@ mod clock;
 mod exact;
 mod motion;
 pub mod package;
+mod pattern;
 mod recording;
 mod units;
 
@@ -15,5 +16,6 @@ pub use capture::Capture;
 pub use clock::{BpmStatus, Clock, PhaseStatus};
 pub use exact::Exact;
 pub use motion::Motion;
+pub use pattern::pattern;
 pub use recording::Recording;
 pub use units::{Beat, PIPS_PER_BEAT, Pip, Seconds};

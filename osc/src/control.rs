@@ -33,8 +33,19 @@ pub enum Control {
     ReleaseLoop,
     Lead(Seconds),
     Volume(f32),
-    Launch { rig: String, clip: String },
-    OutputLead { output: String, lead: Seconds },
+    Launch {
+        rig: String,
+        clip: String,
+    },
+    /// A stored pose to put over the dance, or `None` to release it.
+    Hold {
+        rig: String,
+        pose: Option<String>,
+    },
+    OutputLead {
+        output: String,
+        lead: Seconds,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -69,7 +80,9 @@ impl Control {
         let numbers: Option<Vec<f64>> = args.iter().map(number).collect();
         let trigger = |control| match (&args[..], numbers.as_deref()) {
             ([OscType::Bool(false)], _) | (_, Some([0.0])) => Ok(None),
-            ([OscType::Bool(true) | OscType::Inf], _) | (_, Some([] | [_])) => Ok(Some(control)),
+            ([OscType::Bool(true) | OscType::Inf | OscType::Nil], _) | (_, Some([] | [_])) => {
+                Ok(Some(control))
+            }
             _ => Err(wrong("no argument, or a button's 1 or 0")),
         };
         let one_number = || match numbers.as_deref() {
@@ -88,7 +101,7 @@ impl Control {
             ["", "player", "panic"] => return trigger(Self::Panic),
             ["", "player", "quit"] => return trigger(Self::Quit),
             ["", "player", "loop", "release"] => return trigger(Self::ReleaseLoop),
-            ["", "player", "seek"] => Self::Seek(Seconds(one_number()?)),
+            ["", "player", "seek"] | ["", "player", "seek", "seconds"] => Self::Seek(Seconds(one_number()?)),
             ["", "player", "seek", "beat"] => Self::SeekBeat(Beat(one_number()?)),
             ["", "player", "section"] => Self::Section(name()?),
             ["", "player", "lead"] => Self::Lead(Seconds(one_number()? / 1e3)),
@@ -100,11 +113,13 @@ impl Control {
                 }
                 _ => return Err(wrong("a song's name, or its whole number from 1")),
             }),
-            ["", "player", "loop"] => match numbers.as_deref() {
+            ["", "player", "loop"] | ["", "player", "loop", "beats"] => match numbers.as_deref() {
                 Some(&[from, to]) => Self::Loop(Beat(from), Beat(to)),
                 _ => return Err(wrong("two finite numbers: the first beat, and the beat after the last")),
             },
             ["", "rig", rig, "launch"] => Self::Launch { rig: rig.into(), clip: name()? },
+            ["", "rig", rig, "hold"] => Self::Hold { rig: rig.into(), pose: Some(name()?) },
+            ["", "rig", rig, "release"] => return trigger(Self::Hold { rig: rig.into(), pose: None }),
             ["", "output", output, "lead"] => {
                 Self::OutputLead { output: output.into(), lead: Seconds(one_number()? / 1e3) }
             }

@@ -1,27 +1,66 @@
 //! The one place where motions and beat maps are opened. Every error names the file.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use player_authoring::tempo::{self, Origin, Tempo};
 use player_motion::package::{Package, Progress};
-use player_motion::{BeatMap, Motion};
+use player_motion::{BeatMap, Clock, Motion};
 use player_profiles::json::{self, Value};
-use player_profiles::{Error, Kind, file};
+use player_profiles::{Error, Kind, Profile, file};
+use player_transport::Poses;
 
-/// A motion to play, as one or more contiguous chunks under one profile. `clip` picks from a package.
+/// A motion as one or more contiguous chunks under one profile. `clip` picks from a package or a pack of patterns.
 pub(crate) fn motion_chunks(path: &Path, clip: Option<&str>, progress: Progress) -> Result<Vec<Motion>> {
+    Ok(open_motion(path, clip, progress)?.chunks)
+}
+
+pub(crate) struct Opened {
+    /// Never empty.
+    pub chunks: Vec<Motion>,
+    /// A pattern's one chunk repeats, below pip 0 too.
+    pub is_pattern: bool,
+}
+
+pub(crate) fn open_motion(path: &Path, clip: Option<&str>, progress: Progress) -> Result<Opened> {
     if Package::is_at(path) {
-        return named(path, Package::open(path).and_then(|mut package| package.load(clip, progress)));
+        let chunks = named(path, Package::open(path).and_then(|mut package| package.load(clip, progress)))?;
+        return Ok(Opened { chunks, is_pattern: false });
     }
-    let motion = document(path, Motion::from_json)?;
+    let (motion, is_pattern) = document(path, |document| match Kind::of(&document) {
+        Some(Kind::Patterns) => Ok((player_motion::pattern(document, clip)?, true)),
+        _ => Ok((Motion::from_json(document)?, false)),
+    })?;
     let name = motion.recording().name().as_str();
     ensure!(
-        clip.is_none_or(|clip| clip == name),
+        is_pattern || clip.is_none_or(|clip| clip == name),
         "{}: this is the one motion {name}, not a package; leave out the clip",
         path.display()
     );
-    Ok(vec![motion])
+    Ok(Opened { chunks: vec![motion], is_pattern })
+}
+
+/// A motion, ready to be placed in a song.
+#[derive(Clone)]
+pub(crate) struct Playable {
+    pub name: String,
+    pub poses: Arc<Poses>,
+    pub clock: Clock,
+    pub profile: Arc<Profile>,
+    pub is_pattern: bool,
+}
+
+pub(crate) fn playable(path: &Path, clip: Option<&str>, progress: Progress) -> Result<Playable> {
+    let Opened { chunks, is_pattern } = open_motion(path, clip, progress)?;
+    let (profile, first) = (chunks[0].profile(), chunks[0].recording());
+    Ok(Playable {
+        name: first.name().to_string(),
+        poses: Arc::new(Poses::new(profile, chunks.iter().map(Motion::recording))),
+        clock: first.clock().clone(),
+        profile: Arc::new(profile.clone()),
+        is_pattern,
+    })
 }
 
 /// From any tempo file. The warnings name the file, and must reach the user: they say what was assumed.
@@ -94,7 +133,7 @@ fn explain(error: Error) -> anyhow::Error {
         Kind::Package => {
             "`player --motion` and `player package` take the folder that has it as manifest.json"
         }
-        Kind::Patterns => "no command takes it",
+        Kind::Patterns => "`player --motion FILE --clip NAME` plays one",
     };
     anyhow!("{error}; {way_out}")
 }

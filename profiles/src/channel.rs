@@ -121,6 +121,12 @@ impl Channel {
         self.enum_items.is_empty() || self.enum_items.iter().any(|(choice, _)| *choice as f64 == whole)
     }
 
+    /// The data path, or a custom property's name without its brackets and quotes.
+    pub fn property(&self) -> &str {
+        let name = self.data_path.strip_prefix("[\"").and_then(|rest| rest.strip_suffix("\"]"));
+        name.unwrap_or(&self.data_path)
+    }
+
     /// The bone and property, as an animator knows them: `hand_ik.L rotation`.
     pub(crate) fn binding(&self) -> String {
         let property = if self.data_path.starts_with("rotation_") { "rotation" } else { &self.data_path };

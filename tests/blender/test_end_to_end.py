@@ -86,6 +86,16 @@ def test_after_a_stall_the_next_pose_is_current_and_no_delay_builds_up(human, lo
                 )
 
 
+def test_the_receiver_joins_a_multicast_group(addon, human, human_motion):
+    group = tools.preferences().address.replace("127.0.0.1", "239.255.96.40")
+    tools.preferences().address = f"{group}@127.0.0.1"
+    loop = Loop(addon)
+    with tools.playing(human_motion, group, "--loop", "--interface", "127.0.0.1"):
+        loop.until(lambda: loop.feed.pip > 64)
+    shown = scenes.controls(human, tools.read(human_motion)["profile"])
+    assert shown == pytest.approx(tools.sample(human_motion, loop.feed.pip % 512), abs=1e-5)
+
+
 def test_no_datagram_of_the_wolf_passes_1400_bytes(loop, tmp_path):
     wolf = tools.builtin("Animals.wolf")
     rest = [channel["neutral"] for channel in wolf["channels"]]

@@ -9,7 +9,7 @@ from pythonosc.osc_message import OscMessage
 from support.binary import refusal, run
 from support.documents import ramp, ramp_value, recording, save, tone, write_wav
 from support.paths import ROOT
-from support.show import write_show
+from support.show import rehearsed, write_show
 from support.sound import Machine
 from support.stream import Listener
 
@@ -47,13 +47,11 @@ def folder(tmp_path):
 
 def rehearsed_poses(show):
     """For each output, its poses as time, pip and values."""
-    run("rehearse", show, "--output", show.with_name("stream.txt"))
     poses = {}
-    for line in show.with_name("stream.txt").read_text().splitlines():
-        time, output, address, datagram = line.split()
+    for time, output, address, datagram in rehearsed(show):
         if address.endswith("/pose"):
-            arguments = OscMessage(bytes.fromhex(datagram)).params
-            poses.setdefault(int(output), []).append((float(time), arguments[3], arguments[6:]))
+            arguments = OscMessage(datagram).params
+            poses.setdefault(output, []).append((time, arguments[3], arguments[6:]))
     return poses
 
 

@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-PLAYER = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release" / "player"
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
+PLAYER = Path(os.environ.get("PLAYER_BINARY", TARGET / "release" / "player"))
 CONFORMANCE = ROOT / "tests" / "conformance"
 SHARED = ROOT.parent / "shared"

@@ -5,13 +5,17 @@ import socket
 
 from pythonosc.udp_client import SimpleUDPClient
 
-from .binary import start, wait_for
+from .binary import run, start, wait_for
 from .stream import free_port
+
+
+def is_tables(value):
+    return isinstance(value, list) and any(isinstance(item, dict) for item in value)
 
 
 def toml(table, path=""):
     """Lists of tables become [[headers]], after the plain keys."""
-    nested = {key: value for key, value in table.items() if isinstance(value, list)}
+    nested = {key: value for key, value in table.items() if is_tables(value)}
     lines = []
     for key, value in table.items():
         if isinstance(value, dict):
@@ -21,6 +25,13 @@ def toml(table, path=""):
     for key, tables in nested.items():
         lines += [f"[[{path}{key}]]\n{toml(inner, f'{path}{key}.')}" for inner in tables]
     return "\n".join(lines)
+
+
+def rehearsed(show):
+    """Each datagram as its time, its output's number, its address and its bytes."""
+    run("rehearse", show, "--output", show.with_name("stream.txt"), "--overwrite")
+    lines = map(str.split, show.with_name("stream.txt").read_text().splitlines())
+    return [(float(time), int(output), address, bytes.fromhex(data)) for time, output, address, data in lines]
 
 
 def write_show(folder, outputs, songs, **settings):

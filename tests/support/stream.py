@@ -11,8 +11,8 @@ Frame = namedtuple("Frame", "arrival fingerprint run sequence pip values")
 Status = namedtuple("Status", "arrival run state song pip bpm seconds")
 
 
-def free_port():
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+def free_port(kind=socket.SOCK_DGRAM):
+    with socket.socket(socket.AF_INET, kind) as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
 

@@ -4,7 +4,9 @@
 //! [`Snapshot`]; [`Follower::poll`] turns the newest snapshot into the pip that is heard one lead from now.
 
 mod clock_filter;
+mod ease;
 mod follower;
+mod hold;
 mod launch;
 mod metronome;
 mod mixer;
@@ -24,6 +26,7 @@ mod track;
 mod units;
 
 pub use follower::Follower;
+pub use hold::{Registry, StoredPose};
 pub use launch::MAX_RIGS;
 pub use moment::{Activity, Moment};
 pub use pacer::Pacer;

@@ -13,6 +13,8 @@ const REPEAT: Seconds = Seconds(0.1);
 #[derive(Clone, Debug)]
 pub struct Pacer<Key> {
     period: Seconds,
+    /// Whether the limit holds for every gap, and not only on average.
+    is_strict: bool,
     seen: Option<Key>,
     seen_at: HostTime,
     sent_at: HostTime,
@@ -23,7 +25,12 @@ impl<Key: PartialEq> Pacer<Key> {
     /// `most_per_second` must be above 0.
     pub fn new(most_per_second: Option<f64>) -> Self {
         let (period, never) = (Seconds(most_per_second.map_or(0.0, f64::recip)), HostTime::LONG_AGO);
-        Self { period, seen: None, seen_at: never, sent_at: never, next_slot: never }
+        Self { period, is_strict: false, seen: None, seen_at: never, sent_at: never, next_slot: never }
+    }
+
+    /// No two sends are closer together than the limit allows.
+    pub fn strict(most_per_second: f64) -> Self {
+        Self { is_strict: true, ..Self::new(Some(most_per_second)) }
     }
 
     pub fn should_send(&mut self, pose: Key, now: HostTime) -> bool {
@@ -36,7 +43,7 @@ impl<Key: PartialEq> Pacer<Key> {
         if send {
             // Slots stay on a grid so that the mean rate is the one asked for, but none are saved up.
             let on_grid = self.next_slot + self.period;
-            self.next_slot = if on_grid > now { on_grid } else { now + self.period };
+            self.next_slot = if on_grid > now && !self.is_strict { on_grid } else { now + self.period };
             self.sent_at = now;
         }
         send
@@ -71,6 +78,14 @@ mod tests {
             assert!((sends.len() as f64 - 10.0 * limit).abs() <= 1.0, "{limit}: {}", sends.len());
             assert!(sends.iter().all(|(ms, _)| ms % 8 == 0));
         }
+    }
+
+    #[test]
+    fn a_strict_limit_holds_for_every_gap() {
+        let mut pacer = Pacer::strict(44.0);
+        let sends: Vec<_> =
+            (0..10_000).filter(|ms| pacer.should_send(ms / 8, HostTime(f64::from(*ms) / 1e3))).collect();
+        assert!(sends.len() > 400 && sends.windows(2).all(|pair| pair[1] - pair[0] == 24));
     }
 
     #[test]

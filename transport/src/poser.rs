@@ -1,15 +1,15 @@
-//! Works out one rig's pose from its clips, its launches and a panic.
+//! Works out one rig's pose from its clips, its launches, a held pose and a panic.
 
 use std::sync::Arc;
 
 use player_motion::{Pip, Seconds};
 
-use crate::{Clip, HostTime, Moment, Rig, State, Track};
+use crate::ease::Ease;
+use crate::hold::Holder;
+use crate::{Clip, HostTime, Moment, Registry, Rig, State, Track};
 
 /// How long a rig takes to reach its neutral pose in a panic, and to come back.
 const EASE: Seconds = Seconds(1.0);
-/// The ease moves in this many steps, each of which is a new pose to send.
-const EASE_STEPS: f64 = 120.0;
 /// Fades that lie this deep under later ones are taken as finished, which bounds the work for a pose.
 const MAX_FADE_DEPTH: usize = 8;
 
@@ -21,46 +21,47 @@ pub struct PoseKey {
     /// While a pose is held, one value for as long as it is held.
     pip: Pip,
     is_launched: bool,
-    ease_step: u8,
+    rest_step: u16,
+    hold: (Option<usize>, u16),
 }
 
 /// For one output. Real-time safe once built.
 pub struct Poser {
     rig: Arc<Rig>,
+    registry: Arc<Registry>,
     track: usize,
     song: Option<usize>,
+    /// What the clips give.
     pose: Vec<f32>,
     /// Where the song before left the rig.
     inherited: Vec<f32>,
     has_inherited: bool,
-    /// `pose`, on its way to neutral.
-    eased: Vec<f32>,
-    is_resting: bool,
-    /// How near to neutral the rig was, and when `is_resting` changed.
-    ease_from: (f64, HostTime),
+    /// `pose`, under a hold or on its way to neutral.
+    shown: Vec<f32>,
+    holder: Holder,
+    rest: Ease,
 }
 
 impl Poser {
     /// Every song must have this `track`, with this rig's channels.
-    pub fn new(rig: Arc<Rig>, track: usize) -> Self {
-        let [pose, inherited, eased] = [(); 3].map(|()| rig.neutral().to_vec());
-        let ease_from = (0.0, HostTime::LONG_AGO);
-        Self {
-            rig,
-            track,
-            song: None,
-            pose,
-            inherited,
-            has_inherited: false,
-            eased,
-            is_resting: false,
-            ease_from,
-        }
+    pub fn new(rig: Arc<Rig>, registry: Arc<Registry>, track: usize) -> Self {
+        let [pose, inherited, shown] = [(); 3].map(|()| rig.neutral().to_vec());
+        let (holder, rest) = (Holder::new(&registry, &rig), Ease::idle(EASE));
+        Self { rig, registry, track, song: None, pose, inherited, has_inherited: false, shown, holder, rest }
     }
 
     /// Starts easing to the neutral pose, or back to the dance.
     pub fn set_resting(&mut self, is_resting: bool, now: HostTime) {
-        (self.ease_from, self.is_resting) = ((self.restfulness(now), now), is_resting);
+        self.rest.turn(is_resting, now);
+    }
+
+    pub fn is_resting(&self) -> bool {
+        self.rest.is_rising()
+    }
+
+    /// Starts blending to one of the registry's poses, or back to the dance.
+    pub fn hold(&mut self, pose: Option<usize>, now: HostTime) {
+        self.holder.hold(pose, now);
     }
 
     pub fn key(&self, moment: &Moment, now: HostTime) -> PoseKey {
@@ -70,8 +71,8 @@ impl Poser {
             Some(clip) => clip.nearest(moment.pip),
             None => Pip(i32::MIN),
         };
-        let ease_step = (self.restfulness(now) * EASE_STEPS) as u8;
-        PoseKey { song: moment.song.number, state: moment.state, pip, is_launched, ease_step }
+        let (rest_step, hold) = (self.rest.step(now), self.holder.key(now));
+        PoseKey { song: moment.song.number, state: moment.state, pip, is_launched, rest_step, hold }
     }
 
     pub fn pose(&mut self, moment: &Moment, now: HostTime) -> &[f32] {
@@ -89,19 +90,14 @@ impl Poser {
                 self.rig.blend(&mut self.pose, clip.pose(age), launched_weight(clip, age, track, moment.pip));
             }
         }
-        let rest = self.restfulness(now) as f32;
-        if rest == 0.0 {
+        let rest = self.rest.weight(now);
+        if rest == 0.0 && self.registry.poses.is_empty() {
             return &self.pose;
         }
-        self.eased.copy_from_slice(&self.pose);
-        self.rig.blend(&mut self.eased, self.rig.neutral(), rest * rest * (3.0 - 2.0 * rest));
-        &self.eased
-    }
-
-    fn restfulness(&self, now: HostTime) -> f64 {
-        let (from, since) = self.ease_from;
-        let travelled = (now - since).0 / EASE.0;
-        (if self.is_resting { from + travelled } else { from - travelled }).clamp(0.0, 1.0)
+        self.shown.copy_from_slice(&self.pose);
+        self.holder.apply((&self.rig, &self.registry), &self.pose, &mut self.shown, now);
+        self.rig.blend(&mut self.shown, self.rig.neutral(), rest);
+        &self.shown
     }
 
     /// The pose that the track's own clips give.

@@ -3,14 +3,16 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use player_audio::Output;
 use player_motion::Seconds;
 use player_transport::{Frame, SampleRate};
 
 use super::stage;
-use crate::show::{self, Findings, Library};
-use crate::{engine, report, tempo_source};
+use crate::engine::{Destination, Payload};
+use crate::net::{self, Route};
+use crate::show::{self, At, Findings, Library};
+use crate::{report, tempo_source};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -33,16 +35,6 @@ pub(crate) fn run(Args { file, stage }: Args) -> Result<()> {
         Err(error) => faults.push(format!("{error:#}")),
     }
     faults.extend(stage.listen().err().map(|error| format!("{error:#}")));
-    for output in &plan.outputs {
-        let endpoint = &output.value.endpoint;
-        let socket = endpoint
-            .resolve()
-            .and_then(engine::connect)
-            .with_context(|| format!("cannot send to {endpoint}"));
-        if findings.check(output.line, socket).is_some() {
-            say(format!("ok: a route to {endpoint} for {}", plan.rigs[output.value.rig]))?;
-        }
-    }
     let mut library = Library::new(plan, rate, channels);
     for number in 0..library.plan.songs.len() {
         let Some(song) = library.load(number, &mut findings) else { continue };
@@ -51,6 +43,23 @@ pub(crate) fn run(Args { file, stage }: Args) -> Result<()> {
         say(format!("ok: song {} ({}), {length}, {tempo}", number + 1, song.name))?;
         show::review(&library, &song, &mut findings);
     }
+    for rig in library.cast(&mut findings).iter().filter(|rig| !rig.registry.poses.is_empty()) {
+        say(format!("ok: {} for {} to hold", count(rig.registry.poses.len(), "pose"), rig.name))?;
+    }
+    for At { line, value: destination } in library.destinations(&mut findings) {
+        match reach(&destination.route) {
+            Ok(()) => say(format!(
+                "ok: a route to {destination} for {}{}",
+                library.plan.rigs[destination.rig],
+                cargo(&destination)
+            ))?,
+            // The other program may well be started after this check.
+            Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
+                findings.warn(line, format_args!("nothing is listening at {destination} yet"));
+            }
+            Err(error) => findings.fault(line, format_args!("cannot send to {destination}: {error}")),
+        }
+    }
     faults.extend(findings.faults());
     let warnings = findings.warnings();
     warnings.iter().for_each(report::warning);
@@ -58,6 +67,23 @@ pub(crate) fn run(Args { file, stage }: Args) -> Result<()> {
     let counts = format!("{}, {}", count(faults.len(), "fault"), count(warnings.len(), "warning"));
     ensure!(faults.is_empty(), "{} is not ready: {counts}", file.display());
     Ok(say(format!("{} is ready: {counts}", file.display()))?)
+}
+
+fn reach(route: &Route) -> io::Result<()> {
+    let address = route.endpoint.resolve()?;
+    if route.tcp.is_some() {
+        net::connect_tcp(address).map(drop)
+    } else {
+        route.connect_udp(address).map(drop)
+    }
+}
+
+fn cargo(destination: &Destination) -> String {
+    match &destination.payload {
+        Payload::Messages(messages) => format!(": {messages}"),
+        Payload::Dmx { patch, .. } => format!(": {}", count(patch.slot_count(), "slot")),
+        Payload::Poses | Payload::Discovery(_) => String::new(),
+    }
 }
 
 /// A device can open and still never ask for sound.

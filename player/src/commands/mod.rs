@@ -7,6 +7,7 @@ pub(crate) mod channels;
 pub(crate) mod check;
 pub(crate) mod compile;
 pub(crate) mod demo;
+mod destinations;
 pub(crate) mod devices;
 pub(crate) mod import;
 pub(crate) mod inspect;

@@ -2,10 +2,10 @@ use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use player_osc::{Counts, Incoming, RigName, Slice, Status, Tally};
 
-use crate::endpoint::{self, Endpoint};
+use crate::net::{self, Endpoint};
 use crate::report::{self, number, printable};
 use crate::status_line::LiveLines;
 use crate::{system, values};
@@ -17,16 +17,26 @@ const RECEIVE_BUFFER_BYTES: usize = 4 << 20;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Where to listen; 0.0.0.0:9640 also hears other computers
-    #[arg(long, value_name = "HOST:PORT", default_value = endpoint::POSE_STREAM)]
+    /// Where to listen; 0.0.0.0:9640 also hears other computers, and a multicast group is joined
+    #[arg(long, value_name = "HOST:PORT", default_value = net::POSE_STREAM)]
     listen: Endpoint,
+    /// The network interface on which to join the group, by name or address [default: the system's choice]
+    #[arg(long, value_name = "NAME")]
+    interface: Option<String>,
     /// Stop after this long [default: until Ctrl-C]
     #[arg(long, value_parser = values::time)]
     seconds: Option<player_motion::Seconds>,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let socket = args.listen.listen()?;
+    let (listen, interface) = (&args.listen, args.interface.as_deref());
+    let socket = if listen.is_multicast() {
+        let advice = if interface.is_some() { "" } else { " without --interface" };
+        net::join(listen.resolve()?, interface).with_context(|| format!("cannot join {listen}{advice}"))?
+    } else {
+        ensure!(interface.is_none(), "--interface is for a multicast group, and {listen} is none");
+        listen.listen()?
+    };
     // Otherwise our own pauses would show as the network's losses. The system may grant less.
     let _ = socket2::SockRef::from(&socket).set_recv_buffer_size(RECEIVE_BUFFER_BYTES);
     socket.set_read_timeout(Some(Duration::from_millis(50)))?;

@@ -3,25 +3,24 @@
 use std::num::NonZeroU16;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use player_audio::Notice;
 use player_authoring::tempo::Origin;
 use player_motion::{Exact, Pip, Seconds};
-use player_transport::{Clip, Frame, Poses, Song, Sound, Track};
+use player_transport::{Clip, Frame, Song, Sound, Track};
 
 use super::{playback, stage};
-use crate::report;
+use crate::inputs::{self, Playable};
 use crate::tempo_source::{self, TempoSource};
-use crate::{inputs, progress, values};
+use crate::{progress, report, values};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The rig motion, bare recording or package to play
+    /// The rig motion, bare recording, package or pack of patterns to play
     #[arg(long, value_name = "FILE", required = true)]
     motion: Option<PathBuf>,
-    /// Which of a package's motions
+    /// Which of a package's motions, or of a pack's patterns
     #[arg(long, value_name = "ID")]
     clip: Option<String>,
     /// The song: WAV, AIFF, FLAC, MP3, M4A or Ogg Vorbis [default: no sound]
@@ -55,10 +54,9 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<()> {
     let motion_path = args.motion.as_deref().context("--motion is required")?;
     let decoding = args.audio.clone().map(|path| std::thread::spawn(move || player_audio::decode(&path)));
-    let chunks = progress::show("loading", |progress| {
-        inputs::motion_chunks(motion_path, args.clip.as_deref(), progress)
-    })?;
-    let (profile, first) = (chunks[0].profile().clone(), chunks[0].recording());
+    let Playable { name, poses, clock, profile, is_pattern } =
+        progress::show("loading", |progress| inputs::playable(motion_path, args.clip.as_deref(), progress))?;
+    let looped = args.looped || is_pattern;
     let source = TempoSource {
         beat_map: args.beat_map,
         origin: args.origin,
@@ -66,12 +64,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
         beat_zero: args.beat_zero,
         offset: args.beat_offset,
     };
-    let (tempo, warnings) = source.load(Some(first.clock()))?;
+    let (tempo, warnings) = source.load(Some(&clock))?;
     warnings.iter().for_each(report::warning);
     let stem = args.audio.as_deref().and_then(Path::file_stem);
-    let name = stem.map_or_else(|| first.name().to_string(), |stem| stem.to_string_lossy().into_owned());
-    let poses = Arc::new(Poses::new(&profile, chunks.iter().map(|chunk| chunk.recording())));
-    drop(chunks);
+    let name = stem.map_or(name, |stem| stem.to_string_lossy().into_owned());
 
     let audio_name = || args.audio.as_deref().unwrap_or(motion_path).display().to_string();
     let decoded =
@@ -85,7 +81,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     };
 
     let pips = poses.pips();
-    let clip = if args.looped { Clip::throughout(poses) } else { Clip::once(poses, Pip(0)) };
+    let clip = if looped { Clip::throughout(poses) } else { Clip::once(poses, Pip(0)) };
     let mut song = Song {
         number: 0,
         name,
@@ -101,7 +97,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     if args.audio.is_none() {
         // With no song to set the bounds the motion does, pickup and all.
         let last_pip = pips.end.min(Pip(song.mapped_pips().end().0.saturating_add(1)));
-        song.end = if args.looped { Frame::NEVER } else { song.frame_of(last_pip.beat()) };
+        song.end = if looped { Frame::NEVER } else { song.frame_of(last_pip.beat()) };
         song.start = song.frame_of(pips.start.max(*song.mapped_pips().start()).beat()).min(Frame(0));
     }
     let start = args.playback.start.unwrap_or(song.seconds_at(song.start));
@@ -119,7 +115,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         };
         report::warning(format_args!("{}: {notice}; {way_out}", audio_name()));
     }
-    warn_of_gaps(&song, start, (!args.looped).then_some(pips));
+    warn_of_gaps(&song, start, (!looped).then_some(pips));
     args.playback.play(output, song, profile)
 }
 

@@ -33,7 +33,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     findings.verdict()?.iter().for_each(report::warning);
     if let Some(path) = &args.output {
         let songs = plan.songs.iter().flat_map(|song| song.files()).map(|(_, path)| path);
-        outputs::keep_apart(path, songs.chain([args.file.as_path()]))?;
+        let registries = plan.registries.iter().map(|registry| registry.path.value.as_path());
+        outputs::keep_apart(path, songs.chain(registries).chain([args.file.as_path()]))?;
     }
     let (songs, programme) = (plan.songs.len(), Library::new(plan, RATE, 2).into_programme()?);
     let mut totals = Totals::default();
@@ -69,14 +70,17 @@ struct Totals {
 
 impl Totals {
     fn run(&mut self, programme: Programme, mut out: Option<&mut dyn Write>) -> Result<()> {
-        let receive = |Datagram { time, output, bytes }: Datagram| {
-            let heading = format!("{:.6} {}", time.0, output + 1);
+        let outputs: Vec<_> = programme.destinations.iter().map(|destination| destination.output).collect();
+        let receive = |Datagram { time, destination, bytes }: Datagram| {
+            let heading = format!("{:.6} {}", time.0, outputs[destination] + 1);
             (self.datagrams, self.bytes) = (self.datagrams + 1, self.bytes + bytes.len());
             self.hash.update(&heading);
             self.hash.update(bytes);
             if let Some(out) = &mut out {
+                // A bundle and Art-Net start with their names too, and sACN has its own a little later.
+                let mut words = bytes.split(|&byte| byte == 0).map(String::from_utf8_lossy);
                 let address =
-                    String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default());
+                    words.find(|word| word.starts_with(|it: char| it.is_ascii_graphic())).unwrap_or_default();
                 writeln!(out, "{heading} {address} {}", hex::encode(bytes))?;
             }
             Ok(())

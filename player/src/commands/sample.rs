@@ -6,13 +6,14 @@ use player_motion::package::Package;
 use player_profiles::json::Value;
 use player_profiles::{Channel, ValueType};
 
-use crate::{inputs, progress, report};
+use crate::inputs::{self, Opened};
+use crate::{progress, report};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A rig motion or a package
+    /// A rig motion, a package or a pack of patterns
     motion: PathBuf,
-    /// Which of a package's motions
+    /// Which of a package's motions, or of a pack's patterns
     #[arg(long, value_name = "ID")]
     clip: Option<String>,
     /// The pip, at 64 to a beat
@@ -24,15 +25,16 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let chunks = match args.clip.is_some() || Package::is_at(&args.motion) {
+    let Opened { chunks, is_pattern } = match args.clip.is_some() || Package::is_at(&args.motion) {
         true => progress::show("loading", |progress| {
-            inputs::motion_chunks(&args.motion, args.clip.as_deref(), progress)
+            inputs::open_motion(&args.motion, args.clip.as_deref(), progress)
         })?,
-        false => vec![inputs::rig_motion(&args.motion)?],
+        false => Opened { chunks: vec![inputs::rig_motion(&args.motion)?], is_pattern: false },
     };
     let (file, motion, channels) = (args.motion.display(), &chunks[0], chunks[0].profile().channels());
     let pips = motion.recording().pips().start..chunks[chunks.len() - 1].recording().pips().end;
-    let row = chunks.iter().find_map(|chunk| chunk.recording().row(Pip(args.pip))).with_context(|| {
+    let pip = Pip(if is_pattern { args.pip.rem_euclid(pips.end.0) } else { args.pip });
+    let row = chunks.iter().find_map(|chunk| chunk.recording().row(pip)).with_context(|| {
         format!(
             "{file}: there is no pip {}; the motion has pips {} to {}",
             args.pip,

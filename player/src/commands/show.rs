@@ -23,13 +23,13 @@ pub(crate) fn run(Args { file, go, stage }: Args) -> Result<()> {
     let mut findings = Findings::new(&file);
     let plan = show::read(&file, &mut findings)?;
     findings.verdict()?.iter().for_each(report::warning);
-    let control = stage.listen()?;
+    let ports = stage.listen()?;
     let output = stage.open(plan.has_sound()).map_err(stage::with_alternatives)?;
     let waits = !go || plan.songs.iter().rev().skip(1).any(|song| !song.continues);
     let programme = Library::new(plan, output.rate(), output.channels()).into_programme()?;
     stage.announce(&output);
-    if waits && control.is_none() && Style::Screen.available() != Style::Screen {
+    if waits && ports.control.is_none() && Style::Screen.available() != Style::Screen {
         report::warning("the show will wait for a GO, but has no terminal to take it; give --control PORT");
     }
-    engine::perform(programme, Live { output, control, starts_at_once: go, style: Style::Screen })
+    engine::perform(programme, Live { output, ports, starts_at_once: go, style: Style::Screen })
 }

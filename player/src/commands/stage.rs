@@ -1,14 +1,15 @@
 //! The flags of every command that opens an audio output and a control port.
 
-use std::net::UdpSocket;
+use std::net::TcpListener;
 use std::num::NonZeroU16;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use player_audio::{DeviceError, Output, Request};
 
 use super::devices;
-use crate::endpoint::Endpoint;
-use crate::{report, system};
+use crate::engine::Ports;
+use crate::net::Endpoint;
+use crate::{oscquery, report, system};
 
 #[derive(clap::Args)]
 #[group(id = "stage")]
@@ -22,6 +23,9 @@ pub(crate) struct Args {
     /// Take OSC commands here, and stay after the end; a bare port means this computer only
     #[arg(long, value_name = "HOST:PORT")]
     pub control: Option<Endpoint>,
+    /// Describe the OSC commands here, by OSCQuery; a bare port means this computer only
+    #[arg(long, value_name = "HOST:PORT", requires = "control")]
+    oscquery: Option<Endpoint>,
 }
 
 impl Args {
@@ -33,8 +37,14 @@ impl Args {
         Output::open(&Request { device, channels, rate: None }, system::promote_audio_thread)
     }
 
-    pub(super) fn listen(&self) -> Result<Option<UdpSocket>> {
-        self.control.as_ref().map(Endpoint::listen).transpose()
+    pub(super) fn listen(&self) -> Result<Ports> {
+        let control = self.control.as_ref().map(Endpoint::listen).transpose()?;
+        let query = self.oscquery.as_ref().zip(control.as_ref()).map(|(endpoint, control)| {
+            let listener = endpoint.resolve().and_then(TcpListener::bind);
+            let listener = listener.with_context(|| format!("cannot serve OSCQuery on {endpoint}"))?;
+            anyhow::Ok(oscquery::Port { listener, control: control.local_addr()? })
+        });
+        Ok(Ports { query: query.transpose()?, control })
     }
 
     pub(super) fn announce(&self, output: &Output) {
@@ -45,6 +55,7 @@ impl Args {
             report::note(format_args!("output: {} ({}), {rate} Hz, {channels} channels", info.id, info.name));
         }
         self.control.iter().for_each(|control| report::note(format_args!("control: listening on {control}")));
+        self.oscquery.iter().for_each(|query| report::note(format_args!("OSCQuery: http://{query}/")));
     }
 }
 

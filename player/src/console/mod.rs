@@ -17,7 +17,6 @@ use crate::engine::{Input, View};
 use crate::report::{self, number};
 use crate::status_line::LiveLines;
 
-const VIEW_EVERY: Seconds = Seconds(0.05);
 const QUEUE: usize = 256;
 /// More refusals than this in a second are counted, not shown.
 const REFUSALS_PER_SECOND: u32 = 10;
@@ -52,7 +51,6 @@ pub(crate) struct Console {
     style: Style,
     updates: Option<SyncSender<Update>>,
     thread: Option<JoinHandle<()>>,
-    shown_at: HostTime,
     /// When the current second of refusals began, and how many it has had.
     refusals: (HostTime, u32),
 }
@@ -66,24 +64,15 @@ impl Console {
                 print_lines(&received, style == Style::StatusLine);
             }
         })?;
-        let never = HostTime::LONG_AGO;
-        Ok(Self {
-            style,
-            updates: Some(updates),
-            thread: Some(thread),
-            shown_at: never,
-            refusals: (never, 0),
-        })
+        Ok(Self { style, updates: Some(updates), thread: Some(thread), refusals: (HostTime::LONG_AGO, 0) })
     }
 
     pub(crate) fn has_keyboard(&self) -> bool {
         self.style == Style::Screen
     }
 
-    pub(crate) fn wants_view(&mut self, now: HostTime) -> bool {
-        let is_due = self.style != Style::Log && now - self.shown_at >= VIEW_EVERY;
-        self.shown_at = if is_due { now } else { self.shown_at };
-        is_due
+    pub(crate) fn shows_views(&self) -> bool {
+        self.style != Style::Log
     }
 
     pub(crate) fn show(&self, view: View) {

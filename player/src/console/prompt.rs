@@ -5,8 +5,7 @@ use player_osc::{Control, SongChoice};
 
 use crate::values;
 
-pub(super) const HELP: &str =
-    "seek TIME, beat N, song N, section S, loop A B, launch RIG CLIP, lead [OUT] MS";
+pub(super) const HELP: &str = "seek T, beat N, song N, section S, loop A B, launch|hold RIG X, lead [OUT] MS";
 
 pub(super) fn parse(line: &str) -> Result<Control, String> {
     read(line.trim()).map_err(|cause| format!("{}: {cause}", line.trim()))
@@ -33,6 +32,8 @@ fn read(line: &str) -> Result<Control, String> {
         ("section", _) => Control::Section(rest.into()),
         ("loop", (from, to)) => Control::Loop(beat(from)?, beat(to)?),
         ("launch", (rig, clip)) => Control::Launch { rig: rig.into(), clip: clip.into() },
+        ("hold", (rig, pose)) => Control::Hold { rig: rig.into(), pose: Some(pose.into()) },
+        ("release", (rig, "")) => Control::Hold { rig: rig.into(), pose: None },
         ("volume", _) => Control::Volume(values::finite(rest)? as f32),
         ("lead", (lead, "")) => Control::Lead(values::milliseconds(lead)?),
         ("lead", (output, lead)) => {

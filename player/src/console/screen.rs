@@ -109,13 +109,17 @@ fn set_list(frame: &mut Frame, view: &View, chosen: Option<usize>, area: Rect) {
 
 /// A line for each rig, with its launch keys below it if there are `rows` enough.
 fn rigs(rigs: &[RigView], width: usize, rows: usize) -> Vec<Line<'static>> {
-    let (mut lines, mut keys) = (Vec::new(), 1..=9);
+    let (mut lines, mut keys) = (Vec::<Line>::new(), 1..=9);
     let name_width = rigs.iter().map(|rig| rig.name.len()).max().unwrap_or(0).min(width / 3);
     for rig in rigs {
         let launch_keys: String =
             rig.launchable.iter().zip(&mut keys).map(|(clip, key)| format!("  {key} {clip}")).collect();
         let launch_keys = Span::from(printable(&launch_keys)).dim();
-        lines.push(Line::from(format!("{:name_width$.name_width$}  {}", rig.name, printable(&rig.doing))));
+        let held = rig.held.as_ref().map(|pose| format!("  HOLD {pose}")).unwrap_or_default();
+        lines.push(
+            format!("{:name_width$.name_width$}  {}", rig.name, printable(&(rig.doing.clone() + &held)))
+                .into(),
+        );
         match lines.last_mut() {
             Some(line) if 2 * rigs.len() > rows || rig.launchable.is_empty() => line.push_span(launch_keys),
             _ => lines.push(launch_keys.into()),
@@ -127,7 +131,8 @@ fn rigs(rigs: &[RigView], width: usize, rows: usize) -> Vec<Line<'static>> {
 fn output(output: &OutputView) -> Line<'static> {
     let (word, colour) = match output.condition {
         Condition::Sending => ("ok", Color::Green),
-        Condition::Connecting => ("looking up", Color::Yellow),
+        Condition::Connecting => ("connecting", Color::Yellow),
+        Condition::NotReading => ("not reading", Color::Yellow),
         Condition::NobodyListening => ("no listener", Color::Yellow),
         Condition::Unreachable(_) => ("UNREACHABLE", Color::Red),
     };

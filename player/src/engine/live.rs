@@ -1,7 +1,7 @@
 //! Runs a programme in real time. This thread takes the operator's input and watches the others.
 
 use std::net::{SocketAddr, UdpSocket};
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -14,15 +14,16 @@ use player_transport::{HostTime, State};
 use super::conductor::Conductor;
 use super::control_port::ControlPort;
 use super::deck::{self, Change, Deck};
-use super::link::{Condition, Gauge, Link};
+use super::link::{self, Condition, Gauge, Wire};
 use super::outlet::Announcer;
 use super::sender::SenderThread;
 use super::shelf::Loader;
 use super::{AudioLoss, Programme, View};
 use crate::console::{Console, Style};
-use crate::{report, system};
+use crate::{oscquery, report, system};
 
 const TICK: Seconds = Seconds(0.02);
+const VIEW_EVERY: Seconds = Seconds(0.05);
 /// Names get this many milliseconds to resolve before the song starts without them.
 const LOOK_UP_PATIENCE_MS: u32 = 1000;
 /// Long enough for a quick fade and the device's queue to be heard.
@@ -35,10 +36,16 @@ pub(crate) enum Input {
     Refused(String),
 }
 
+/// Where the player listens.
+pub(crate) struct Ports {
+    pub control: Option<UdpSocket>,
+    pub query: Option<oscquery::Port>,
+}
+
 /// How a programme is operated.
 pub(crate) struct Live {
     pub output: Output,
-    pub control: Option<UdpSocket>,
+    pub ports: Ports,
     pub starts_at_once: bool,
     pub style: Style,
 }
@@ -46,7 +53,7 @@ pub(crate) struct Live {
 /// Returns at the end of the set, unless there is a control port, or when told to quit.
 pub(crate) fn perform(
     programme: Programme,
-    Live { mut output, control, starts_at_once, style }: Live,
+    Live { mut output, ports: Ports { control, query }, starts_at_once, style }: Live,
 ) -> Result<()> {
     system::catch_interrupts()?;
     let (links, gauges) = open_links(&programme);
@@ -59,11 +66,13 @@ pub(crate) fn perform(
     let (input, inputs) = mpsc::sync_channel(INPUT_QUEUE);
     let mut performance = Performance {
         port: control.map(|socket| ControlPort::start(socket, input.clone())).transpose()?,
+        query: query.map(|port| oscquery::Server::start(port, run)).transpose()?,
         console: Console::start(style, input.clone())?,
         conditions: vec![Condition::Sending; gauges.len()],
         announcer: Announcer::new(run),
         deck: Deck::new(output),
         logged: None,
+        viewed_at: HostTime::LONG_AGO,
         conductor,
         gauges,
         on_audio_loss,
@@ -77,10 +86,8 @@ pub(crate) fn perform(
     outcome
 }
 
-fn open_links(programme: &Programme) -> (Vec<Link>, Vec<Arc<Gauge>>) {
-    let endpoints = programme.destinations.iter().map(|destination| destination.endpoint.clone());
-    let (links, gauges): (_, Vec<_>) =
-        endpoints.map(|endpoint| Link::open(move || endpoint.resolve())).unzip();
+fn open_links(programme: &Programme) -> (Vec<Box<dyn Wire + Send>>, Vec<Gauge>) {
+    let (links, gauges): (_, Vec<_>) = programme.destinations.iter().map(|it| link::open(&it.route)).unzip();
     for _ in 0..LOOK_UP_PATIENCE_MS {
         if gauges.iter().all(|gauge| gauge.condition() != Condition::Connecting) {
             break;
@@ -95,12 +102,14 @@ struct Performance {
     deck: Deck,
     console: Console,
     port: Option<ControlPort>,
+    query: Option<oscquery::Server>,
     announcer: Announcer,
-    gauges: Vec<Arc<Gauge>>,
+    gauges: Vec<Gauge>,
     conditions: Vec<Condition>,
     on_audio_loss: AudioLoss,
     /// The song and the state that the operator was last told of.
     logged: Option<(usize, State)>,
+    viewed_at: HostTime,
 }
 
 impl Performance {
@@ -148,9 +157,12 @@ impl Performance {
         self.announce(now);
         self.conductor.news.drain(..).for_each(|line| self.console.log(line));
         self.conductor.refusals.drain(..).for_each(|cause| self.console.refuse(&cause, now));
-        if self.console.wants_view(now)
+        if (self.console.shows_views() || self.query.is_some())
+            && now - self.viewed_at >= VIEW_EVERY
             && let Some(view) = View::of(&mut self.conductor, &self.deck, &self.conditions, now)
         {
+            self.viewed_at = now;
+            self.query.iter().for_each(|server| server.publish(view.clone()));
             self.console.show(view);
         }
         Ok(())
@@ -187,7 +199,7 @@ impl Performance {
             let condition = gauge.condition();
             if condition != *known {
                 let level = if matches!(condition, Condition::Unreachable(_)) { "warning: " } else { "" };
-                self.console.log(format!("{level}{}: {condition}", destination.endpoint));
+                self.console.log(format!("{level}{destination}: {condition}"));
                 *known = condition;
             }
         }

@@ -14,19 +14,22 @@ mod shelf;
 mod tests;
 mod view;
 
+use std::fmt;
 use std::sync::Arc;
 
 use anyhow::Result;
+use player_mapping::{DmxProtocol, Messages, Patch};
 use player_motion::Seconds;
 use player_osc::RigName;
 use player_profiles::Profile;
-use player_transport::{Frame, Song};
+use player_transport::{Frame, Registry, Song};
 
-pub(crate) use self::link::{Condition, connect};
-pub(crate) use self::live::{Input, Live, perform};
+pub(crate) use self::conductor::VOLUMES;
+pub(crate) use self::link::Condition;
+pub(crate) use self::live::{Input, Live, Ports, perform};
 pub(crate) use self::rehearsal::{Datagram, rehearse};
 pub(crate) use self::view::{OutputView, RigView, View};
-use crate::endpoint::Endpoint;
+use crate::net::Route;
 
 /// Loads the song with this number, from 0, and gives its warnings too. It may take seconds.
 pub(crate) type Load = Box<dyn FnMut(usize) -> Result<(Song, Vec<String>)> + Send>;
@@ -35,7 +38,7 @@ pub(crate) type Load = Box<dyn FnMut(usize) -> Result<(Song, Vec<String>)> + Sen
 pub(crate) struct Programme {
     pub entries: Vec<Entry>,
     /// Each song has a track for each of these, in this order.
-    pub rigs: Vec<(RigName, Arc<Profile>)>,
+    pub rigs: Vec<Cast>,
     pub destinations: Vec<Destination>,
     pub first_song: Song,
     pub first_position: Frame,
@@ -50,16 +53,55 @@ pub(crate) struct Entry {
     pub continues: bool,
 }
 
-/// Somewhere that a rig's pose stream goes.
-#[derive(Clone, Debug, PartialEq)]
+/// A rig of the show.
+#[derive(Clone)]
+pub(crate) struct Cast {
+    pub name: RigName,
+    pub profile: Arc<Profile>,
+    pub registry: Arc<Registry>,
+}
+
+/// Somewhere that a rig goes. A DMX output has one for each of its universes.
+#[derive(Clone, Debug)]
 pub(crate) struct Destination {
     pub name: Option<String>,
+    /// The place of its output in the show file, from 0.
+    pub output: usize,
     /// Its place in [`Programme::rigs`].
     pub rig: usize,
-    pub endpoint: Endpoint,
+    pub route: Route,
     pub lead: Seconds,
-    /// At most this many poses a second.
+    /// At most this many frames a second.
     pub rate: Option<f64>,
+    pub payload: Payload,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Payload {
+    Poses,
+    Messages(Messages),
+    /// Of the destinations that share a universe, only the last `sends` it.
+    Dmx {
+        protocol: DmxProtocol,
+        universe: u16,
+        patch: Patch,
+        sends: bool,
+    },
+    /// The universes that go to sACN's own multicast groups.
+    Discovery(Vec<u16>),
+}
+
+/// Where it goes, for the operator.
+impl fmt::Display for Destination {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.payload {
+            Payload::Dmx { protocol, universe, .. } => {
+                write!(f, "{} {universe} at {}", protocol.name(), self.route)
+            }
+            Payload::Discovery(_) => write!(f, "sACN discovery at {}", self.route),
+            Payload::Poses | Payload::Messages(_) => self.route.fmt(f),
+        }
+    }
 }
 
 /// What the song does while its audio output is gone.

@@ -22,8 +22,8 @@ const TAPE_BYTES: usize = 1 << 18;
 pub(crate) struct Datagram<'a> {
     /// From the start of the rehearsal.
     pub time: Seconds,
-    /// The place of its destination, from 0.
-    pub output: usize,
+    /// Its place among the programme's.
+    pub destination: usize,
     pub bytes: &'a [u8],
 }
 
@@ -82,11 +82,11 @@ impl Rehearsal {
     }
 
     fn deliver(&mut self, now: HostTime, receive: &mut impl FnMut(Datagram) -> Result<()>) -> Result<()> {
-        for (output, outlet) in self.sender.outlets.iter_mut().enumerate() {
+        for (destination, outlet) in self.sender.outlets.iter_mut().enumerate() {
             let mut tape = &outlet.wire.0[..];
             while let Some((length, rest)) = tape.split_first_chunk() {
                 let (bytes, rest) = rest.split_at(u16::from_ne_bytes(*length).into());
-                receive(Datagram { time: Seconds(now.0), output, bytes })?;
+                receive(Datagram { time: Seconds(now.0), destination, bytes })?;
                 tape = rest;
             }
             outlet.wire.0.clear();

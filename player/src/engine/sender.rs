@@ -1,7 +1,7 @@
 //! The real-time thread that sends each pose when it is due.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -10,10 +10,10 @@ use player_motion::Seconds;
 use player_osc::Run;
 use player_transport::{Feed, HostTime};
 
-use super::Programme;
 use super::lateness::Lateness;
 use super::link::Wire;
 use super::outlet::{Outlet, Source};
+use super::{Payload, Programme};
 use crate::system;
 
 /// What the sender obeys at its next poll, whether or not any audio is running, and what it measures.
@@ -23,10 +23,20 @@ pub(super) struct Switches {
     pub no_audio: AtomicBool,
     pub lateness: Lateness,
     leads: Vec<AtomicU64>,
+    /// For each rig, the place of its held pose from 1, or 0.
+    holds: Vec<AtomicUsize>,
     closing: AtomicBool,
 }
 
 impl Switches {
+    pub(super) fn held(&self, rig: usize) -> Option<usize> {
+        self.holds[rig].load(Relaxed).checked_sub(1)
+    }
+
+    pub(super) fn hold(&self, rig: usize, pose: Option<usize>) {
+        self.holds[rig].store(pose.map_or(0, |index| index + 1), Relaxed);
+    }
+
     pub(super) fn lead(&self, outlet: usize) -> Seconds {
         Seconds(f64::from_bits(self.leads[outlet].load(Relaxed)))
     }
@@ -65,7 +75,6 @@ pub(super) struct Sender<W> {
     offered_feeds: rtrb::Consumer<Feed>,
     used_feeds: rtrb::Producer<Feed>,
     switches: Arc<Switches>,
-    is_resting: bool,
     pub outlets: Vec<Outlet<W>>,
 }
 
@@ -78,16 +87,16 @@ impl<W: Wire> Sender<W> {
         run: Run,
     ) -> (Self, Arc<Switches>, FeedExchange) {
         let destinations = &programme.destinations;
-        let sources: Vec<_> =
-            programme.rigs.iter().map(|(name, profile)| Source::new(name, profile)).collect();
+        let sources: Vec<_> = programme.rigs.iter().map(Source::new).collect();
         let outlet = |(index, wire): (usize, W)| {
             let destination = &destinations[index];
-            let announces =
-                destinations[..index].iter().all(|earlier| earlier.endpoint != destination.endpoint);
+            let mut streams = destinations[..index].iter().filter(|it| matches!(it.payload, Payload::Poses));
+            let announces = streams.all(|earlier| earlier.route != destination.route);
             Outlet::new(wire, destination, &sources[destination.rig], run, announces)
         };
         let leads = destinations.iter().map(|destination| destination.lead.0.to_bits().into()).collect();
-        let switches = Arc::new(Switches { leads, ..Switches::default() });
+        let holds = sources.iter().map(|_| 0.into()).collect();
+        let switches = Arc::new(Switches { leads, holds, ..Switches::default() });
         // One is offered at a time, and only after the used ones were taken, so at most three are on their way back.
         let ((to_sender, offered_feeds), (used_feeds, used)) =
             (rtrb::RingBuffer::new(1), rtrb::RingBuffer::new(4));
@@ -98,7 +107,6 @@ impl<W: Wire> Sender<W> {
             offered_feeds,
             used_feeds,
             switches: Arc::clone(&switches),
-            is_resting: false,
             outlets,
         };
         (sender, switches, FeedExchange { to_sender, used, waiting: None })
@@ -137,11 +145,9 @@ impl<W: Wire> Sender<W> {
             if has_new_playhead || lead != outlet.follower.lead() {
                 outlet.follower.restart(lead);
             }
-            if is_resting != self.is_resting {
-                outlet.poser.set_resting(is_resting, now);
-            }
+            outlet.poser.set_resting(is_resting, now);
+            outlet.poser.hold(self.switches.held(outlet.rig), now);
         }
-        self.is_resting = is_resting;
     }
 
     pub(super) fn close(&mut self, now: HostTime) {

@@ -1,14 +1,16 @@
 //! What the operator is shown, copied out so that a slow terminal holds nothing up.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::Ordering::Relaxed;
 
 use player_motion::{Beat, PIPS_PER_BEAT, Pip, Seconds};
+use player_osc::StatusState;
 use player_transport::{Activity, Frame, HostTime, Section, State};
 
-use super::Condition;
 use super::conductor::Conductor;
 use super::deck::Deck;
+use super::outlet::Announcer;
+use super::{Cast, Condition};
 
 #[derive(Clone, Debug)]
 pub(crate) struct View {
@@ -18,11 +20,14 @@ pub(crate) struct View {
     /// The song to come, and whether it is `ready`, `loading` or `FAILED`.
     pub next: Option<(usize, &'static str)>,
     pub state: State,
+    pub status: StatusState,
     pub has_ended: bool,
     pub is_panicked: bool,
     pub seconds: Seconds,
     pub length: Option<Seconds>,
     pub pip: Pip,
+    /// From the song's start to its end.
+    pub beats: RangeInclusive<f64>,
     pub beats_per_bar: i32,
     pub bpm: f64,
     pub sections: Vec<Section>,
@@ -44,11 +49,16 @@ pub(crate) struct RigView {
     pub name: String,
     pub doing: String,
     pub launchable: Vec<String>,
+    pub poses: Vec<String>,
+    pub held: Option<String>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct OutputView {
+    pub name: Option<String>,
     pub label: String,
+    pub own_lead: Seconds,
+    /// With the lead that all outputs share.
     pub lead: Seconds,
     pub condition: Condition,
 }
@@ -68,9 +78,11 @@ impl View {
         };
         let outputs =
             conductor.destinations.iter().zip(conditions).enumerate().map(|(index, (it, condition))| {
-                let name = it.name.as_deref().unwrap_or(conductor.rigs[it.rig].as_str());
+                let name = it.name.as_deref().unwrap_or(conductor.rigs[it.rig].name.as_str());
                 OutputView {
-                    label: format!("{name} {}", it.endpoint),
+                    name: it.name.clone(),
+                    label: format!("{name} {it}"),
+                    own_lead: it.lead,
                     lead: switches.lead(index),
                     condition: condition.clone(),
                 }
@@ -82,8 +94,10 @@ impl View {
         let moment = player_transport::Follower::new(Seconds(0.0)).poll(snapshot, now)?;
         let (song, seconds) = (moment.song, moment.song.seconds_at(moment.position));
         let repeat = snapshot.frontier().and_then(|frontier| frontier.repeat);
-        let rig = |(track, name): (usize, &player_osc::RigName)| RigView {
+        let rig = |(track, Cast { name, registry, .. }): (usize, &Cast)| RigView {
             name: name.to_string(),
+            poses: registry.poses.iter().map(|pose| pose.name.clone()).collect(),
+            held: switches.held(track).map(|pose| registry.poses[pose].name.clone()),
             doing: describe(moment.activity(track)),
             launchable: song.tracks[track].launchable().iter().map(|clip| clip.name.clone()).collect(),
         };
@@ -97,6 +111,8 @@ impl View {
             seconds,
             length: (song.end != Frame::NEVER).then(|| song.seconds_at(song.end)),
             pip: moment.pip,
+            beats: song.pip_at(song.start).beat().0..=song.pip_at(song.last_frame()).beat().0,
+            status: Announcer::state(&moment, deck.is_lost()),
             beats_per_bar: song.beats_per_bar.get().into(),
             bpm: song.tempo.bpm_at(seconds),
             sections: song.sections.clone(),

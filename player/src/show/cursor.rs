@@ -2,13 +2,12 @@
 
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
-use std::ops::RangeInclusive;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::plan::{At, Findings};
-use crate::values;
+use super::value::expected;
 
 pub(super) struct Source<'a> {
     text: &'a str,
@@ -144,6 +143,10 @@ impl<'a, 's> Cursor<'a, 's> {
         self.get_at(key, convert)
     }
 
+    pub(super) fn has(&self, key: &str) -> bool {
+        self.entries().any(|(name, _)| name.eq_ignore_ascii_case(key))
+    }
+
     /// The tables under `[[key]]`, or the one under `[key]`.
     pub(super) fn tables(&self, key: &'static str) -> Vec<Self> {
         let cursor = |item: &'a Spanned<DeValue<'s>>| {
@@ -197,48 +200,4 @@ pub(super) fn nearest<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> 
         .filter(|&(distance, name)| distance <= 1 + name.len() / 6)
         .min()
         .map(|(_, name)| name)
-}
-
-fn expected(what: &str, found: &DeValue) -> String {
-    let fix = match found {
-        DeValue::String(text)
-            if values::exact(&text.replace(',', ".")).is_ok() || ["true", "false"].contains(&&**text) =>
-        {
-            "; take the quotes off"
-        }
-        DeValue::Integer(_) | DeValue::Float(_) if what == "text" => "; put it in quotes",
-        _ => "",
-    };
-    format!(
-        "expected {what}, found {}{fix}",
-        found.as_str().map_or(found.type_str().into(), |text| format!("{text:.60?}"))
-    )
-}
-
-pub(super) fn text(value: &DeValue) -> Result<String, String> {
-    let text = value.as_str().ok_or_else(|| expected("text", value))?;
-    if text.trim().is_empty() { Err("must not be blank".into()) } else { Ok(text.into()) }
-}
-
-pub(super) fn boolean(value: &DeValue) -> Result<bool, String> {
-    value.as_bool().ok_or_else(|| expected("true or false", value))
-}
-
-pub(super) fn number(value: &DeValue, range: &RangeInclusive<f64>) -> Result<f64, String> {
-    let number = match value {
-        DeValue::Integer(whole) => {
-            i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|whole| whole as f64)
-        }
-        DeValue::Float(number) => number.as_str().parse().ok(),
-        _ => return Err(expected("a number", value)),
-    };
-    values::in_range(number.unwrap_or(f64::NAN), range)
-}
-
-pub(super) fn choice<T: Copy>(value: &DeValue, choices: &[(T, &str)]) -> Result<T, String> {
-    let found = choices
-        .iter()
-        .find(|(_, word)| value.as_str().is_some_and(|text| text.trim().eq_ignore_ascii_case(word)));
-    let words: Vec<_> = choices.iter().map(|(_, word)| format!("{word:?}")).collect();
-    found.map(|(choice, _)| *choice).ok_or_else(|| expected(&words.join(" or "), value))
 }

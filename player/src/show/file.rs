@@ -1,4 +1,4 @@
-//! The keys of a show file.
+//! The keys of a show file, but for those of its outputs.
 
 use std::num::NonZeroU16;
 use std::ops::RangeInclusive;
@@ -13,16 +13,19 @@ use player_profiles::{Error, file};
 use player_transport::{MAX_RIGS, Section};
 use toml::de::DeValue;
 
-use super::cursor::{Cursor, Source, boolean, choice, nearest, number, text};
-use super::plan::{At, ClipPlan, Findings, Plan, SongPlan};
-use crate::engine::{AudioLoss, Destination};
+use super::cursor::{Cursor, Source};
+use super::outputs;
+use super::plan::{At, ClipPlan, Findings, Plan, RegistryPlan, SongPlan};
+use super::value::{boolean, choice, milliseconds, number, rig_name, text, whole};
+use crate::engine::AudioLoss;
 use crate::inputs;
 use crate::tempo_source::TempoSource;
-use crate::values::{self, LEAD_MS, SEND_RATES, TEMPI, TIMES};
+use crate::values::{self, TEMPI, TIMES};
 
 const VERSION: f64 = 1.0;
 const MAX_BYTES: u64 = 1 << 20;
-const MAX_OUTPUTS: usize = 256;
+const HOLD_FADE_MS: f64 = 300.0;
+const HOLD_FADES_MS: RangeInclusive<f64> = 0.0..=60_000.0;
 const POSITIONS: RangeInclusive<f64> = -1e6..=1e6;
 const LENGTHS: RangeInclusive<f64> = 1.0 / PIPS_PER_BEAT as f64..=1e6;
 
@@ -36,6 +39,7 @@ pub(crate) fn read(path: &Path, findings: &mut Findings) -> Result<Plan> {
         path: path.into(),
         on_audio_loss: AudioLoss::Hold,
         rigs: Vec::new(),
+        registries: Vec::new(),
         outputs: Vec::new(),
         songs: Vec::new(),
     };
@@ -51,7 +55,7 @@ pub(crate) fn read(path: &Path, findings: &mut Findings) -> Result<Plan> {
     }
     let losses = [(AudioLoss::Hold, "hold"), (AudioLoss::Freewheel, "freewheel")];
     plan.on_audio_loss = show.get("on_audio_loss", |value| choice(value, &losses)).unwrap_or_default();
-    let (songs, outputs) = (show.tables("songs"), show.tables("outputs"));
+    let (songs, outputs, rigs) = (show.tables("songs"), show.tables("outputs"), show.tables("rigs"));
     show.finish("a show");
     for (tables, key) in [(&songs, "songs"), (&outputs, "outputs")] {
         if tables.is_empty() && !show.has_fault() {
@@ -59,16 +63,13 @@ pub(crate) fn read(path: &Path, findings: &mut Findings) -> Result<Plan> {
         }
     }
     plan.songs = songs.iter().zip(1..).map(|(song, number)| reader.song(song, number)).collect();
-    for output in outputs.iter().take(MAX_OUTPUTS) {
-        let read = reader.output(output, &plan.outputs);
-        plan.outputs.extend(read);
-    }
-    if let Some(extra) = outputs.get(MAX_OUTPUTS) {
-        extra.fault(extra.line, format_args!("a show may have {MAX_OUTPUTS} outputs"));
+    plan.outputs = outputs::read(&outputs, &reader.rigs);
+    for rig in &rigs {
+        let read = reader.registry(rig, &plan.registries);
+        plan.registries.extend(read);
     }
     for (rig, (name, &line)) in reader.rigs.iter().zip(&reader.rig_lines).enumerate() {
-        if plan.outputs.iter().all(|output| output.value.rig != rig) && !outputs.iter().any(Cursor::has_fault)
-        {
+        if plan.outputs.iter().all(|output| output.rig != rig) && !outputs.iter().any(Cursor::has_fault) {
             source.findings.borrow_mut().warn(line, format_args!("no output sends the rig {name}"));
         }
     }
@@ -178,17 +179,7 @@ impl Reader<'_> {
                 format_args!("the clip at line {} waits for the same rig and name; rename one", other.line),
             );
         }
-        Some(ClipPlan {
-            line: clip.line,
-            name,
-            rig,
-            motion: motion?,
-            id,
-            at,
-            length,
-            looped: looped.unwrap_or(false),
-            fade,
-        })
+        Some(ClipPlan { line: clip.line, name, rig, motion: motion?, id, at, length, looped, fade })
     }
 
     fn admit_rig(&mut self, name: RigName, clip: &Cursor) -> Option<usize> {
@@ -203,47 +194,16 @@ impl Reader<'_> {
         self.rigs.iter().position(|known| *known == name)
     }
 
-    fn output(&self, output: &Cursor, earlier: &[At<Destination>]) -> Option<At<Destination>> {
-        let (name, rig) = (output.get_at("name", rig_name), output.get_at("rig", rig_name));
-        let endpoint = output.need("osc", "\"127.0.0.1:9640\"", |value| match value {
-            DeValue::Integer(port) => port.as_str().parse(),
-            _ => text(value)?.parse(),
-        });
-        let (lead, rate) =
-            (output.get("lead_ms", milliseconds), output.get("rate_hz", |value| number(value, &SEND_RATES)));
-        output.finish("an output");
-        let rig = rig
-            .or_else(|| (!output.has_fault()).then(|| At { line: output.line, value: RigName::default() }))?;
-        let Some(index) = self.rigs.iter().position(|known| *known == rig.value) else {
-            let known = self.rigs.iter().map(RigName::as_str);
-            let likely = nearest(rig.value.as_str(), known.clone()).or(known.clone().next());
-            let fix = likely
-                .map_or("add a [[songs.clips]] table".into(), |name| format!("did you mean rig = {name:?}?"));
-            output.fault(rig.line, format_args!("no clip has the rig {}; {fix}", rig.value));
-            return None;
-        };
-        let At { line, value: endpoint } = endpoint?;
-        let value = Destination {
-            name: name.map(|it| it.value.to_string()),
-            rig: index,
-            endpoint,
-            lead: lead.unwrap_or_default(),
-            rate,
-        };
-        for At { line: other_line, value: other } in earlier {
-            if value.name.is_some() && other.name == value.name {
-                output.fault(
-                    output.line,
-                    format_args!("the output at line {other_line} has the same name; rename one"),
-                );
-            } else if (other.rig, &other.endpoint) == (value.rig, &value.endpoint) {
-                output.fault(
-                    line,
-                    format_args!("line {other_line} sends the same rig to the same port; change one"),
-                );
-            }
+    fn registry(&self, rig: &Cursor, earlier: &[RegistryPlan]) -> Option<RegistryPlan> {
+        let name = rig.need("name", "\"dancer\"", rig_name);
+        let path = rig.need("poses", "\"poses.json\"", |value| self.path(value));
+        let fade = rig.get("hold_fade_ms", |value| number(value, &HOLD_FADES_MS)).unwrap_or(HOLD_FADE_MS);
+        rig.finish("a rig");
+        let index = outputs::find_rig(&self.rigs, &name?, rig)?;
+        if let Some(other) = earlier.iter().find(|other| other.rig == index) {
+            rig.fault(rig.line, format_args!("line {} gives this rig its poses already", other.path.line));
         }
-        Some(At { line, value })
+        Some(RegistryPlan { rig: index, path: path?, fade: Seconds(fade / 1e3) })
     }
 
     fn path(&self, value: &DeValue) -> Result<PathBuf, String> {
@@ -276,15 +236,6 @@ fn exact(value: &DeValue, range: &RangeInclusive<f64>) -> Result<Exact, String> 
     Exact::from_float(number(value, range)?).map_err(|error| error.to_string())
 }
 
-fn milliseconds(value: &DeValue) -> Result<Seconds, String> {
-    number(value, &LEAD_MS).map(|ms| Seconds(ms / 1e3))
-}
-
 fn beats_per_bar(value: &DeValue) -> Result<NonZeroU16, String> {
-    let beats = number(value, &(1.0..=1000.0))?;
-    NonZeroU16::new(beats as u16).filter(|_| beats.fract() == 0.0).ok_or("must be a whole number".into())
-}
-
-fn rig_name(value: &DeValue) -> Result<RigName, String> {
-    text(value)?.parse().map_err(|error: player_osc::BadRigName| error.to_string())
+    whole(value, 1..=1000).map(|beats| NonZeroU16::new(beats).unwrap_or(NonZeroU16::MIN))
 }

@@ -6,21 +6,15 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use player_audio::Notice;
-use player_motion::{Clock, Pip, Seconds};
+use player_motion::{Pip, Seconds};
 use player_profiles::Profile;
-use player_transport::{Clip, Frame, Poses, SampleRate, Song, Sound, Track};
+use player_transport::{Clip, Frame, Registry, SampleRate, Song, Sound, Track};
 
 use super::plan::{At, ClipPlan, Findings, Plan, SongPlan};
-use crate::engine::{Entry, Programme};
+use super::{registry, routing};
+use crate::engine::{Cast, Destination, Entry, Programme};
+use crate::inputs::Playable;
 use crate::{inputs, report, tempo_source};
-
-/// A motion, ready to be placed.
-#[derive(Clone)]
-struct Prepared {
-    poses: Arc<Poses>,
-    clock: Clock,
-    profile: Arc<Profile>,
-}
 
 pub(crate) struct Library {
     pub plan: Arc<Plan>,
@@ -51,17 +45,17 @@ impl Library {
                 findings.check(clip.motion.line, prepared);
             }
         }
+        let (rigs, destinations) = (self.cast(&mut findings), self.destinations(&mut findings));
         findings.verdict()?.iter().for_each(report::warning);
         let first_song = first_song.context("the first song did not load")?;
-        let profiles = self.profiles.iter().flatten().map(|profile| Arc::clone(&profile.value));
         Ok(Programme {
             entries: plan
                 .songs
                 .iter()
                 .map(|song| Entry { name: song.name.clone(), continues: song.continues })
                 .collect(),
-            rigs: plan.rigs.iter().cloned().zip(profiles).collect(),
-            destinations: plan.outputs.iter().map(|output| output.value.clone()).collect(),
+            rigs,
+            destinations: destinations.into_iter().map(|destination| destination.value).collect(),
             first_position: first_song.start,
             first_song,
             on_audio_loss: plan.on_audio_loss,
@@ -72,6 +66,31 @@ impl Library {
                 Ok((song.context("it is incomplete")?, warnings))
             }),
         })
+    }
+
+    /// The rigs of which a motion has been loaded.
+    pub(crate) fn cast(&self, findings: &mut Findings) -> Vec<Cast> {
+        let mut cast = Vec::new();
+        for (rig, (name, profile)) in self.plan.rigs.iter().zip(&self.profiles).enumerate() {
+            let Some(At { value: profile, .. }) = profile else { continue };
+            let registry = self.plan.registries.iter().find(|plan| plan.rig == rig).and_then(|plan| {
+                let poses = inputs::document(&plan.path.value, |document| registry::read(document, profile));
+                Some(Registry { poses: findings.check(plan.path.line, poses)?, fade: plan.fade })
+            });
+            cast.push(Cast {
+                name: name.clone(),
+                profile: Arc::clone(profile),
+                registry: registry.unwrap_or_default().into(),
+            });
+        }
+        cast
+    }
+
+    /// Maps are checked only for the rigs of which a motion has been loaded.
+    pub(crate) fn destinations(&self, findings: &mut Findings) -> Vec<At<Destination>> {
+        let profiles: Vec<_> =
+            self.profiles.iter().map(|known| known.as_ref().map(|it| &*it.value)).collect();
+        routing::destinations(&self.plan, &profiles, findings)
     }
 
     /// Opens every file of a song, so that all of its faults are found. `None` if there is one.
@@ -141,19 +160,12 @@ impl Library {
     fn prepare(
         &mut self,
         clip: &ClipPlan,
-        cache: &mut HashMap<(PathBuf, Option<String>), Prepared>,
-    ) -> Result<Prepared> {
+        cache: &mut HashMap<(PathBuf, Option<String>), Playable>,
+    ) -> Result<Playable> {
         let At { line, value: path } = &clip.motion;
         let key = (path.clone(), clip.id.clone());
         if !cache.contains_key(&key) {
-            let chunks = inputs::motion_chunks(path, clip.id.as_deref(), &mut |_, _| {})?;
-            let (profile, first) = (chunks[0].profile(), chunks[0].recording());
-            let poses = Arc::new(Poses::new(profile, chunks.iter().map(|chunk| chunk.recording())));
-
-            cache.insert(
-                key.clone(),
-                Prepared { poses, clock: first.clock().clone(), profile: Arc::new(profile.clone()) },
-            );
+            cache.insert(key.clone(), inputs::playable(path, clip.id.as_deref(), &mut |_, _| {})?);
         }
         let prepared = &cache[&key];
         let known = self.profiles[clip.rig]
@@ -174,7 +186,7 @@ impl Library {
     }
 }
 
-fn track(song: &SongPlan, motions: &[Prepared], rig: usize) -> Track {
+fn track(song: &SongPlan, motions: &[Playable], rig: usize) -> Track {
     let clips = song.clips.iter().zip(motions).filter(|(clip, _)| clip.rig == rig);
     let placed = clips.clone().filter_map(|(clip, motion)| Some(place(clip, motion, clip.at?)));
     // A name launches the clip that waits under it, or else the first that was placed under it.
@@ -189,19 +201,20 @@ fn track(song: &SongPlan, motions: &[Prepared], rig: usize) -> Track {
     Track::new(placed.collect(), launchable)
 }
 
-fn place(plan: &ClipPlan, motion: &Prepared, at: Pip) -> Clip {
+fn place(plan: &ClipPlan, motion: &Playable, at: Pip) -> Clip {
     let once = Clip::once(Arc::clone(&motion.poses), at);
     // A pickup plays before `at`, unless a fade starts there.
     let start = if plan.fade > 0 { at } else { once.span.start.min(at) };
+    let looped = plan.looped.unwrap_or(motion.is_pattern);
     let end = match plan.length {
         Some(length) => Pip(at.0 + length.0),
-        None if plan.looped => Pip(i32::MAX),
+        None if looped => Pip(i32::MAX),
         None => once.span.end.max(Pip(start.0.saturating_add(1))),
     };
     let file = plan.motion.value.file_name().unwrap_or_default().to_string_lossy();
     let name =
         plan.name.as_deref().or(plan.id.as_deref()).or(file.split('.').next()).unwrap_or_default().into();
-    Clip { name, span: start..end, looped: plan.looped, fade: plan.fade, ..once }
+    Clip { name, span: start..end, looped, fade: plan.fade, ..once }
 }
 
 /// Without audio, a song runs from its first clip if that is before time 0, to its length or its last clip's end.

@@ -3,10 +3,15 @@
 mod cursor;
 mod file;
 mod library;
+mod outputs;
 mod plan;
+mod registry;
 mod review;
+mod routing;
+mod rules;
+mod value;
 
 pub(crate) use self::file::read;
 pub(crate) use self::library::Library;
-pub(crate) use self::plan::Findings;
+pub(crate) use self::plan::{At, Findings};
 pub(crate) use self::review::review;

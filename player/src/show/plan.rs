@@ -5,11 +5,13 @@ use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use player_motion::Pip;
+use player_mapping::{DmxProtocol, MessageRule, Packing, SlotRule};
+use player_motion::{Pip, Seconds};
 use player_osc::RigName;
 use player_transport::Section;
 
-use crate::engine::{AudioLoss, Destination};
+use crate::engine::AudioLoss;
+use crate::net::{Endpoint, Multicast, Route};
 use crate::tempo_source::TempoSource;
 
 /// A value, and the line of the show file that it is on.
@@ -25,7 +27,8 @@ pub(crate) struct Plan {
     pub on_audio_loss: AudioLoss,
     /// Each has a clip in some song.
     pub rigs: Vec<RigName>,
-    pub outputs: Vec<At<Destination>>,
+    pub registries: Vec<RegistryPlan>,
+    pub outputs: Vec<OutputPlan>,
     pub songs: Vec<SongPlan>,
 }
 
@@ -33,6 +36,41 @@ impl Plan {
     pub(crate) fn has_sound(&self) -> bool {
         self.songs.iter().any(|song| song.audio.is_some() || song.click)
     }
+}
+
+#[derive(Debug)]
+pub(crate) struct RegistryPlan {
+    pub rig: usize,
+    pub path: At<PathBuf>,
+    pub fade: Seconds,
+}
+
+#[derive(Debug)]
+pub(crate) struct OutputPlan {
+    /// Of its address.
+    pub line: usize,
+    pub name: Option<String>,
+    pub rig: usize,
+    pub lead: Seconds,
+    pub rate: Option<f64>,
+    pub kind: OutputKind,
+}
+
+#[derive(Debug)]
+pub(crate) enum OutputKind {
+    Poses(Route),
+    Messages(Route, Packing, Vec<At<MessageRule>>),
+    Dmx(DmxPlan),
+}
+
+#[derive(Debug)]
+pub(crate) struct DmxPlan {
+    pub protocol: DmxProtocol,
+    /// `None` for each universe's own sACN group.
+    pub endpoint: Option<Endpoint>,
+    pub multicast: Multicast,
+    /// Each with its universe.
+    pub rules: Vec<At<(u16, SlotRule)>>,
 }
 
 #[derive(Debug)]
@@ -69,7 +107,8 @@ pub(crate) struct ClipPlan {
     pub id: Option<String>,
     pub at: Option<Pip>,
     pub length: Option<Pip>,
-    pub looped: bool,
+    /// Unless told, only a pattern repeats.
+    pub looped: Option<bool>,
     pub fade: u32,
 }
 

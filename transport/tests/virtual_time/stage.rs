@@ -67,7 +67,7 @@ impl Stage {
             playhead,
             feed,
             follower: Follower::new(Seconds(lead)),
-            poser: Poser::new(ramp_rig(), 0),
+            poser: Poser::new(ramp_rig(), Default::default(), 0),
             next_poll: 0.0,
             frame: 0,
             block: vec![0.0; 1024],

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::Ordering::Relaxed;
 
 use player_motion::{Beat, Seconds};
-use player_osc::{Control, RigName, SongChoice};
+use player_osc::{Control, SongChoice};
 use player_transport::{Command, Frame, HostTime, State};
 
 use super::{Conductor, VOLUME_GLIDE, names};
@@ -14,7 +14,7 @@ use crate::values::{LEAD_MS, TIMES, in_range};
 /// A second GO within this is a bouncing button or a doubled cue.
 const GO_GUARD: Seconds = Seconds(0.1);
 const PANIC_FADE: Seconds = Seconds(0.25);
-const VOLUMES: RangeInclusive<f64> = 0.0..=2.0;
+pub(crate) const VOLUMES: RangeInclusive<f64> = 0.0..=2.0;
 /// Any shorter, and a loop would be all crossfade.
 const SHORTEST_LOOP: Seconds = Seconds(0.01);
 const MAX_DEFERRED: usize = 64;
@@ -57,10 +57,17 @@ impl Conductor {
             Loop(from, to) => self.repeat(from, to)?,
             ReleaseLoop => self.send(Command::ReleaseLoop),
             Launch { rig, clip } => {
-                let track = names::find("rig", &rig, self.rigs.iter().map(RigName::as_str))?;
+                let track = self.find_rig(&rig)?;
                 let clips = self.song.tracks[track].launchable().iter().map(|clip| &*clip.name);
                 let clip = names::find(&format!("clip of {rig} in this song"), &clip, clips)?;
                 self.send(Command::Launch { track, clip });
+            }
+            Control::Hold { rig, pose } => {
+                let index = self.find_rig(&rig)?;
+                let poses = self.rigs[index].registry.poses.iter().map(|pose| &*pose.name);
+                let pose =
+                    pose.map(|pose| names::find(&format!("pose of {rig}"), &pose, poses)).transpose()?;
+                self.switches.hold(index, pose);
             }
             Control::Volume(gain) => {
                 self.volume =
@@ -75,12 +82,17 @@ impl Conductor {
             }
             Control::OutputLead { output, lead } => {
                 let named = self.destinations.iter().map(|it| it.name.as_deref().unwrap_or(""));
-                let index = names::find("output", &output, named)?;
-                self.destinations[index].lead = checked_lead(lead)?;
+                let (output, lead) =
+                    (self.destinations[names::find("output", &output, named)?].output, checked_lead(lead)?);
+                self.destinations.iter_mut().filter(|it| it.output == output).for_each(|it| it.lead = lead);
                 self.apply_leads();
             }
         }
         Ok(())
+    }
+
+    fn find_rig(&self, name: &str) -> Result<usize, String> {
+        names::find("rig", name, self.rigs.iter().map(|rig| rig.name.as_str()))
     }
 
     /// Plays the current song if that is still to be played, and otherwise the next.

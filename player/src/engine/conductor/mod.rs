@@ -7,13 +7,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use player_motion::Seconds;
-use player_osc::{Control, RigName, Run};
+use player_osc::{Control, Run};
 use player_transport::{Command, Follower, Frame, HostTime, Moment, Playhead, Remote, Song, State};
 
+pub(crate) use self::controls::VOLUMES;
 use super::link::Wire;
 use super::sender::{FeedExchange, Sender, Switches};
 use super::shelf::{Loader, Shelf};
-use super::{AudioLoss, Destination, Entry, Load, Programme};
+use super::{AudioLoss, Cast, Destination, Entry, Load, Programme};
 use crate::values::LEAD_MS;
 
 /// Also smooths the steps of a fader.
@@ -29,7 +30,7 @@ struct Awaited {
 
 pub(super) struct Conductor {
     pub entries: Vec<Entry>,
-    pub rigs: Vec<RigName>,
+    pub rigs: Vec<Cast>,
     /// Each with its own lead, to which `lead` is added.
     pub destinations: Vec<Destination>,
     pub lead: Seconds,
@@ -68,7 +69,7 @@ impl Conductor {
         let song = Arc::new(programme.first_song);
         let mut conductor = Self {
             entries: programme.entries,
-            rigs: programme.rigs.into_iter().map(|(name, _)| name).collect(),
+            rigs: programme.rigs,
             destinations: programme.destinations,
             lead: Seconds(0.0),
             volume: 1.0,

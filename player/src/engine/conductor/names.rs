@@ -8,7 +8,9 @@ pub(super) fn find<'a>(
     let loosely = || names.clone().position(|name| name.to_lowercase() == wanted.trim().to_lowercase());
     names.clone().position(|name| name == wanted).or_else(loosely).filter(|_| !wanted.is_empty()).ok_or_else(
         || {
-            let known: Vec<_> = names.clone().filter(|name| !name.is_empty()).take(LISTED).collect();
+            let mut known: Vec<_> = names.clone().filter(|name| !name.is_empty()).collect();
+            known.dedup();
+            known.truncate(LISTED);
             let known = if known.is_empty() {
                 "there are none".into()
             } else {

@@ -23,6 +23,16 @@ impl Endpoint {
             .ok_or_else(|| io::Error::other("it has no address"))
     }
 
+    /// For a protocol with a port of its own, which may then be left out.
+    pub(crate) fn with_default_port(text: &str, port: u16) -> Result<Self, String> {
+        text.parse().or_else(|error| format!("{}:{port}", text.trim()).parse().map_err(|_| error))
+    }
+
+    /// Only an address that is written out can be a group.
+    pub(crate) fn is_multicast(&self) -> bool {
+        self.0.parse().is_ok_and(|address: SocketAddr| address.ip().is_multicast())
+    }
+
     pub(crate) fn listen(&self) -> Result<UdpSocket> {
         self.resolve().and_then(UdpSocket::bind).with_context(|| format!("cannot listen on {self}"))
     }
@@ -52,6 +62,12 @@ impl FromStr for Endpoint {
             }
             _ => Err(FORMS.into()),
         }
+    }
+}
+
+impl From<SocketAddr> for Endpoint {
+    fn from(address: SocketAddr) -> Self {
+        Self(address.to_string())
     }
 }
 

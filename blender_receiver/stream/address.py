@@ -1,0 +1,67 @@
+"""From the address that the user typed to a bound socket."""
+
+import contextlib
+import errno
+import ipaddress
+import re
+import socket
+import struct
+import sys
+from typing import Any
+
+from ..errors import Refusal
+
+DEFAULT_ADDRESS = "127.0.0.1:9640"
+
+_ADDRESS = re.compile(r"(?:(?:\[(.+)\]|([^:\s]*)):)?([0-9]{1,5})(?:\s*@\s*([0-9.]+))?")
+
+
+class PortInUse(Refusal):
+    pass
+
+
+def bind(address: str) -> socket.socket:
+    """A multicast group is joined, on the interface whose IPv4 address follows an @ if there is one."""
+    parts = _ADDRESS.fullmatch(address.strip())
+    if not parts or not 0 < int(parts[3]) < 65536:
+        raise Refusal(f'"{address}" is not an address. Give a port, or HOST:PORT such as {DEFAULT_ADDRESS}')
+    host, port, interface = parts[1] or parts[2] or "127.0.0.1", int(parts[3]), parts[4]
+    advice = "Give an address of this computer"
+    try:
+        choices = socket.getaddrinfo(host, port, type=socket.SOCK_DGRAM)
+        family, kind, _, _, place = min(choices, key=lambda choice: choice[0] != socket.AF_INET)
+        is_group = ipaddress.ip_address(place[0]).is_multicast
+        if interface and not (is_group and family == socket.AF_INET):
+            raise Refusal(f"{host} is not an IPv4 multicast group, so leave out @{interface}")
+        with contextlib.ExitStack() as on_failure:
+            bound = on_failure.enter_context(socket.socket(family, kind))
+            if is_group:
+                advice = f"Add this computer's address on that network, as in {host}:{port}@192.168.1.20"
+                _join(bound, place, interface)
+            else:
+                if sys.platform == "win32":
+                    bound.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
+                bound.bind(place)
+            on_failure.pop_all()
+        return bound
+    except (OSError, UnicodeError) as error:
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            raise PortInUse(
+                f"Port {port} is in use by another program, such as a second Blender or player monitor. "
+                "Close that, or choose another port here and in the player's --osc"
+            ) from None
+        cause = getattr(error, "strerror", None) or error
+        raise Refusal(f"Cannot listen on {address}: {cause}. {advice}") from None
+
+
+def _join(bound: socket.socket, place: tuple[Any, ...], interface: str | None) -> None:
+    """Other programs on this computer may join the same group and port."""
+    bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    # Bound to the group, it hears nothing else. Windows cannot do that.
+    bound.bind(("", place[1]) if sys.platform == "win32" else place)
+    group = ipaddress.ip_address(place[0]).packed
+    if bound.family == socket.AF_INET:
+        membership = group + socket.inet_pton(socket.AF_INET, interface or "0.0.0.0")
+        bound.setsockopt(socket.IPPROTO_IP, socket.IP_ADD_MEMBERSHIP, membership)
+    else:
+        bound.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_JOIN_GROUP, group + struct.pack("I", place[3]))

@@ -1,0 +1,170 @@
+//! A universe as Art-Net 4 or sACN (ANSI E1.31) packets.
+
+use std::borrow::Cow;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::ops::RangeInclusive;
+
+use player_motion::Seconds;
+use player_osc::Run;
+use sacn::packet::{
+    ACN_SDT_MULTICAST_PORT, AcnRootLayerProtocol, DataPacketDmpLayer, DataPacketFramingLayer,
+    E131_DISCOVERY_UNIVERSE, E131_UNIVERSE_DISCOVERY_INTERVAL, E131RootLayer, E131RootLayerData,
+    UniverseDiscoveryPacketFramingLayer, UniverseDiscoveryPacketUniverseDiscoveryLayer,
+};
+
+use crate::Patch;
+use crate::patch::SLOTS;
+
+/// What a DMX512 line can carry of whole universes, in frames a second.
+pub const MAX_DMX_RATE: f64 = 44.0;
+/// Both standards want an unchanged universe every 0.8 to 1 s. The frame after this comes within 0.2 s.
+const KEEP_ALIVE: Seconds = Seconds(0.81);
+/// E1.31 sends a universe this often before it falls back to keep-alives, and again to say that it ends.
+const COPIES: u8 = 3;
+const SOURCE_NAME: &str = "player";
+const LONGEST_PACKET: usize = 638;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DmxProtocol {
+    ArtNet,
+    Sacn { priority: u8 },
+}
+
+impl DmxProtocol {
+    pub fn name(self) -> &'static str {
+        if self == Self::ArtNet { "Art-Net" } else { "sACN" }
+    }
+
+    pub fn port(self) -> u16 {
+        if self == Self::ArtNet { 6454 } else { ACN_SDT_MULTICAST_PORT }
+    }
+
+    pub fn universes(self) -> RangeInclusive<u16> {
+        if self == Self::ArtNet { 0..=32_767 } else { 1..=63_999 }
+    }
+
+    /// Where sACN receivers of a universe listen.
+    pub fn sacn_group(universe: u16) -> SocketAddr {
+        let [high, low] = universe.to_be_bytes();
+        (Ipv4Addr::new(239, 255, high, low), ACN_SDT_MULTICAST_PORT).into()
+    }
+}
+
+/// Real-time safe.
+pub struct DmxEncoder {
+    protocol: DmxProtocol,
+    universe: u16,
+    run: Run,
+    sequence: u8,
+    /// The start code, which is 0 for levels, and the slots as last sent.
+    data: [u8; 1 + SLOTS],
+    copies_sent: u8,
+    sent_at: Seconds,
+}
+
+impl DmxEncoder {
+    pub fn new(protocol: DmxProtocol, universe: u16, run: Run) -> Self {
+        Self { protocol, universe, run, sequence: 0, data: [0; _], copies_sent: 0, sent_at: Seconds(0.0) }
+    }
+
+    /// Call this 10 to 44 times a second. It sends what has changed, and keep-alives. `now` is on any steady clock.
+    pub fn frame(&mut self, patch: &Patch, now: Seconds, send: impl FnOnce(&[u8])) {
+        let levels = patch.levels();
+        if levels != self.data[1..] {
+            self.data[1..].copy_from_slice(&levels);
+            self.copies_sent = 0;
+        }
+        if self.copies_sent < COPIES || now.0 - self.sent_at.0 >= KEEP_ALIVE.0 {
+            (self.copies_sent, self.sent_at) = (COPIES.min(self.copies_sent + 1), now);
+            self.send(false, send);
+        }
+    }
+
+    /// Lets sACN receivers turn to another source at once. Art-Net has no way to say so.
+    pub fn terminate(&mut self, mut send: impl FnMut(&[u8])) {
+        if self.protocol != DmxProtocol::ArtNet {
+            (0..COPIES).for_each(|_| self.send(true, &mut send));
+        }
+    }
+
+    fn send(&mut self, stream_terminated: bool, send: impl FnOnce(&[u8])) {
+        let mut packet = [0; LONGEST_PACKET];
+        self.sequence = self.sequence.wrapping_add(1);
+        let DmxProtocol::Sacn { priority } = self.protocol else {
+            // Art-Net keeps sequence 0 for senders that have none.
+            self.sequence = self.sequence.max(1);
+            return send(self.art_dmx(&mut packet));
+        };
+        let layer = DataPacketFramingLayer {
+            source_name: Cow::Borrowed(SOURCE_NAME),
+            priority,
+            synchronization_address: 0,
+            sequence_number: self.sequence,
+            preview_data: false,
+            stream_terminated,
+            force_synchronization: false,
+            universe: self.universe,
+            data: DataPacketDmpLayer { property_values: Cow::Borrowed(&self.data) },
+        };
+        if root_layer(self.run, E131RootLayerData::DataPacket(layer)).pack(&mut packet).is_ok() {
+            send(&packet);
+        }
+    }
+
+    fn art_dmx<'a>(&self, packet: &'a mut [u8]) -> &'a [u8] {
+        const OP_DMX: u16 = 0x5000;
+        const PROTOCOL_VERSION: u16 = 14;
+        const PHYSICAL_PORT: u8 = 0;
+        let fields: [&[u8]; _] = [
+            b"Art-Net\0",
+            &OP_DMX.to_le_bytes(),
+            &PROTOCOL_VERSION.to_be_bytes(),
+            &[self.sequence, PHYSICAL_PORT],
+            &self.universe.to_le_bytes(),
+            &(SLOTS as u16).to_be_bytes(),
+            &self.data[1..],
+        ];
+        let bytes = fields.iter().copied().flatten();
+        let length = packet.iter_mut().zip(bytes).map(|(place, &byte)| *place = byte).count();
+        &packet[..length]
+    }
+}
+
+/// The list of universes that an sACN source multicasts, for receivers to browse. Real-time safe once built.
+pub struct Discovery {
+    packet: Vec<u8>,
+    due_at: Option<Seconds>,
+}
+
+impl Discovery {
+    pub fn group() -> SocketAddr {
+        DmxProtocol::sacn_group(E131_DISCOVERY_UNIVERSE)
+    }
+
+    /// There may be 512 universes, which must be in order.
+    pub fn new(universes: &[u16], run: Run) -> Self {
+        let list = UniverseDiscoveryPacketUniverseDiscoveryLayer {
+            page: 0,
+            last_page: 0,
+            universes: universes.into(),
+        };
+        let layer = UniverseDiscoveryPacketFramingLayer { source_name: SOURCE_NAME.into(), data: list };
+        let packet = root_layer(run, E131RootLayerData::UniverseDiscoveryPacket(layer)).pack_alloc();
+        Self { packet: packet.unwrap_or_default(), due_at: None }
+    }
+
+    pub fn frame(&mut self, now: Seconds, send: impl FnOnce(&[u8])) {
+        if self.due_at.is_none_or(|at| now >= at) {
+            self.due_at = Some(Seconds(now.0 + E131_UNIVERSE_DISCOVERY_INTERVAL.as_secs_f64()));
+            send(&self.packet);
+        }
+    }
+}
+
+/// The source's identifier comes from the run, so a spare computer with the same show is another source.
+fn root_layer(run: Run, data: E131RootLayerData) -> AcnRootLayerProtocol {
+    let mut bytes = *b"....player sACN.";
+    bytes[..4].copy_from_slice(&run.0.to_be_bytes());
+    let cid = uuid::Builder::from_custom_bytes(bytes).into_uuid();
+    AcnRootLayerProtocol { pdu: E131RootLayer { cid, data } }
+}

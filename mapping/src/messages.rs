@@ -1,0 +1,190 @@
+//! Mapped OSC. It keeps to what every tool reads: `i`, `f` and `s`, and flat bundles tagged "immediately".
+
+use std::collections::HashMap;
+use std::fmt;
+
+use player_motion::Seconds;
+use player_osc::{MAX_DATAGRAM, RigName};
+use player_profiles::Profile;
+use rosc::OscType;
+
+use crate::signal::Signal;
+use crate::{Error, Reading, Selection, Template};
+
+/// More than the largest rig has.
+pub(crate) const MAX_VALUES: usize = 4096;
+/// Each costs the sender a system call for every frame, and Max queues only 2,048.
+pub(crate) const MAX_MESSAGES: usize = 1000;
+const BUNDLE_HEADER: &[u8; 16] = b"#bundle\0\0\0\0\0\0\0\0\x01";
+const WORD: usize = 4;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MessageRule {
+    pub address: Template,
+    /// A string that goes before the values.
+    pub text: Option<Template>,
+    pub selection: Selection,
+    pub is_integer: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Packing {
+    pub bundle: bool,
+    /// If set, a message goes only when it changes, and all go this often.
+    pub refresh: Option<Seconds>,
+}
+
+/// A value, and whether it goes as an integer.
+type Argument = (Signal, bool);
+
+#[derive(Clone, Debug)]
+struct Message {
+    address: String,
+    /// The address before its names were made safe for OSC.
+    spelling: String,
+    text: Option<String>,
+    values: Vec<Argument>,
+}
+
+impl Message {
+    fn encode(&self) -> Vec<u8> {
+        let zero = |&(_, is_integer): &_| if is_integer { OscType::Int(0) } else { OscType::Float(0.0) };
+        let text = self.text.iter().cloned().map(OscType::String);
+        player_osc::encode(self.address.clone(), text.chain(self.values.iter().map(zero)).collect())
+    }
+}
+
+/// What one output sends. Values with the same address and text share a message, in the order they were chosen.
+#[derive(Clone, Debug, Default)]
+pub struct Messages {
+    packing: Packing,
+    messages: Vec<Message>,
+    places: HashMap<(String, Option<String>), usize>,
+    value_count: usize,
+}
+
+impl Messages {
+    pub fn new(packing: Packing) -> Self {
+        Self { packing, ..Self::default() }
+    }
+
+    pub fn add(&mut self, rule: &MessageRule, rig: &RigName, profile: &Profile) -> Result<(), Error> {
+        let signals = rule.selection.signals(profile, MAX_VALUES - self.value_count)?;
+        self.value_count += signals.len();
+        let room = MAX_DATAGRAM - if self.packing.bundle { BUNDLE_HEADER.len() + WORD } else { 0 };
+        for signal in signals {
+            let (names, rig) = (signal.source.names(profile), rig.as_str());
+            let (address, spelling) =
+                (rule.address.fill_address(rig, &names), rule.address.fill(rig, &names));
+            let text = rule.text.as_ref().map(|text| text.fill(rig, &names));
+            let place = *self.places.entry((address.clone(), text.clone())).or_insert(self.messages.len());
+            if place == self.messages.len() {
+                self.messages.push(Message { address, spelling: spelling.clone(), text, values: Vec::new() });
+            }
+            let message = &mut self.messages[place];
+            message.values.push((signal, rule.is_integer));
+            if message.spelling.trim_end_matches('/') != spelling.trim_end_matches('/') {
+                return Err(Error::Ambiguous(message.address.clone()));
+            } else if message.encode().len() > room {
+                return Err(Error::TooLong(message.address.chars().take(80).collect()));
+            } else if place >= MAX_MESSAGES && !self.packing.bundle {
+                return Err(Error::TooManyMessages);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn encoder(&self) -> MessageEncoder {
+        MessageEncoder {
+            packing: self.packing,
+            messages: self
+                .messages
+                .iter()
+                .map(|message| (message.values.clone(), message.encode()))
+                .collect(),
+            bundle: Vec::with_capacity(MAX_DATAGRAM),
+            refresh_at: None,
+        }
+    }
+}
+
+/// The first few addresses, each with its type tags.
+impl fmt::Display for Messages {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 3;
+        let signature = |message: &Message| {
+            let tags = message.values.iter().map(|&(_, is_integer)| if is_integer { 'i' } else { 'f' });
+            let tags: String = message.text.iter().map(|_| 's').chain(tags).collect();
+            format!("{} {tags}", message.address)
+        };
+        f.write_str(&self.messages.iter().take(SHOWN).map(signature).collect::<Vec<_>>().join(", "))?;
+        match self.messages.len().saturating_sub(SHOWN) {
+            0 => Ok(()),
+            more => write!(f, " and {more} more"),
+        }
+    }
+}
+
+/// Real-time safe.
+pub struct MessageEncoder {
+    packing: Packing,
+    /// Each message's values, and its bytes as last sent.
+    messages: Vec<(Vec<Argument>, Vec<u8>)>,
+    bundle: Vec<u8>,
+    refresh_at: Option<Seconds>,
+}
+
+impl MessageEncoder {
+    /// Whether a frame can differ from the last while the pose stands still.
+    pub fn follows_clock(&self) -> bool {
+        self.messages.iter().flat_map(|(values, _)| values).any(|(signal, _)| signal.follows_clock())
+    }
+
+    /// Makes the next frame whole, for a receiver that has missed something.
+    pub fn refresh(&mut self) {
+        self.refresh_at = None;
+    }
+
+    /// Hands each datagram of the frame to `send`. `now` is on any steady clock.
+    pub fn frame(&mut self, reading: &Reading, now: Seconds, mut send: impl FnMut(&[u8])) {
+        let sends_all = self.refresh_at.is_none_or(|at| now >= at);
+        if sends_all {
+            self.refresh_at = self.packing.refresh.map(|period| Seconds(now.0 + period.0));
+        }
+        for (values, bytes) in &mut self.messages {
+            if !(patch(bytes, values, reading) || sends_all) {
+                continue;
+            } else if !self.packing.bundle {
+                send(bytes);
+                continue;
+            }
+            if self.bundle.len() + WORD + bytes.len() > MAX_DATAGRAM {
+                send(&self.bundle);
+                self.bundle.clear();
+            }
+            if self.bundle.is_empty() {
+                self.bundle.extend_from_slice(BUNDLE_HEADER);
+            }
+            self.bundle.extend_from_slice(&(bytes.len() as u32).to_be_bytes());
+            self.bundle.extend_from_slice(bytes);
+        }
+        if !self.bundle.is_empty() {
+            send(&self.bundle);
+            self.bundle.clear();
+        }
+    }
+}
+
+/// Writes the values over a message's last words, and says whether any differs.
+fn patch(message: &mut [u8], values: &[Argument], reading: &Reading) -> bool {
+    let tail = message.len() - WORD * values.len();
+    let mut has_changed = false;
+    for (word, (signal, is_integer)) in message[tail..].as_chunks_mut().0.iter_mut().zip(values) {
+        let value = match is_integer {
+            true => signal.whole(reading).to_be_bytes(),
+            false => (signal.value(reading) as f32).to_be_bytes(),
+        };
+        has_changed |= std::mem::replace(word, value) != value;
+    }
+    has_changed
+}

@@ -1,0 +1,96 @@
+//! One value, taken from the pose or the clock and brought into another range.
+
+use player_motion::{PIPS_PER_BEAT, Pip};
+use player_profiles::Profile;
+
+use crate::selector::Source;
+use crate::{Error, Selector};
+
+/// All that a rule can draw on at one instant.
+#[derive(Clone, Copy, Debug)]
+pub struct Reading<'a> {
+    pub pose: &'a [f32],
+    pub pip: Pip,
+    pub beats_per_bar: u16,
+    pub bpm: f64,
+}
+
+/// The two ends of a range. The first may be the larger, which turns the movement round.
+pub type Span = [f64; 2];
+
+/// Which values, and their ranges. With neither range they pass unchanged.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Selection {
+    pub selectors: Vec<Selector>,
+    /// Each source's own range, unless given.
+    pub from: Option<Span>,
+    /// 0 to 1, unless given.
+    pub to: Option<Span>,
+}
+
+impl Selection {
+    pub(crate) fn signals(&self, profile: &Profile, most: usize) -> Result<Vec<Signal>, Error> {
+        let mut signals = Vec::new();
+        for selector in &self.selectors {
+            for source in selector.select(profile)? {
+                signals.push(Signal { source, scale: self.scale(source, profile)? });
+            }
+            if signals.len() > most {
+                return Err(Error::TooManyValues);
+            }
+        }
+        Ok(signals)
+    }
+
+    fn scale(&self, source: Source, profile: &Profile) -> Result<Option<(Span, Span)>, Error> {
+        let from = match (self.from, source) {
+            (None, _) if self.to.is_none() => return Ok(None),
+            (Some([start, end]), _) if start == end => return Err(Error::EmptyRange),
+            (Some(from), _) => from,
+            (None, Source::Channel(column)) => {
+                [profile.channels()[column].minimum, profile.channels()[column].maximum]
+            }
+            (None, Source::Phase | Source::BarPhase) => [0.0, 1.0],
+            (None, _) => return Err(Error::Unbounded(format!("@{}", source.names(profile).name))),
+        };
+        Ok(Some((from, self.to.unwrap_or([0.0, 1.0]))))
+    }
+}
+
+/// Real-time safe.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Signal {
+    pub source: Source,
+    scale: Option<(Span, Span)>,
+}
+
+impl Signal {
+    pub(crate) fn follows_clock(&self) -> bool {
+        !matches!(self.source, Source::Channel(_))
+    }
+
+    pub(crate) fn value(&self, reading: &Reading) -> f64 {
+        let (pip, beat) = (f64::from(reading.pip.0), f64::from(PIPS_PER_BEAT));
+        let bar = beat * f64::from(reading.beats_per_bar);
+        let value = match self.source {
+            Source::Channel(column) => reading.pose[column].into(),
+            Source::Beat => pip / beat,
+            Source::Bar => pip / bar,
+            Source::Phase => pip.rem_euclid(beat) / beat,
+            Source::BarPhase => pip.rem_euclid(bar) / bar,
+            Source::Tempo => reading.bpm,
+        };
+        let Some((from, to)) = self.scale else { return value };
+        to[0] + ((value - from[0]) / (from[1] - from[0])).clamp(0.0, 1.0) * (to[1] - to[0])
+    }
+
+    /// A position rounds down, so that a count changes on its beat and not half a beat before.
+    pub(crate) fn whole(&self, reading: &Reading) -> i32 {
+        /// A third of a bar, times three, must not fall short of one.
+        const ROUNDING_ERROR: f64 = 1e-9;
+        match self.source {
+            Source::Channel(_) | Source::Tempo => self.value(reading).round() as i32,
+            _ => (self.value(reading) + ROUNDING_ERROR).floor() as i32,
+        }
+    }
+}

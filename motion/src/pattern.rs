@@ -1,0 +1,87 @@
+//! A pack of patterns: short movements in x, y and z that loop.
+
+use player_profiles::json::{Table, Value};
+use player_profiles::{Error, Kind, Name, Result, Within, require};
+
+use crate::{BpmStatus, Clock, Motion, PIPS_PER_BEAT, PhaseStatus, Pip, Recording, Seconds};
+
+const DIMENSIONS: [&str; 3] = ["x", "y", "z"];
+/// For a pattern that names no tempo of its own.
+const NOMINAL_BPM: f64 = 120.0;
+
+/// One period of a pack's pattern, from pip 0. The name may be left out if there is only one.
+pub fn pattern(document: Value, name: Option<&str>) -> Result<Motion> {
+    let mut pack = Kind::Patterns.open(document)?;
+    pack.constant("pips_per_beat", PIPS_PER_BEAT)?;
+    let mut patterns = pack.read("patterns", |patterns| {
+        patterns.into_each("pattern", |pattern| {
+            let mut fields = pattern.into_fields()?;
+            Ok((fields.read("name", Value::into_text)?, fields))
+        })
+    })?;
+    let names: Vec<_> = patterns.iter().map(|(name, _)| name.as_str()).collect();
+    let (name, mut fields) = patterns.swap_remove(choose(&names, name)?);
+    let mut read = || {
+        let period = fields.read("period_pips", |period| period.into_integer_in(1..=i32::MAX))?;
+        let rows = fields.read("samples", |rows| rows.into_each("row", row))?;
+        require!(
+            rows.len() == period as usize,
+            "period_pips is {period}, but there are {} samples",
+            rows.len()
+        );
+        let provenance = fields.optional("provenance", Value::into_object)?.unwrap_or(Value::object([]));
+        let (dimensions, samples) = (DIMENSIONS.map(Name::new), Table::new(DIMENSIONS.len(), rows.concat()));
+        let dimensions = dimensions.into_iter().collect::<Result<_>>()?;
+        Motion::from_bare(Recording::new(
+            Name::new(&name)?,
+            dimensions,
+            clock(&provenance),
+            provenance,
+            samples,
+        )?)
+    };
+    read().within(|| format!("pattern {}", Value::from(name.as_str()).describe()))
+}
+
+fn choose(names: &[&str], wanted: Option<&str>) -> Result<usize> {
+    const LISTED: usize = 5;
+    require!(!names.is_empty(), "the pack has no patterns");
+    let some = |names: &[&str]| names[..names.len().min(LISTED)].join(", ");
+    let Some(wanted) = wanted else {
+        require!(
+            names.len() == 1,
+            "give one of its {} patterns as the clip, such as {}",
+            names.len(),
+            some(names)
+        );
+        return Ok(0);
+    };
+    let is_wanted = |name: &&str| name.eq_ignore_ascii_case(wanted.trim());
+    require!(names.iter().copied().filter(is_wanted).count() < 2, "two patterns are called {wanted}");
+    names.iter().position(is_wanted).ok_or_else(|| {
+        let (mut nearest, start) = (names.to_vec(), |name: &str| name.chars().take(128).collect::<String>());
+        nearest.sort_by_cached_key(|name| {
+            (!name.contains(wanted), strsim::levenshtein(&start(name), &start(wanted)))
+        });
+        Error::malformed(format!("no pattern is called {wanted:?}; the nearest are {}", some(&nearest)))
+    })
+}
+
+fn row(row: Value) -> Result<Vec<f64>> {
+    let values = row.into_each("value", Value::into_float)?;
+    require!(values.len() == DIMENSIONS.len(), "expected [x, y, z], found {} values", values.len());
+    Ok(values)
+}
+
+fn clock(provenance: &Value) -> Clock {
+    let stated =
+        provenance.get("bpm").and_then(|bpm| bpm.clone().into_float().ok()).filter(|&bpm| bpm >= 1.0);
+    Clock {
+        bpm: stated.unwrap_or(NOMINAL_BPM),
+        bpm_source: "pattern".into(),
+        bpm_status: BpmStatus::Estimated,
+        beat_zero: Seconds(0.0),
+        phase_status: PhaseStatus::Supplied,
+        start_pip: Pip(0),
+    }
+}

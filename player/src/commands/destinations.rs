@@ -1,0 +1,114 @@
+//! The flags that say where one song's motion goes.
+
+use std::str::FromStr;
+
+use anyhow::{Context, Result, ensure};
+use player_mapping::{MessageRule, Messages, Packing, Selection, Span, Template};
+use player_motion::Seconds;
+
+use crate::engine::{Cast, Destination, Payload};
+use crate::net::{self, Endpoint, Multicast, Route};
+use crate::{report, values};
+
+#[derive(clap::Args)]
+#[group(id = "destinations")]
+pub(crate) struct Args {
+    /// Where to send the poses; give it once for each destination
+    #[arg(long, value_name = "HOST:PORT", default_value = net::POSE_STREAM)]
+    osc: Vec<Endpoint>,
+    /// Also send chosen channels to another tool: "HOST:PORT /ADDRESS CHANNEL... [from=A..B] [to=A..B] [type=int]"
+    #[arg(long, value_name = "RULE")]
+    map: Vec<Map>,
+    /// Send each pose this long before it is heard, to cancel a display's delay; negative is later
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = values::milliseconds, allow_negative_numbers = true)]
+    lead: Seconds,
+    /// Send at most this many poses a second [default: every pip]
+    #[arg(long, value_name = "HZ", value_parser = values::send_rate)]
+    send_rate: Option<f64>,
+    /// The network interface for multicast groups, by name or address [default: the system's choice]
+    #[arg(long, value_name = "NAME")]
+    interface: Option<String>,
+    /// One more than the routers that multicast may cross [default: 1]
+    #[arg(long, value_name = "N")]
+    ttl: Option<u8>,
+}
+
+impl Args {
+    /// Also tells the user what goes where.
+    pub(super) fn for_rig(&self, Cast { name, profile, .. }: &Cast) -> Result<Vec<Destination>> {
+        // Two streams to one port would look like duplicates to its receiver.
+        let (streams, mapped) =
+            (distinct(self.osc.iter()), distinct(self.map.iter().map(|map| &map.endpoint)));
+        let multicast = Multicast { interface: self.interface.clone(), ttl: self.ttl };
+        ensure!(
+            multicast == Multicast::default() || streams.iter().chain(&mapped).any(|it| it.is_multicast()),
+            "--interface and --ttl are for a multicast group, such as --osc 239.255.96.40:9640"
+        );
+        let list: Vec<_> = streams.iter().map(ToString::to_string).collect();
+        let (channels, model) = (profile.channels().len(), profile.model());
+        report::note(format_args!("poses: {channels} channels of {model} to {}", list.join(", ")));
+        let mut payloads: Vec<_> = streams.into_iter().map(|endpoint| (endpoint, Payload::Poses)).collect();
+        for endpoint in mapped {
+            let mut messages = Messages::new(Packing::default());
+            for map in self.map.iter().filter(|map| map.endpoint == *endpoint) {
+                messages.add(&map.rule, name, profile).with_context(|| format!("--map {:?}", map.typed))?;
+            }
+            report::note(format_args!("mapped: {messages} to {endpoint}"));
+            payloads.push((endpoint, Payload::Messages(messages)));
+        }
+        let destination = |(output, (endpoint, payload)): (usize, (&Endpoint, Payload))| Destination {
+            name: None,
+            output,
+            rig: 0,
+            route: Route { multicast: multicast.clone(), ..endpoint.clone().into() },
+            lead: self.lead,
+            rate: self.send_rate,
+            payload,
+        };
+        Ok(payloads.into_iter().enumerate().map(destination).collect())
+    }
+}
+
+fn distinct<'a>(endpoints: impl Iterator<Item = &'a Endpoint>) -> Vec<&'a Endpoint> {
+    let all: Vec<_> = endpoints.collect();
+    all.iter().enumerate().filter(|(index, it)| !all[..*index].contains(it)).map(|(_, it)| *it).collect()
+}
+
+#[derive(Clone, Debug)]
+struct Map {
+    typed: String,
+    endpoint: Endpoint,
+    rule: MessageRule,
+}
+
+impl FromStr for Map {
+    type Err = Box<dyn std::error::Error + Send + Sync>;
+
+    fn from_str(typed: &str) -> Result<Self, Self::Err> {
+        const FORM: &str = "write a port, an address and channels in quotes, as in \"7000 /hand hand_ik.L/location to=0..1\"";
+        let [endpoint, address, words @ ..] = &typed.split_whitespace().collect::<Vec<_>>()[..] else {
+            return Err(FORM.into());
+        };
+        let (mut selection, mut is_integer) =
+            (Selection { selectors: Vec::new(), from: None, to: None }, false);
+        for word in words {
+            match word.to_lowercase().split_once('=') {
+                None => selection.selectors.push(word.parse()?),
+                Some(("from", ends)) => selection.from = Some(span(ends)?),
+                Some(("to", ends)) => selection.to = Some(span(ends)?),
+                Some(("type", kind @ ("int" | "float"))) => is_integer = kind == "int",
+                Some(_) => return Err(format!("{word} is not from=A..B, to=A..B or type=int").into()),
+            }
+        }
+        if selection.selectors.is_empty() {
+            return Err(FORM.into());
+        }
+        let rule = MessageRule { address: Template::address(address)?, text: None, selection, is_integer };
+        Ok(Self { typed: typed.into(), endpoint: endpoint.parse()?, rule })
+    }
+}
+
+fn span(text: &str) -> Result<Span, String> {
+    let (start, end) = text.split_once("..").ok_or("write a range as in 0..1")?;
+    Ok([values::finite(start)?, values::finite(end)?])
+}

@@ -1,0 +1,179 @@
+use std::io::{self, ErrorKind, Read, Write};
+use std::net::{Shutdown, SocketAddr, TcpStream};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use player_osc::Framing;
+
+use super::{Condition, Gauge, Handover, RETRY_EVERY, Wire};
+use crate::net;
+
+/// Room for the largest frame.
+const QUEUE_BYTES: usize = 1 << 20;
+const WATCH_EVERY: Duration = Duration::from_millis(50);
+/// A peer that takes nothing for this long may have lost its cable or its power, which TCP takes minutes to say.
+const GIVE_UP_AFTER: Duration = Duration::from_secs(3);
+/// A peer that is only slow is said to be behind for this long after each gap, so that the log stays calm.
+const BEHIND_FOR: Duration = Duration::from_secs(5);
+
+struct Connection {
+    stream: TcpStream,
+    /// Each is set by the sender, and cleared by the keeper.
+    has_written: AtomicBool,
+    has_blocked: AtomicBool,
+}
+
+/// While the peer has yet to take one batch, later ones are left out whole. So no packet is ever cut.
+pub(super) struct Link {
+    framing: Framing,
+    connection: Option<Arc<Connection>>,
+    replacements: rtrb::Consumer<Arc<Connection>>,
+    queue: Vec<u8>,
+    is_behind: bool,
+    has_lost: bool,
+}
+
+impl Link {
+    pub(super) fn open(
+        framing: Framing,
+        gauge: Gauge,
+        resolve: impl FnMut() -> io::Result<SocketAddr> + Send + 'static,
+    ) -> Self {
+        let (handover, replacements) = Handover::new();
+        std::thread::spawn(move || keep(handover, &gauge, resolve));
+        let queue = Vec::with_capacity(QUEUE_BYTES);
+        Self { framing, connection: None, replacements, queue, is_behind: false, has_lost: false }
+    }
+
+    fn take_replacement(&mut self) {
+        if let Ok(connection) = self.replacements.pop() {
+            self.queue.clear();
+            (self.connection, self.is_behind, self.has_lost) = (Some(connection), false, true);
+        }
+    }
+}
+
+impl Wire for Link {
+    fn send(&mut self, packet: &[u8]) {
+        if self.connection.is_none() {
+            self.take_replacement();
+        }
+        let has_room = self.queue.len() + Framing::room_for(packet) <= self.queue.capacity();
+        if self.connection.is_some() && !self.is_behind && has_room {
+            self.framing.append(packet, &mut self.queue);
+        } else {
+            self.has_lost = true;
+        }
+    }
+
+    fn flush(&mut self) {
+        if let Some(connection) = self.connection.as_ref().filter(|_| !self.queue.is_empty()) {
+            // An error shows in the keeper's reads too, and is left to it.
+            let written = (&connection.stream).write(&self.queue).unwrap_or(0);
+            self.queue.drain(..written);
+            self.is_behind = !self.queue.is_empty();
+            connection.has_written.fetch_or(written > 0, Relaxed);
+            connection.has_blocked.fetch_or(self.is_behind, Relaxed);
+        }
+        self.take_replacement();
+    }
+
+    fn take_loss(&mut self) -> bool {
+        std::mem::take(&mut self.has_lost)
+    }
+}
+
+fn keep(
+    mut handover: Handover<Connection>,
+    gauge: &Gauge,
+    mut resolve: impl FnMut() -> io::Result<SocketAddr>,
+) {
+    let mut blocked_at = None;
+    while handover.is_wanted() {
+        let connect = |stream| Connection { stream, has_written: false.into(), has_blocked: false.into() };
+        match resolve().and_then(net::connect_tcp).map(|stream| handover.lend(connect(stream))) {
+            Ok(Some(connection)) => {
+                watch(&connection, &mut handover, gauge, &mut blocked_at);
+                let _ = connection.stream.shutdown(Shutdown::Both);
+            }
+            Ok(None) => {}
+            Err(error) if error.kind() == ErrorKind::ConnectionRefused => {
+                gauge.set(Condition::NobodyListening)
+            }
+            Err(error) => gauge.set(Condition::Unreachable(error.to_string())),
+        }
+        sleep(RETRY_EVERY);
+    }
+}
+
+/// Returns when the connection is of no more use.
+fn watch(
+    connection: &Connection,
+    handover: &mut Handover<Connection>,
+    gauge: &Gauge,
+    blocked_at: &mut Option<Instant>,
+) {
+    let mut moved_at = Instant::now();
+    while handover.is_wanted() && moved_at.elapsed() < GIVE_UP_AFTER {
+        if !discard_replies(&connection.stream) {
+            return gauge.set(Condition::NobodyListening);
+        }
+        let has_blocked = connection.has_blocked.swap(false, Relaxed);
+        if connection.has_written.swap(false, Relaxed) || !has_blocked {
+            moved_at = Instant::now();
+        }
+        *blocked_at = has_blocked.then(Instant::now).or(blocked_at.filter(|at| at.elapsed() < BEHIND_FOR));
+        gauge.set(if blocked_at.is_some() { Condition::NotReading } else { Condition::Sending });
+        sleep(WATCH_EVERY);
+    }
+}
+
+/// Some tools answer every message, and would stop once their answers had piled up. False if the peer has gone.
+fn discard_replies(mut stream: &TcpStream) -> bool {
+    const MOST_BYTES: u64 = 1 << 20;
+    match io::copy(&mut (&mut stream).take(MOST_BYTES), &mut io::sink()) {
+        Ok(length) => length == MOST_BYTES,
+        Err(error) => error.kind() == ErrorKind::WouldBlock,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+
+    use super::*;
+
+    #[test]
+    fn a_peer_that_stops_reading_loses_whole_packets_and_then_gets_new_ones() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = listener.local_addr().unwrap();
+        let mut link = Link::open(Framing::Length, Gauge::default(), move || Ok(address));
+        let mut peer = listener.accept().unwrap().0;
+        let send = |link: &mut Link, byte| {
+            assert_no_alloc::assert_no_alloc(|| {
+                link.send(&[byte; 1001]);
+                link.flush();
+            })
+        };
+        while !link.is_behind {
+            send(&mut link, 1);
+        }
+        link.take_loss();
+        send(&mut link, 2);
+        assert!(link.take_loss());
+        let reader = std::thread::spawn(move || {
+            let mut packet = [0; 1005];
+            while packet[4] != 3 {
+                peer.read_exact(&mut packet).unwrap();
+                assert!(packet[..4] == 1001u32.to_be_bytes() && packet[4] == packet[1004] && packet[4] != 2);
+            }
+        });
+        while !reader.is_finished() {
+            send(&mut link, 3);
+        }
+        reader.join().unwrap();
+    }
+}

@@ -1,0 +1,187 @@
+//! The whole engine on virtual time. An allocation in either real-time call aborts.
+
+mod controls;
+mod outputs;
+
+use std::sync::Arc;
+
+use player_motion::*;
+use player_osc::{Control, Incoming, SongChoice, StatusState};
+use player_profiles::Name;
+use player_profiles::json::{Table, Value};
+use player_transport::*;
+
+use super::rehearsal::Rehearsal;
+use super::*;
+
+const RATE: SampleRate = SampleRate(48_000);
+/// At 120 BPM.
+const FRAMES_PER_PIP: usize = 375;
+const LATENCY: f64 = 0.01;
+/// Each sample is its frame, plus this for each song before its own, plus one.
+const SONG_STRIDE: usize = 1_000_000;
+
+fn motion(value: f64) -> Motion {
+    let clock = Clock {
+        bpm: 120.0,
+        bpm_source: "test".into(),
+        bpm_status: BpmStatus::Confirmed,
+        beat_zero: Seconds(0.0),
+        phase_status: PhaseStatus::Supplied,
+        start_pip: Pip(0),
+    };
+    let name = Name::new("level").unwrap();
+    let recording =
+        Recording::new(name.clone(), vec![name], clock, Value::object([]), Table::new(1, vec![value]));
+    Motion::from_bare(recording.unwrap()).unwrap()
+}
+
+/// Its pose is a tenth of its number from 1, and the clip `solo` is -1.
+fn song(number: usize, pips: usize) -> Song {
+    let clip = |value| {
+        let motion = motion(value);
+        Clip::throughout(Arc::new(Poses::new(motion.profile(), [motion.recording()])))
+    };
+    let samples: Vec<_> =
+        (0..pips * FRAMES_PER_PIP).map(|frame| (number * SONG_STRIDE + frame + 1) as f32).collect();
+    Song {
+        number,
+        name: format!("song{}", number + 1),
+        start: Frame(0),
+        end: Frame(samples.len() as i64),
+        sound: Sound { rate: RATE, channels: 1, samples },
+        tempo: TempoCurve::new(&BeatMap::constant(&120.into(), &0.into(), "test").unwrap(), Seconds(0.0))
+            .unwrap(),
+        beats_per_bar: 4.try_into().unwrap(),
+        click: false,
+        sections: vec![Section { name: "Chorus".into(), beat: Beat(2.0) }],
+        tracks: vec![Track::new(
+            vec![clip((number + 1) as f64 / 10.0)],
+            vec![Clip { name: "solo".into(), fade: 16, ..clip(-1.0) }],
+        )],
+    }
+}
+
+/// `continues` has an entry for each song.
+fn programme(continues: &[bool], pips: usize, leads: &[f64]) -> Programme {
+    let entry = |(index, &continues): (usize, &bool)| Entry { name: format!("song{}", index + 1), continues };
+    let destination = |(index, &lead): (usize, &f64)| Destination {
+        name: Some(format!("out{index}")),
+        rig: 0,
+        output: index,
+        route: (9000 + index).to_string().parse::<crate::net::Endpoint>().unwrap().into(),
+        payload: Payload::Poses,
+        lead: Seconds(lead),
+        rate: None,
+    };
+    Programme {
+        entries: continues.iter().enumerate().map(entry).collect(),
+        rigs: vec![Cast {
+            name: RigName::default(),
+            profile: Arc::new(motion(0.0).profile().clone()),
+            registry: Arc::default(),
+        }],
+        destinations: leads.iter().enumerate().map(destination).collect(),
+        first_song: song(0, pips),
+        first_position: Frame(0),
+        load: Box::new(move |number| Ok((song(number, pips), Vec::new()))),
+        on_audio_loss: AudioLoss::Hold,
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Pose {
+    time: f64,
+    output: usize,
+    pip: i32,
+    value: f32,
+}
+
+struct Show {
+    rehearsal: Rehearsal,
+    sound: Vec<f32>,
+    poses: Vec<Pose>,
+    /// The first output's.
+    statuses: Vec<(f64, StatusState, String)>,
+    /// What is not of the pose stream, with its time and its output.
+    others: Vec<(f64, usize, Vec<u8>)>,
+}
+
+impl Show {
+    fn new(programme: Programme, state: State) -> Self {
+        Self {
+            rehearsal: Rehearsal::new(programme, state),
+            sound: Vec::new(),
+            poses: Vec::new(),
+            statuses: Vec::new(),
+            others: Vec::new(),
+        }
+    }
+
+    fn now(&self) -> f64 {
+        self.rehearsal.now.0
+    }
+
+    fn run(&mut self, seconds: f64) -> &mut Self {
+        let end = self.now() + seconds;
+        while self.now() < end {
+            let receive = |Datagram { time, destination: output, bytes }: Datagram| {
+                let Some(incoming) = Incoming::decode(bytes) else {
+                    self.others.push((time.0, output, bytes.to_vec()));
+                    return Ok(());
+                };
+                match incoming {
+                    Incoming::Pose(_, slice) => {
+                        let value = f32::from_be_bytes(*bytes.last_chunk().unwrap());
+                        self.poses.push(Pose { time: time.0, output, pip: slice.pip.0, value });
+                    }
+                    Incoming::Status { song, status } if output == 0 => {
+                        self.statuses.push((time.0, status.state, song))
+                    }
+                    _ => {}
+                }
+                Ok(())
+            };
+            self.rehearsal.step(receive).unwrap();
+            self.sound.extend(self.rehearsal.block.iter().step_by(2));
+        }
+        self
+    }
+
+    fn obey(&mut self, control: Control) -> &mut Self {
+        self.rehearsal.conductor.obey(control, self.rehearsal.now);
+        self
+    }
+
+    fn status(&self) -> (StatusState, &str) {
+        self.statuses.last().map(|(_, state, song)| (*state, song.as_str())).unwrap()
+    }
+
+    fn pose(&self) -> Pose {
+        *self.poses.last().unwrap()
+    }
+
+    fn change_output(&mut self, has_audio: bool) -> &mut Self {
+        self.rehearsal.playhead =
+            Some(self.rehearsal.conductor.change_output(2, has_audio, self.rehearsal.now));
+        self
+    }
+
+    /// Checks the poses sent since a time against the samples heard one lead later, and counts them.
+    fn poses_matching_the_sound(&self, since: f64, leads: &[f64]) -> usize {
+        let matches = |pose: &&Pose| {
+            let frame = ((pose.time + leads[pose.output] - LATENCY) * 48_000.0 + 0.02) as usize;
+            // Only outside silences and crossfades does a sample say which frame it is.
+            let Some(&[before, sample, after]) = self.sound.get(frame.max(1) - 1..frame + 2) else {
+                return false;
+            };
+            let is_plain = (sample - before, after - sample) == (1.0, 1.0);
+            assert!(
+                !is_plain || pose.pip as usize == (sample as usize - 1) % SONG_STRIDE / FRAMES_PER_PIP,
+                "{pose:?}: {sample}"
+            );
+            is_plain
+        };
+        self.poses.iter().filter(|pose| pose.time >= since).filter(matches).count()
+    }
+}

@@ -1,0 +1,9 @@
+//! Addresses, and the sockets that are opened for them.
+
+mod endpoint;
+mod multicast;
+mod route;
+
+pub(crate) use self::endpoint::{Endpoint, POSE_STREAM};
+pub(crate) use self::multicast::{Multicast, join};
+pub(crate) use self::route::{Route, connect_tcp};
