@@ -1,4 +1,4 @@
-"""End-to-end tests of the release binary. `scripts/test` builds it and installs what they need."""
+"""End-to-end tests of the binary. `scripts/test` builds it and installs what they need."""
 
 import contextlib
 

@@ -13,8 +13,8 @@ from ..formats.profile import Profile
 from ..rig import silence
 from ..rig.actions import write_take
 from ..rig.match import check_match, scene_armatures
-from ..stream.feed import Feed
 from ..stream.address import PortInUse
+from ..stream.feed import Feed
 from ..stream.listener import Listener
 from ..stream.take import Take
 from .driver import Driver

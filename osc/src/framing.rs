@@ -18,12 +18,15 @@ impl Framing {
     }
 
     /// Real-time safe if `stream` has [room](Self::room_for).
-    pub fn append(self, packet: &[u8], stream: &mut Vec<u8>) {
+    pub fn append(self, packet: &[u8], is_first: bool, stream: &mut Vec<u8>) {
         if self == Self::Length {
             stream.extend_from_slice(&(packet.len() as u32).to_be_bytes());
             return stream.extend_from_slice(packet);
         }
-        stream.push(END);
+        // liblo guesses the framing from a stream's first bytes, and does not know a bundle after an END.
+        if !(is_first && packet.starts_with(b"#")) {
+            stream.push(END);
+        }
         for &byte in packet {
             match byte {
                 END => stream.extend_from_slice(&[ESCAPE, 0xDC]),

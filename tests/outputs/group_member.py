@@ -1,4 +1,4 @@
-"""Joins a group with the Blender extension's receiver. After 1.5 s of one pip, it prints what it has as JSON."""
+"""Joins a group with the Blender extension's receiver. After 1.5 s of one pip, it prints JSON."""
 
 import json
 import sys

@@ -42,14 +42,16 @@ def test_liblo_reads_it(cleanup, tmp_path, show, tcp, bundle):
     check([(text.strip('"'), *map(float, numbers)) for _, _, text, *numbers in lines])
 
 
+@pytest.mark.parametrize("bundle", [False, True])
 @pytest.mark.parametrize(("tcp", "mode"), [("slip", "1.1"), ("length", "1.0")])
-def test_python_osc_reads_it_over_tcp(cleanup, show, tcp, mode):
+def test_python_osc_reads_it_over_tcp(cleanup, show, tcp, mode, bundle):
     messages, dispatcher = [], Dispatcher()
     dispatcher.map("/v", lambda _, *arguments: messages.append(arguments))
     server = cleanup.enter_context(osc_tcp_server.BlockingOSCTCPServer(("127.0.0.1", 0), dispatcher, mode))
     thread = threading.Thread(target=server.handle_request, daemon=True)
     thread.start()
-    run("show", show({"osc": server.server_address[1], "tcp": tcp, "map": RULES}, pips=48), "--go")
+    output = {"osc": server.server_address[1], "tcp": tcp, "bundle": bundle, "map": RULES}
+    run("show", show(output, pips=48), "--go")
     thread.join(30)
     check(messages)
 
@@ -80,7 +82,7 @@ def test_a_peer_that_never_reads_and_a_closed_port_hold_up_nothing_and_rejoin_wi
     operator.until(lambda status: status.pip > blocked_at + 64)
     for server in deaf, tcp_server(cleanup, closed):
         messages = slip_messages(cleanup.enter_context(server.accept()[0]))
-        # The tempo never changes, so it comes only with a full pose: once at the start, and once after the gap.
+        # The tempo never changes, so it comes only with a full pose: at the start, and after the gap.
         for _ in range(2 if server is deaf else 1):
             seen = set()
             while "/tempo" not in seen:

@@ -35,10 +35,11 @@ def network(cleanup, count):
     hosts = [Host(cleanup, [*switch.through, "unshare", "--net"]) for _ in range(count)]
     for n, host in enumerate(hosts, 1):
         switch.shell(
-            f"ip link add port{n} type veth peer name stage netns {host.pid}; ip link set port{n} master switch up"
+            f"ip link add port{n} type veth peer name stage netns {host.pid};"
+            f"ip link set port{n} master switch up"
         )
         host.shell(
-            f"ip link set lo up; ip address add 10.0.0.{n}/24 dev stage; ip address add fd00::{n}/64 dev stage nodad;"
-            "ip link set stage up"
+            f"ip address add 10.0.0.{n}/24 dev stage; ip address add fd00::{n}/64 dev stage nodad;"
+            "ip link set lo up; ip link set stage up"
         )
     return hosts

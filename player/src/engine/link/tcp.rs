@@ -32,6 +32,7 @@ pub(super) struct Link {
     connection: Option<Arc<Connection>>,
     replacements: rtrb::Consumer<Arc<Connection>>,
     queue: Vec<u8>,
+    is_unused: bool,
     is_behind: bool,
     has_lost: bool,
 }
@@ -45,13 +46,22 @@ impl Link {
         let (handover, replacements) = Handover::new();
         std::thread::spawn(move || keep(handover, &gauge, resolve));
         let queue = Vec::with_capacity(QUEUE_BYTES);
-        Self { framing, connection: None, replacements, queue, is_behind: false, has_lost: false }
+        Self {
+            framing,
+            connection: None,
+            replacements,
+            queue,
+            is_unused: true,
+            is_behind: false,
+            has_lost: false,
+        }
     }
 
     fn take_replacement(&mut self) {
         if let Ok(connection) = self.replacements.pop() {
             self.queue.clear();
-            (self.connection, self.is_behind, self.has_lost) = (Some(connection), false, true);
+            self.connection = Some(connection);
+            (self.is_unused, self.is_behind, self.has_lost) = (true, false, true);
         }
     }
 }
@@ -63,7 +73,7 @@ impl Wire for Link {
         }
         let has_room = self.queue.len() + Framing::room_for(packet) <= self.queue.capacity();
         if self.connection.is_some() && !self.is_behind && has_room {
-            self.framing.append(packet, &mut self.queue);
+            self.framing.append(packet, std::mem::take(&mut self.is_unused), &mut self.queue);
         } else {
             self.has_lost = true;
         }
