@@ -1,8 +1,4 @@
-"""Baking eight beats onto the basic human, whole process, beside the reference.
-
-Run it with a Python that has bpy and dancerudiments, after `cargo build --release`:
-.tools/blender-5.2/bin/python -m benchmarks.blender_bake
-"""
+"""Baking eight beats onto the basic human, whole process, beside the reference. It needs `bpy`."""
 
 import os
 import statistics
@@ -12,7 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
-PLAYER = Path(__file__).parents[1] / "target/release/player"
+from .processes import PLAYER, REFERENCE
+
 RUNS = 3
 
 # Every control moves all the time, which is the worst case for leaving out repeated keys.
@@ -51,7 +48,7 @@ def main() -> None:
         timed([PLAYER], "blender export-profile --blend moving.blend --model human --output p.json")
         timed([PLAYER], "blender capture-action --blend moving.blend --profile p.json --output c.json")
         clock = "--source-bpm 120 --source-beat-zero 0 --bpm 120 --samples 512"
-        timed([Path(sys.executable).with_name("dancerudiments-rig")], f"compile c.json m.json {clock}")
+        timed([REFERENCE], f"compile c.json m.json {clock}")
         ours, theirs = [], []
         for run in range(RUNS):
             bake = "bake --armature rig --motion m.json --save"

@@ -1,7 +1,4 @@
-"""Receiving and setting a wolf's pose, beside assigning it channel by channel.
-
-Run it with a Python that has bpy: .tools/blender-5.2/bin/python -m benchmarks.blender_pose
-"""
+"""Receiving and setting a wolf's pose, beside assigning it channel by channel. It needs `bpy`."""
 
 import contextlib
 import gzip

@@ -1,0 +1,44 @@
+import argparse
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from . import files, processor, show, start, sync
+from .material import Material
+from .processes import ROOT
+
+
+def blender(_: Material) -> None:
+    for module in "blender_pose", "blender_bake":
+        python = ROOT / ".tools/blender-5.2/bin/python"
+        subprocess.run([python, "-m", f"benchmarks.{module}"], cwd=ROOT, check=True)
+
+
+PARTS: dict[str, Callable[[Material], None]] = {
+    "sync": sync.run,
+    "processor": processor.run,
+    "start": start.first_sound,
+    "long-song": start.long_song,
+    "load": files.load,
+    "compile": files.compile_,
+    "blender": blender,
+    "show": show.run,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        "scripts/benchmark", description="Run it on an otherwise idle Linux computer."
+    )
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
+    parts = parser.parse_args().parts or list(PARTS)
+    if unknown := [part for part in parts if part not in PARTS]:
+        parser.error(f"{unknown[0]} is not one of {', '.join(PARTS)}")
+    with tempfile.TemporaryDirectory(prefix="player-benchmark-") as folder:
+        for part in parts:
+            print(f"\n== {part}", flush=True)
+            PARTS[part](Material(Path(folder)))
+
+
+main()

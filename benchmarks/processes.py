@@ -1,0 +1,82 @@
+"""Running programs, and what they cost."""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parents[1]
+PLAYER = ROOT / "target/release/player"
+REFERENCE = Path(sys.executable).with_name("dancerudiments-rig")
+
+Command = Sequence[object]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def call(*command: object) -> str:
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, cwd=ROOT)
+    if done.returncode:
+        raise SystemExit(f"{command[0]} failed: {done.stderr}")
+    return done.stdout
+
+
+def cost(command: Command, runs: int, status: int = 0) -> Cost:
+    """The median time of the whole process, and its peak memory."""
+    seconds, peaks = [], []
+    for _ in range(runs):
+        started = time.perf_counter()
+        # A child's peak memory starts at its parent's, so the parent is GNU time and not Python.
+        done = subprocess.run(["time", "-f", "%M", *map(str, command)], capture_output=True, text=True)
+        seconds.append(time.perf_counter() - started)
+        if done.returncode != status:
+            raise SystemExit(f"{command[0]} failed: {done.stderr}")
+        peaks.append(int(done.stderr.split()[-1]) / 1024)
+    return Cost(statistics.median(seconds), max(peaks))
+
+
+@contextmanager
+def running(*command: object) -> Iterator[subprocess.Popen[str]]:
+    """Its `stdout` has all that it prints."""
+    out, both = subprocess.PIPE, subprocess.STDOUT
+    with subprocess.Popen(
+        list(map(str, command)), stdin=subprocess.DEVNULL, stdout=out, stderr=both, text=True, cwd=ROOT
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def await_line(process: subprocess.Popen[str], text: str) -> None:
+    lines = []
+    for line in process.stdout or []:
+        if text in line:
+            return
+        lines.append(line)
+    raise SystemExit(f"{process.args!r} ended early: {''.join(lines)}")
+
+
+class Meter:
+    """A process's share of one core, from now on. Threads that end meanwhile are not counted."""
+
+    def __init__(self, pid: int) -> None:
+        self._process = Path(f"/proc/{pid}")
+        self._since, self._used = time.monotonic(), self._seconds()
+
+    def _seconds(self) -> float:
+        return sum(int(path.read_text().split()[0]) for path in self._process.glob("task/*/schedstat")) / 1e9
+
+    def percent(self) -> float:
+        return 100 * (self._seconds() - self._used) / (time.monotonic() - self._since)
+
+    def megabytes(self, field: str = "VmRSS") -> float:
+        status = dict(line.split(":", 1) for line in (self._process / "status").read_text().splitlines())
+        return int(status[field].split()[0]) / 1024

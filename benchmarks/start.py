@@ -1,0 +1,78 @@
+"""How long it takes to start, and what a very long song costs."""
+
+import statistics
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+from .material import Material
+from .processes import PLAYER, Meter, await_line, cost, running
+from .stage import DEVICE, Ear, receiver, sound_server
+
+RUNS = 5
+
+
+def seconds_to_sound(*command: object) -> float:
+    ear, began = Ear(), time.time_ns()
+    with running(*command) as process:
+        ear.attach()
+        await_line(process, "playing from")
+        time.sleep(0.3)
+        heard, samples, _ = ear.close(began)
+    return float(heard[np.flatnonzero(samples)[0]])
+
+
+def first_sound(material: Material) -> None:
+    small, large = material.motion("Basic.basic_human", seconds=2), material.motion()
+    cases: list[tuple[str, Path, Path]] = [
+        ("4 min of FLAC at 44.1 kHz, 2 s of a human", material.music(240), small),
+        ("4 min of FLAC at 44.1 kHz, 20 s of a wolf", material.music(240), large),
+        ("4 min of MP3 at 44.1 kHz, 20 s of a wolf", material.music(240, suffix="mp3"), large),
+        ("10 s of WAV at 48 kHz, 20 s of a wolf", material.ruler(10), large),
+    ]
+    print(f"{'seconds':44}{'first sound':>12}{'song alone':>12}{'motion alone':>14}")
+    with sound_server(), receiver() as poses:
+        for title, song, motion in cases:
+            play = [PLAYER, "--motion", motion, "--loop", "--audio", song, *DEVICE, "--osc", poses.port]
+            total = statistics.median(seconds_to_sound(*play) for _ in range(RUNS))
+            # A start past the end is refused once the song has been decoded and resampled.
+            decode = [
+                PLAYER,
+                "--motion",
+                material.motion(seconds=1, model="Basic.basic_human"),
+                "--audio",
+                song,
+            ]
+            alone = cost([*decode, "--device", "none", "--start", "99:00"], RUNS, status=2).seconds
+            load = cost([PLAYER, "sample", motion, "--pip=0"], RUNS).seconds
+            print(f"{title:44}{total:12.2f}{alone:12.2f}{load:14.2f}")
+        baseline = [
+            sys.executable,
+            "-m",
+            "benchmarks.baseline",
+            large,
+            song,
+            material.steady_beats(),
+            poses.port,
+        ]
+        print(f"{'the last, by the baseline':44}{seconds_to_sound(*baseline):12.2f}")
+
+
+def long_song(material: Material) -> None:
+    """It plays its last seconds, to the end."""
+    motion = material.motion(seconds=2)
+    with sound_server(), receiver() as poses:
+        for rate in 48_000, 44_100:
+            song, began = material.music(7200, rate), time.monotonic()
+            options = ["--loop", "--start", "119:57", *DEVICE, "--osc", poses.port]
+            with running(PLAYER, "--motion", motion, "--audio", song, *options) as process:
+                await_line(process, "playing from")
+                waited, meter = time.monotonic() - began, Meter(process.pid)
+                memory = (
+                    f"{meter.megabytes():.0f} MB while playing, {meter.megabytes('VmHWM'):.0f} MB at most"
+                )
+                await_line(process, "ended at 120:00")
+            print(f"two hours of stereo FLAC at {rate} Hz: starts in {waited:.1f} s, {memory}")
+            song.unlink()

@@ -1,0 +1,87 @@
+"""When each pose arrives, against when its place in the song is heard."""
+
+import json
+import socket
+import sys
+import time
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+
+from .material import RATE, Material
+from .processes import PLAYER, Command, running
+from .stage import DEVICE, Ear, receiver, sound_server, spare_port
+
+BEATS = 40
+SECONDS = 22
+EDGES_MS = [-np.inf, -5, -1, -0.5, -0.2, -0.1, -0.05, 0, 0.05, 0.1, 0.2, 0.5, 1, 5, np.inf]
+
+
+def run(material: Material) -> None:
+    motion, song = material.motion(seconds=2), material.ruler(SECONDS)
+    beat_map, beats = material.wandering_beats(BEATS)
+    pip_times = np.interp(np.arange(64 * BEATS) / 64, np.arange(BEATS + 1), beats)
+    ours = [
+        PLAYER,
+        "--motion",
+        motion,
+        "--loop",
+        "--audio",
+        song,
+        "--beat-map",
+        beat_map,
+        *DEVICE,
+        "--osc",
+        "PORT",
+    ]
+    with sound_server():
+        errors = {"player": measure(ours, pip_times)}
+        with running("sh", "-c", "while :; do :; done"), running("sh", "-c", "while :; do :; done"):
+            errors["two busy loops, 40 ms lead"] = measure([*ours, "--lead", 40], pip_times) + 40
+        with socket.create_server(("127.0.0.1", 0)) as deaf:
+            dead = [deaf.getsockname()[1], spare_port(socket.SOCK_STREAM)]
+            show = material.folder / "dead.toml"
+            lines = [f'[[outputs]]\nosc = {port}\ntcp = "slip"' for port in dead]
+            lines += [f"[[outputs]]\nosc = {spare_port()}", f"[[songs]]\naudio = {json.dumps(str(song))}"]
+            lines += [
+                f"beat_map = {json.dumps(str(beat_map))}\n[[songs.clips]]\nmotion = {json.dumps(str(motion))}"
+            ]
+            text = "\n".join(["version = 1\n[[outputs]]\nosc = PORT", *lines, "at = 0\nloop = true"])
+            command = [PLAYER, "show", show, "--go", *DEVICE]
+            errors["beside three dead outputs"] = measure(command, pip_times, (show, text))
+        baseline = [sys.executable, "-m", "benchmarks.baseline", motion, song, beat_map, "PORT"]
+        errors["baseline"] = measure(baseline, pip_times)
+    print(f"{'milliseconds late':28}{'median':>8}{'99% within':>12}{'worst':>8}{'poses':>8}")
+    for title, late in errors.items():
+        sizes = np.abs(late)
+        print(
+            f"{title:28}{np.median(late):8.3f}{np.percentile(sizes, 99):12.3f}{sizes.max():8.3f}{len(late):8}"
+        )
+    histograms = [
+        np.histogram(errors[title], EDGES_MS)[0] / len(errors[title]) for title in ("player", "baseline")
+    ]
+    print(f"\n{'milliseconds late':19}{'player':37}baseline")
+    for low, high, *shares in zip(EDGES_MS, EDGES_MS[1:], *histograms, strict=False):
+        print(f"{low:5} to {high:<5}", *(f"{share:7.1%} {'#' * round(28 * share):28}" for share in shares))
+
+
+def measure(command: Command, pip_times: Any, template: tuple[Any, str] | None = None) -> Any:
+    """Milliseconds late, for each pip but the first. `PORT`, in the command or in a file, becomes the receiver's."""
+    with ExitStack() as stack:
+        poses, ear, began = stack.enter_context(receiver(keeps_times=True)), Ear(), time.time_ns()
+        if template:
+            template[0].write_text(template[1].replace("PORT", str(poses.port)))
+        process = stack.enter_context(running(*(poses.port if word == "PORT" else word for word in command)))
+        ear.attach()
+        if process.wait():
+            raise SystemExit(process.communicate()[0])
+        (heard, samples, is_sure), arrivals = ear.close(began), poses.arrivals()
+    positions = np.round(samples * SECONDS * RATE) / RATE
+    playing = slice(np.argmax(positions > 0), np.argmax(positions))
+    heard, positions, is_sure = heard[playing], positions[playing], is_sure[playing]
+    pips = np.array([pip for pip in range(1, len(pip_times)) if pip in arrivals])
+    periods = np.searchsorted(positions, pip_times[pips]) - 1
+    due = heard[periods] + pip_times[pips] - positions[periods]
+    late = (np.array([arrivals[pip] - began for pip in pips]) / 1e9 - due) * 1e3
+    return late[is_sure[periods]]
