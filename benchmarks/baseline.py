@@ -1,10 +1,11 @@
-"""What a user would write without the player: the reference's sampler, python-osc, and a clock from the start.
+"""What a user would write without the player: the reference's sampler, python-osc, and a stopwatch.
 
 python -m benchmarks.baseline MOTION SONG.wav BEAT_MAP PORT
 """
 
 import json
 import multiprocessing
+import signal
 import sys
 import threading
 import time
@@ -20,7 +21,7 @@ CHANNELS_PER_MESSAGE = 250
 
 
 def play(song: str, pipe: Connection) -> None:
-    """In a process of its own, or the sampler would starve it. It reports when it starts and when it will end."""
+    """In a process of its own, or the sampler would starve it. It reports its start and its end."""
     import jack  # type: ignore[import-untyped]
 
     with wave.open(song) as source:
@@ -47,7 +48,8 @@ def main(motion_path: str, song: str, beat_map_path: str, port: str) -> None:
     sampler = reference.load_rig_motion(Path(motion_path)).player()
     beat_map = reference.BeatMap.from_dict(json.loads(Path(beat_map_path).read_text()))
     client, (ours, theirs) = SimpleUDPClient("127.0.0.1", int(port)), multiprocessing.Pipe()
-    multiprocessing.Process(target=play, args=(song, theirs)).start()
+    multiprocessing.Process(target=play, args=(song, theirs), daemon=True).start()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     started, ends = ours.recv()
     print("playing from the start", flush=True)
     while (now := time.monotonic()) < ends:

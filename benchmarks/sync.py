@@ -67,7 +67,7 @@ def run(material: Material) -> None:
 
 
 def measure(command: Command, pip_times: Any, template: tuple[Any, str] | None = None) -> Any:
-    """Milliseconds late, for each pip but the first. `PORT`, in the command or in a file, becomes the receiver's."""
+    """Milliseconds late, for each pip but the first. `PORT`, in the command or a file, is filled in."""
     with ExitStack() as stack:
         poses, ear, began = stack.enter_context(receiver(keeps_times=True)), Ear(), time.time_ns()
         if template:

@@ -28,6 +28,7 @@ def bind(address: str) -> socket.socket:
     host, port, interface = parts[1] or parts[2] or "127.0.0.1", int(parts[3]), parts[4]
     advice = "Give an address of this computer"
     try:
+        host, _, zone = host.partition("%") if host.lower().startswith("ff") else (host, "", "")
         choices = socket.getaddrinfo(host, port, type=socket.SOCK_DGRAM)
         family, kind, _, _, place = min(choices, key=lambda choice: choice[0] != socket.AF_INET)
         is_group = ipaddress.ip_address(place[0]).is_multicast
@@ -36,8 +37,9 @@ def bind(address: str) -> socket.socket:
         with contextlib.ExitStack() as on_failure:
             bound = on_failure.enter_context(socket.socket(family, kind))
             if is_group:
-                advice = f"Add this computer's address on that network, as in {host}:{port}@192.168.1.20"
-                _join(bound, place, interface)
+                example = f"{host}:{port}@192.0.2.7" if family == socket.AF_INET else f"[{host}%eth0]:{port}"
+                advice = f"Say which of this computer's networks to use, as in {example}"
+                _join(bound, place, interface or zone)
             else:
                 if sys.platform == "win32":
                     bound.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
@@ -54,14 +56,18 @@ def bind(address: str) -> socket.socket:
         raise Refusal(f"Cannot listen on {address}: {cause}. {advice}") from None
 
 
-def _join(bound: socket.socket, place: tuple[Any, ...], interface: str | None) -> None:
+def _join(bound: socket.socket, place: tuple[Any, ...], interface: str) -> None:
     """Other programs on this computer may join the same group and port."""
     bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-    # Bound to the group, it hears nothing else. Windows cannot do that.
-    bound.bind(("", place[1]) if sys.platform == "win32" else place)
     group = ipaddress.ip_address(place[0]).packed
     if bound.family == socket.AF_INET:
         membership = group + socket.inet_pton(socket.AF_INET, interface or "0.0.0.0")
         bound.setsockopt(socket.IPPROTO_IP, socket.IP_ADD_MEMBERSHIP, membership)
     else:
-        bound.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_JOIN_GROUP, group + struct.pack("I", place[3]))
+        index = (
+            int(interface or 0) if not interface or interface.isdigit() else socket.if_nametoindex(interface)
+        )
+        place = (*place[:3], index)
+        bound.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_JOIN_GROUP, group + struct.pack("I", index))
+    # Bound to the group, it hears nothing else. Windows cannot do that.
+    bound.bind(("", place[1]) if sys.platform == "win32" else place)

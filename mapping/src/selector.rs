@@ -122,7 +122,11 @@ fn matching(pattern: &str, compile: fn(&str) -> WildMatch, profile: &Profile) ->
     let sources = (0..profile.channels().len()).map(Source::Channel);
     let by_bone = |source: &Source| {
         let Names { bone, property, axis, .. } = source.names(profile);
-        parts.iter().zip([bone, property, &axis]).all(|(part, name)| part.matches(name))
+        let fits =
+            |axis: &str| parts.iter().zip([bone, property, axis]).all(|(part, name)| part.matches(name));
+        let index = |column: usize| usize::try_from(profile.channels()[column].array_index).ok();
+        fits(&axis)
+            || matches!(*source, Source::Channel(column) if index(column).is_some_and(|it| fits(&it.to_string())))
     };
     let found: Vec<_> = sources.clone().filter(by_bone).collect();
     if found.is_empty() {
@@ -138,7 +142,8 @@ fn no_match(pattern: &str, profile: &Profile) -> Error {
         let Names { bone, property, axis, .. } = Source::Channel(column).names(profile);
         [bone, property, &axis][..=depth.min(2)].join("/").trim_end_matches('/').to_owned()
     });
-    let nearest = paths.min_by_key(|path| strsim::levenshtein(&path.to_lowercase(), &pattern.to_lowercase()));
+    let typed: String = pattern.to_lowercase().chars().take(64).collect();
+    let nearest = paths.min_by_key(|path| strsim::levenshtein(&path.to_lowercase(), &typed));
     let advice =
         format!("the nearest is {:?}, and `player channels` lists them", nearest.unwrap_or_default());
     Error::NoMatch { pattern: pattern.into(), model: profile.model().into(), advice }

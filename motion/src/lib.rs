@@ -16,6 +16,6 @@ pub use capture::Capture;
 pub use clock::{BpmStatus, Clock, PhaseStatus};
 pub use exact::Exact;
 pub use motion::Motion;
-pub use pattern::pattern;
+pub use pattern::Pack;
 pub use recording::Recording;
 pub use units::{Beat, PIPS_PER_BEAT, Pip, Seconds};

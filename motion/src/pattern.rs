@@ -9,38 +9,46 @@ const DIMENSIONS: [&str; 3] = ["x", "y", "z"];
 /// For a pattern that names no tempo of its own.
 const NOMINAL_BPM: f64 = 120.0;
 
-/// One period of a pack's pattern, from pip 0. The name may be left out if there is only one.
-pub fn pattern(document: Value, name: Option<&str>) -> Result<Motion> {
-    let mut pack = Kind::Patterns.open(document)?;
-    pack.constant("pips_per_beat", PIPS_PER_BEAT)?;
-    let mut patterns = pack.read("patterns", |patterns| {
-        patterns.into_each("pattern", |pattern| {
-            let mut fields = pattern.into_fields()?;
-            Ok((fields.read("name", Value::into_text)?, fields))
-        })
-    })?;
-    let names: Vec<_> = patterns.iter().map(|(name, _)| name.as_str()).collect();
-    let (name, mut fields) = patterns.swap_remove(choose(&names, name)?);
-    let mut read = || {
-        let period = fields.read("period_pips", |period| period.into_integer_in(1..=i32::MAX))?;
-        let rows = fields.read("samples", |rows| rows.into_each("row", row))?;
-        require!(
-            rows.len() == period as usize,
-            "period_pips is {period}, but there are {} samples",
-            rows.len()
-        );
-        let provenance = fields.optional("provenance", Value::into_object)?.unwrap_or(Value::object([]));
-        let (dimensions, samples) = (DIMENSIONS.map(Name::new), Table::new(DIMENSIONS.len(), rows.concat()));
-        let dimensions = dimensions.into_iter().collect::<Result<_>>()?;
-        Motion::from_bare(Recording::new(
-            Name::new(&name)?,
-            dimensions,
-            clock(&provenance),
-            provenance,
-            samples,
-        )?)
-    };
-    read().within(|| format!("pattern {}", Value::from(name.as_str()).describe()))
+/// Only the patterns that are asked for are checked.
+pub struct Pack(Vec<(String, Value)>);
+
+impl Pack {
+    pub fn from_json(document: Value) -> Result<Self> {
+        let mut pack = Kind::Patterns.open(document)?;
+        pack.constant("pips_per_beat", PIPS_PER_BEAT)?;
+        let named = |pattern: Value| match pattern.get("name") {
+            Some(Value::Text(name)) => Ok((name.clone(), pattern)),
+            _ => Err(Error::malformed("it has no name")),
+        };
+        pack.read("patterns", |patterns| patterns.into_each("pattern", named)).map(Self)
+    }
+
+    /// Each pattern's name, period and description.
+    pub fn contents(&self) -> Value {
+        let keys = ["name", "period_pips", "description"];
+        let entry = |pattern: &Value| {
+            Value::object(keys.map(|key| (key, pattern.get(key).cloned().unwrap_or(Value::Null))))
+        };
+        Value::object([("patterns", Value::list(self.0.iter().map(|(_, pattern)| entry(pattern))))])
+    }
+
+    /// One period, from pip 0. The name may be left out if there is only one pattern.
+    pub fn motion(&self, name: Option<&str>) -> Result<Motion> {
+        let names: Vec<_> = self.0.iter().map(|(name, _)| name.as_str()).collect();
+        let (name, pattern) = &self.0[choose(&names, name)?];
+        motion(name, pattern.clone()).within(|| format!("pattern {}", Value::from(name.as_str()).describe()))
+    }
+}
+
+fn motion(name: &str, pattern: Value) -> Result<Motion> {
+    let mut fields = pattern.into_fields()?;
+    let period = fields.read("period_pips", |period| period.into_integer_in(1..=i32::MAX))?;
+    let rows = fields.read("samples", |rows| rows.into_each("row", row))?;
+    require!(rows.len() == period as usize, "period_pips is {period}, but there are {} samples", rows.len());
+    let provenance = fields.optional("provenance", Value::into_object)?.unwrap_or(Value::object([]));
+    let (dimensions, samples) = (DIMENSIONS.map(Name::new), Table::new(DIMENSIONS.len(), rows.concat()));
+    let dimensions = dimensions.into_iter().collect::<Result<_>>()?;
+    Motion::from_bare(Recording::new(Name::new(name)?, dimensions, clock(&provenance), provenance, samples)?)
 }
 
 fn choose(names: &[&str], wanted: Option<&str>) -> Result<usize> {
@@ -50,7 +58,7 @@ fn choose(names: &[&str], wanted: Option<&str>) -> Result<usize> {
     let Some(wanted) = wanted else {
         require!(
             names.len() == 1,
-            "give one of its {} patterns as the clip, such as {}",
+            "give one of its {} patterns as the clip, such as {}; `player inspect` lists them",
             names.len(),
             some(names)
         );

@@ -1,12 +1,13 @@
 //! The one place where motions and beat maps are opened. Every error names the file.
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use player_authoring::tempo::{self, Origin, Tempo};
 use player_motion::package::{Package, Progress};
-use player_motion::{BeatMap, Clock, Motion};
+use player_motion::{BeatMap, Clock, Motion, Pack};
 use player_profiles::json::{self, Value};
 use player_profiles::{Error, Kind, Profile, file};
 use player_transport::Poses;
@@ -24,14 +25,25 @@ pub(crate) struct Opened {
 }
 
 pub(crate) fn open_motion(path: &Path, clip: Option<&str>, progress: Progress) -> Result<Opened> {
+    open_beside(&mut Packs::new(), path, clip, progress)
+}
+
+/// Packs that have been read, since a song may take many patterns from one large file.
+pub(crate) type Packs = HashMap<PathBuf, Pack>;
+
+fn open_beside(packs: &mut Packs, path: &Path, clip: Option<&str>, progress: Progress) -> Result<Opened> {
     if Package::is_at(path) {
         let chunks = named(path, Package::open(path).and_then(|mut package| package.load(clip, progress)))?;
         return Ok(Opened { chunks, is_pattern: false });
     }
-    let (motion, is_pattern) = document(path, |document| match Kind::of(&document) {
-        Some(Kind::Patterns) => Ok((player_motion::pattern(document, clip)?, true)),
-        _ => Ok((Motion::from_json(document)?, false)),
-    })?;
+    let pattern = |pack: &Pack| Ok((pack.motion(clip)?, true));
+    let (motion, is_pattern) = match packs.get(path) {
+        Some(pack) => named(path, pattern(pack))?,
+        None => document(path, |document| match Kind::of(&document) {
+            Some(Kind::Patterns) => pattern(packs.entry(path.into()).or_insert(Pack::from_json(document)?)),
+            _ => Ok((Motion::from_json(document)?, false)),
+        })?,
+    };
     let name = motion.recording().name().as_str();
     ensure!(
         is_pattern || clip.is_none_or(|clip| clip == name),
@@ -51,8 +63,13 @@ pub(crate) struct Playable {
     pub is_pattern: bool,
 }
 
-pub(crate) fn playable(path: &Path, clip: Option<&str>, progress: Progress) -> Result<Playable> {
-    let Opened { chunks, is_pattern } = open_motion(path, clip, progress)?;
+pub(crate) fn playable(
+    packs: &mut Packs,
+    path: &Path,
+    clip: Option<&str>,
+    progress: Progress,
+) -> Result<Playable> {
+    let Opened { chunks, is_pattern } = open_beside(packs, path, clip, progress)?;
     let (profile, first) = (chunks[0].profile(), chunks[0].recording());
     Ok(Playable {
         name: first.name().to_string(),
@@ -86,10 +103,14 @@ pub(crate) fn tempo_file(path: &Path, origin: Origin) -> Result<Tempo> {
 
 /// A rig motion proper, for the commands that answer as the reference does.
 pub(crate) fn rig_motion(path: &Path) -> Result<Motion> {
-    document(path, |document| match Kind::of(&document) {
+    document(path, as_rig_motion)
+}
+
+pub(crate) fn as_rig_motion(document: Value) -> Result<Motion, Error> {
+    match Kind::of(&document) {
         Some(found @ Kind::Recording) => Err(Error::WrongKind { found, wanted: Kind::Motion }),
         _ => Motion::from_json(document),
-    })
+    }
 }
 
 pub(crate) fn document<T>(path: &Path, read: impl FnOnce(Value) -> Result<T, Error>) -> Result<T> {
@@ -133,7 +154,7 @@ fn explain(error: Error) -> anyhow::Error {
         Kind::Package => {
             "`player --motion` and `player package` take the folder that has it as manifest.json"
         }
-        Kind::Patterns => "`player --motion FILE --clip NAME` plays one",
+        Kind::Patterns => "`player inspect` lists them, and `player --motion FILE --clip NAME` plays one",
     };
     anyhow!("{error}; {way_out}")
 }

@@ -77,3 +77,12 @@ pub(crate) fn catch_interrupts() -> Result<()> {
 pub(crate) fn interrupted() -> bool {
     INTERRUPTED.load(Relaxed)
 }
+
+/// Makes a connection fail once its data has gone unacknowledged for this long. Windows gives up by itself
+/// after about 20 s and macOS after about a minute, and socket2 can change neither.
+pub(crate) fn limit_retransmission(socket: &socket2::Socket, limit: Duration) {
+    #[cfg(target_os = "linux")]
+    let _ = socket.set_tcp_user_timeout(Some(limit));
+    #[cfg(not(target_os = "linux"))]
+    let _ = (socket, limit);
+}

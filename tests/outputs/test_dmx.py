@@ -147,6 +147,9 @@ ONE = {"slot": 1, "channel": 1}
         ([artnet(ONE | {"bits": 16}, ONE | {"slot": 2})], "line 9: universe 1: slot 2 is also set by line 5"),
         ([artnet(ONE | {"channel": "bone0"}), artnet(ONE | {"slot": 3})], "slot 3 is also set by line 5"),
         ([artnet(ONE | {"slot": 512, "bits": 16})], "slots 512 to 513 run past the 512 of a universe"),
+        ([artnet(ONE), artnet(ONE, artnet="localhost:6454")], "slot 1 is also set by line 5"),
+        ([artnet(ONE, artnet=1)], "did you mean universe = 1?"),
+        ([artnet(*[ONE] * 4097)], "a map may have 4096 entries"),
         ([artnet(ONE | {"bits": 12})], "bits: must be 8 or 16"),
         ([artnet(ONE | {"safe": 256})], "safe: must be from 0 to 255"),
         ([artnet(ONE | {"to": [0, 256]})], "to: must be from 0 to 255"),
@@ -167,3 +170,14 @@ ONE = {"slot": 1, "channel": 1}
 )
 def test_check_refuses_a_wrong_patch(show, outputs, message):
     assert message in run("check", show(*outputs), status=2).stderr
+
+
+def test_check_knows_an_interface_by_either_name_and_warns_of_another_universes_group(cleanup, show):
+    (host,) = network(cleanup, 1)
+    twice = [
+        {"sacn": "multicast", "universe": 1, "interface": it, "map": [ONE]} for it in ("stage", "10.0.0.1")
+    ]
+    stray = twice[0] | {"sacn": "239.255.0.1", "universe": 2}
+    log = run("check", show(*twice, stray), status=2, through=host.through).stderr
+    assert "slot 1 is also set by line 6" in log
+    assert "receivers of universe 2 listen at 239.255.0.2:5568" in log

@@ -31,7 +31,7 @@ def test_channels_are_chosen_by_number_name_bone_or_pattern_and_share_a_message_
         {"address": "/numbers", "channels": [5, "1-2"]},
         {"address": "/{rig}/{name}/{number}", "channel": "C3"},
         {"address": "/{bone}/{property}", "channels": "bone*"},
-        {"address": "/{bone}/{property}/{axis}", "channels": "bone?/location/z"},
+        {"address": "/{bone}/{property}/{axis}", "channels": ["bone0/location/z", "bone1/location/2"]},
         {"address": "/labelled", "text": "{bone}", "channels": "bone1"},
         {"address": "/numbers", "channels": 6},
     ]
@@ -140,6 +140,7 @@ def test_one_flag_maps_channels_beside_the_pose_stream(cleanup, tmp_path):
     assert all(level == round(ramp_value(beat * 64, 2) * 100 + 500) for level, beat in messages)
     assert stream.finish().frames()
     assert "as in" in refusal("--motion", motion, "--map", "7000")
+    assert "write a range as in" in refusal("--motion", motion, "--map", "7000 /a 1 to=0...1")
     assert "with a point" in refusal("--motion", motion, "--map", "7000 /a 1 to=0..0,5")
     assert 'error: --map "7000 /a 9": there is no channel 9' in refusal(
         "--motion", motion, "--map", "7000 /a 9"

@@ -14,6 +14,7 @@ from support.paths import PLAYER, ROOT
 
 GROUP = "239.255.96.40:9640"
 CHANNELS = 900
+MEMBER = Path(__file__).with_name("group_member.py")
 
 
 def play_and_pause(cleanup, tmp_path, loss):
@@ -22,11 +23,7 @@ def play_and_pause(cleanup, tmp_path, loss):
     members = []
     for n, host in enumerate(hosts, 2):
         host.lose(loss, 9640)
-        members.append(
-            host.start(
-                sys.executable, Path(__file__).with_name("group_member.py"), ROOT, f"{GROUP}@10.0.0.{n}"
-            )
-        )
+        members.append(host.start(sys.executable, MEMBER, ROOT, f"{GROUP}@10.0.0.{n}"))
     assert [member.stdout.readline() for member in members] == ["\n"] * 3
     motion = save(tmp_path / "ramp.json", ramp(128, CHANNELS))
     player = sender.start(
@@ -88,3 +85,12 @@ def test_a_group_that_cannot_be_reached_says_what_to_give(cleanup, show):
     assert "has no interface eth9; there is lo (127.0.0.1), stage (10.0.0.1)" in log
     assert "without --interface" in refusal("monitor", "--listen", GROUP, through=host.through)
     assert "is for a multicast group" in refusal("monitor", "--interface", "stage", through=host.through)
+
+
+@pytest.mark.parametrize("group", ["ff02::9640", "ff15::9640"])
+def test_the_receiver_joins_an_ipv6_group_on_a_named_interface(cleanup, show, group):
+    sender, host = network(cleanup, 2)
+    member = host.start(sys.executable, MEMBER, ROOT, f"[{group}%stage]:9640")
+    assert member.stdout.readline() == "\n", member.stderr.read()
+    run("show", show({"osc": f"[{group}]:9640", "interface": "stage"}), "--go", through=sender.through)
+    assert json.loads(member.communicate(timeout=30)[0])["pip"] == 127

@@ -115,3 +115,9 @@ def test_another_computer_finds_it_by_mdns(cleanup, show, host):
     output, errors = desk.start(sys.executable, "-c", BROWSER).communicate(timeout=90)
     assert output, errors
     assert [json.loads(output)[key] for key in ("OSC_IP", "OSC_PORT")] == ["10.0.0.1", 9000]
+
+
+def test_it_warns_when_other_computers_could_see_the_controls_but_not_use_them(cleanup, show):
+    (host,) = network(cleanup, 1)
+    player = host.start(PLAYER, "show", show({"osc": 9640}), "--control", 9000, "--oscquery", "0.0.0.0:9001")
+    assert "--control 0.0.0.0:9000 lets them" in player.stderr.readline()

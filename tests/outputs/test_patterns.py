@@ -70,6 +70,8 @@ def test_a_wrong_name_or_a_broken_pattern_is_explained(tmp_path):
     assert 'pattern "sway": period_pips is 3, but there are 2 samples' in fault(
         "--clip", "sway", period_pips=3
     )
+    listed = json.loads(run("inspect", tmp_path / "pack.json").stdout)["patterns"]
+    assert [(it["name"], it["period_pips"]) for it in listed] == [("sway", 3), ("bounce", 2)]
     assert "row 2: expected [x, y, z]" in fault("--clip", "sway", samples=[[0, 0, 0], [0]])
     assert "pip 1, channel 3 (z): the sample 2.0 is outside" in fault(
         "--clip", "sway", samples=[[0, 0, 0], [0, 0, 2]]

@@ -2,6 +2,7 @@
 
 import socket
 import subprocess
+import sys
 import threading
 
 import pytest
@@ -10,6 +11,8 @@ from pythonosc.dispatcher import Dispatcher
 from pythonosc.osc_message import OscMessage
 from support.binary import run, spawn, wait_for
 from support.documents import ramp_value
+from support.network import network
+from support.paths import PLAYER
 from support.show import Operator
 from support.stream import Listener, free_port
 
@@ -102,6 +105,37 @@ def test_a_peer_that_hangs_up_or_stays_stuck_is_connected_again(cleanup, show):
     addresses = (message.address for message in slip_messages(cleanup.enter_context(server.accept()[0])))
     assert "/rig/main/pose" in addresses
     operator.quit()
+
+
+PEER = """
+import socket
+server = socket.create_server(("10.0.0.2", 7000))
+print(flush=True)
+connections = []
+while True:
+    connections.append(server.accept()[0])
+    print(connections[-1].recv(1024).hex(), flush=True)
+"""
+
+
+def test_after_a_pulled_cable_a_small_output_rejoins_with_current_values(cleanup, show):
+    stage, desk = network(cleanup, 2)
+    peer = desk.start(sys.executable, "-c", PEER)
+    peer.stdout.readline()
+    output = {
+        "osc": "10.0.0.2:7000",
+        "tcp": "length",
+        "rate_hz": 10,
+        "map": [{"address": "/b", "channel": "@beat"}],
+    }
+    player = stage.start(PLAYER, "show", show(output, beats=999), "--go")
+    peer.stdout.readline()
+    desk.shell(
+        "nft add table ip cut; nft 'add chain ip cut in { type filter hook input priority 0; policy drop; }'"
+    )
+    wait_for(lambda: "it does not answer" in player.stderr.readline())
+    desk.shell("nft delete table ip cut")
+    assert OscMessage(bytes.fromhex(peer.stdout.readline())[4:16]).params[0] > 6
 
 
 def test_check_warns_of_a_closed_tcp_port(show):

@@ -9,7 +9,7 @@ from support.documents import fingerprint, recording, save
 from support.show import Operator, write_show
 from support.stream import Listener
 
-DEGREES = [40.25, -70.5, 155.0]
+DEGREES = [40.25, -70.5, 295.0]
 ORDERS = ["XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"]
 BONES = [*ORDERS, "QUATERNION", "AXIS_ANGLE"]
 
@@ -87,6 +87,8 @@ def test_a_hold_turns_its_own_bones_in_every_rotation_mode_until_it_is_released(
     for mode, values in zip(BONES, rotations, strict=True):
         assert matrix(mode, values) == pytest.approx(matrix("XYZ", np.radians(DEGREES)), abs=1e-5), mode
     assert held[26:35] == [0] * 3 + [1] * 3 + [0.5] * 3
+    fade = np.array([frame.values[18:22] for frame in listener.frames()])
+    assert (np.sum(fade[1:] * fade[:-1], axis=1) > 0).all(), "the quaternion changed its sign"
     operator.send("/rig/main/release", 1)
     wait_for(lambda: listener.frames()[-1].values == [0.5] * 36)
     assert "refused" not in operator.quit()
@@ -99,6 +101,7 @@ def test_a_hold_turns_its_own_bones_in_every_rotation_mode_until_it_is_released(
         ({"rotations": {"XYZ": [0, 0]}}, {}, "XYZ: expected [x, y, z] in degrees"),
         ({"rotations": {}, "switches": {"free": {"FK": 1}}}, {}, "free FK: modes has no such switch"),
         ({"rotations": {}, "switches": {"free": {"IK_FK": 2}}}, {}, "2 is outside its range, -1..1"),
+        ({"rotations": {}, "Switch": {}}, {}, 'is "Switch" a misspelling of "switches"?'),
         ({}, {"version": 2}, "version 2 is not supported"),
         ({}, {"format": "dancerudiments.beat-map"}, "this is a beat map, not a pose registry"),
     ],

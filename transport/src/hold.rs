@@ -50,6 +50,10 @@ impl Holder {
         (self.held, self.ease.step(now))
     }
 
+    pub(crate) fn is_showing(&self, now: HostTime) -> bool {
+        self.held.is_some() || self.ease.weight(now) < 1.0
+    }
+
     /// `shown` must start as a copy of `dance`.
     pub(crate) fn apply(
         &mut self,

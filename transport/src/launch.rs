@@ -31,6 +31,10 @@ pub(crate) struct Launch {
 pub(crate) struct Launches(ArrayVec<Launch, { MAX_RIGS * KEPT_FOR_EACH_RIG }>);
 
 impl Launches {
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        self.0.clone_from(&other.0);
+    }
+
     /// Launches a clip on the first bar line that is reached from the segment's start.
     pub(crate) fn add(&mut self, track: usize, clip: usize, segment: &Segment) {
         let song = &segment.song;

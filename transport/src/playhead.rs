@@ -86,7 +86,10 @@ impl Playhead {
         if self.settled {
             self.plan(first, &line, now);
         }
-        self.readers.iter_mut().for_each(|reader| reader.write(self.state.clone()));
+        for reader in &mut self.readers {
+            reader.input_buffer_mut().copy_from(&self.state);
+            reader.publish();
+        }
         self.mixer.fill(out, first, &self.state.timeline);
         self.mixer.amplify(out, self.dials.volume.get(), Seconds(self.dials.volume_glide.get().into()));
         self.dials.peak.raise_to(out.iter().fold(0.0, |peak, sample| sample.abs().max(peak)));

@@ -38,6 +38,9 @@ pub struct Poser {
     has_inherited: bool,
     /// `pose`, under a hold or on its way to neutral.
     shown: Vec<f32>,
+    /// What `shown` was last time.
+    before: Vec<f32>,
+    is_overlaid: bool,
     holder: Holder,
     rest: Ease,
 }
@@ -45,9 +48,22 @@ pub struct Poser {
 impl Poser {
     /// Every song must have this `track`, with this rig's channels.
     pub fn new(rig: Arc<Rig>, registry: Arc<Registry>, track: usize) -> Self {
-        let [pose, inherited, shown] = [(); 3].map(|()| rig.neutral().to_vec());
+        let [pose, inherited, shown, before] = [(); 4].map(|()| rig.neutral().to_vec());
         let (holder, rest) = (Holder::new(&registry, &rig), Ease::idle(EASE));
-        Self { rig, registry, track, song: None, pose, inherited, has_inherited: false, shown, holder, rest }
+        Self {
+            rig,
+            registry,
+            track,
+            song: None,
+            pose,
+            inherited,
+            has_inherited: false,
+            shown,
+            before,
+            is_overlaid: false,
+            holder,
+            rest,
+        }
     }
 
     /// Starts easing to the neutral pose, or back to the dance.
@@ -91,12 +107,17 @@ impl Poser {
             }
         }
         let rest = self.rest.weight(now);
-        if rest == 0.0 && self.registry.poses.is_empty() {
+        let was_overlaid =
+            std::mem::replace(&mut self.is_overlaid, rest > 0.0 || self.holder.is_showing(now));
+        if !self.is_overlaid {
             return &self.pose;
         }
+        self.before.copy_from_slice(if was_overlaid { &self.shown } else { &self.pose });
         self.shown.copy_from_slice(&self.pose);
         self.holder.apply((&self.rig, &self.registry), &self.pose, &mut self.shown, now);
         self.rig.blend(&mut self.shown, self.rig.neutral(), rest);
+        // One component may be driving a light, so a hold or a panic must not negate it on the way.
+        self.rig.match_signs(&mut self.shown, &self.before);
         &self.shown
     }
 

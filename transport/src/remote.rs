@@ -54,8 +54,9 @@ pub struct Feed {
 impl Feed {
     /// How long a sender may sleep while a command is on its way, and still learn of it in time.
     pub(crate) const ALERT_SLEEP: Seconds = Seconds(0.001);
-    /// Otherwise, only corrections of the clock are missed by sleeping.
-    const CALM_SLEEP: Seconds = Seconds(0.008);
+    /// Otherwise, only corrections of the clock and the steps of an ease are missed by sleeping. Above 80 BPM
+    /// the next pip comes sooner, so this costs no wake-up of its own.
+    const CALM_SLEEP: Seconds = Seconds(0.012);
 
     pub fn latest(&mut self) -> &Snapshot {
         self.snapshots.read()

@@ -108,6 +108,16 @@ impl Rig {
         }
     }
 
+    /// Gives each quaternion the one of its two signs that is nearer to `reference`. The rotations stay the same.
+    pub(crate) fn match_signs(&self, pose: &mut [f32], reference: &[f32]) {
+        for columns in &self.quaternions {
+            let quaternion = gather(pose, columns);
+            if dot(quaternion, gather(reference, columns)) < 0.0 {
+                scatter(pose, columns, quaternion.map(|part| -part));
+            }
+        }
+    }
+
     /// For each rotation, its first column and the radians between the two poses.
     pub fn turns<'a>(&'a self, a: &'a [f32], b: &'a [f32]) -> impl Iterator<Item = (usize, f32)> + 'a {
         let between = |a, b| 2.0 * dot(a, b).abs().min(1.0).acos();

@@ -26,6 +26,12 @@ pub struct Frontier<'a> {
 }
 
 impl Snapshot {
+    /// `clone` would move the lists' unused room too, which is most of a callback's work.
+    pub(crate) fn copy_from(&mut self, Self { line, rendered, timeline, commands_applied }: &Self) {
+        (self.line, self.rendered, self.commands_applied) = (*line, *rendered, *commands_applied);
+        self.timeline.copy_from(timeline);
+    }
+
     pub fn has_song(&self) -> bool {
         self.timeline.last().is_some()
     }

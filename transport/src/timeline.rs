@@ -114,6 +114,13 @@ pub(crate) struct Timeline {
 }
 
 impl Timeline {
+    pub(crate) fn copy_from(&mut self, Self { segments, committed, following, launches }: &Self) {
+        self.segments.clone_from(segments);
+        self.launches.copy_from(launches);
+        self.following.clone_from(following);
+        self.committed = *committed;
+    }
+
     /// `None` before the first segment.
     pub(crate) fn place_at(&self, frame: StreamFrame) -> Option<Place<'_>> {
         let begun = self.begun_by(frame);

@@ -109,6 +109,7 @@ impl FromStr for Map {
 }
 
 fn span(text: &str) -> Result<Span, String> {
-    let (start, end) = text.split_once("..").ok_or("write a range as in 0..1")?;
+    let (start, end) =
+        text.split_once("..").filter(|_| !text.contains("...")).ok_or("write a range as in 0..1")?;
     Ok([values::finite(start)?, values::finite(end)?])
 }

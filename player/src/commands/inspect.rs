@@ -1,19 +1,29 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use player_motion::{Motion, Pack};
+use player_profiles::Kind;
 use player_profiles::json::Value;
 
 use crate::{inputs, report};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// A rig motion, or a pack of patterns
     motion: PathBuf,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let motion = inputs::rig_motion(&args.motion)?;
+    let description = inputs::document(&args.motion, |document| match Kind::of(&document) {
+        Some(Kind::Patterns) => Ok(Pack::from_json(document)?.contents()),
+        _ => inputs::as_rig_motion(document).map(|motion| describe(&motion)),
+    })?;
+    Ok(report::json(&description)?)
+}
+
+fn describe(motion: &Motion) -> Value {
     let (profile, recording) = (motion.profile(), motion.recording());
-    Ok(report::json(&Value::object([
+    Value::object([
         ("name", recording.name().as_str().into()),
         ("type_uri", profile.type_uri().as_str().into()),
         ("profile_sha256", profile.fingerprint().to_string().into()),
@@ -26,5 +36,5 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         ("end_pip_exclusive", recording.pips().end.0.into()),
         ("clock", recording.clock().to_json()),
         ("provenance", recording.provenance().clone()),
-    ]))?)
+    ])
 }

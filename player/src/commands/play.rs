@@ -3,6 +3,7 @@
 use std::num::NonZeroU16;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::thread::{JoinHandle, spawn};
 
 use anyhow::{Context, Result};
 use player_audio::Notice;
@@ -11,7 +12,7 @@ use player_motion::{Exact, Pip, Seconds};
 use player_transport::{Clip, Frame, Song, Sound, Track};
 
 use super::{playback, stage};
-use crate::inputs::{self, Playable};
+use crate::inputs::{self, Packs, Playable};
 use crate::tempo_source::{self, TempoSource};
 use crate::{progress, report, values};
 
@@ -53,9 +54,23 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let motion_path = args.motion.as_deref().context("--motion is required")?;
-    let decoding = args.audio.clone().map(|path| std::thread::spawn(move || player_audio::decode(&path)));
-    let Playable { name, poses, clock, profile, is_pattern } =
-        progress::show("loading", |progress| inputs::playable(motion_path, args.clip.as_deref(), progress))?;
+    // The song, the motion and the device take about as long as each other, so they are got ready together.
+    let decoding = args.audio.clone().map(|path| spawn(move || player_audio::decode(&path)));
+    let (path, clip) = (motion_path.to_owned(), args.clip);
+    let loading = spawn(move || {
+        progress::show("loading", |progress| {
+            inputs::playable(&mut Packs::new(), &path, clip.as_deref(), progress)
+        })
+    });
+    let output = args.playback.stage.open(args.audio.is_some() || args.playback.click);
+    let format = output.as_ref().ok().map(|output| (output.rate(), output.channels()));
+    let fitting = decoding.map(|decoding| {
+        spawn(move || {
+            let decoded = join(decoding)?;
+            format.map(|(rate, channels)| decoded.conform(rate, channels)).transpose()
+        })
+    });
+    let Playable { name, poses, clock, profile, is_pattern } = join(loading)?;
     let looped = args.looped || is_pattern;
     let source = TempoSource {
         beat_map: args.beat_map,
@@ -70,15 +85,9 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let name = stem.map_or(name, |stem| stem.to_string_lossy().into_owned());
 
     let audio_name = || args.audio.as_deref().unwrap_or(motion_path).display().to_string();
-    let decoded =
-        decoding.map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-    let decoded = decoded.transpose().with_context(audio_name)?;
-    let has_sound = decoded.is_some() || args.playback.click;
-    let output = args.playback.stage.open(has_sound).map_err(stage::with_alternatives)?;
-    let (sound, notices) = match decoded {
-        Some(decoded) => decoded.conform(output.rate(), output.channels()).with_context(audio_name)?,
-        None => (Sound::silence(output.rate()), Vec::new()),
-    };
+    let fitted = fitting.map(join).transpose().with_context(audio_name)?.flatten();
+    let output = output.map_err(stage::with_alternatives)?;
+    let (sound, notices) = fitted.unwrap_or_else(|| (Sound::silence(output.rate()), Vec::new()));
 
     let pips = poses.pips();
     let clip = if looped { Clip::throughout(poses) } else { Clip::once(poses, Pip(0)) };
@@ -117,6 +126,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
     }
     warn_of_gaps(&song, start, (!looped).then_some(pips));
     args.playback.play(output, song, profile)
+}
+
+fn join<T>(thread: JoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 /// `motion` is `None` if it repeats through the whole song.

@@ -42,7 +42,14 @@ impl Args {
         let query = self.oscquery.as_ref().zip(control.as_ref()).map(|(endpoint, control)| {
             let listener = endpoint.resolve().and_then(TcpListener::bind);
             let listener = listener.with_context(|| format!("cannot serve OSCQuery on {endpoint}"))?;
-            anyhow::Ok(oscquery::Port { listener, control: control.local_addr()? })
+            let control = control.local_addr()?;
+            if control.ip().is_loopback() && !listener.local_addr()?.ip().is_loopback() {
+                report::warning(format_args!(
+                    "other computers will see the controls but cannot use them; --control 0.0.0.0:{} lets them",
+                    control.port()
+                ));
+            }
+            anyhow::Ok(oscquery::Port { listener, control })
         });
         Ok(Ports { query: query.transpose()?, control })
     }

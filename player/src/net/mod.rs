@@ -6,4 +6,4 @@ mod route;
 
 pub(crate) use self::endpoint::{Endpoint, POSE_STREAM};
 pub(crate) use self::multicast::{Multicast, join};
-pub(crate) use self::route::{Route, connect_tcp};
+pub(crate) use self::route::{Route, TCP_GIVE_UP_AFTER, connect_tcp};

@@ -14,6 +14,11 @@ pub(crate) struct Multicast {
 }
 
 impl Multicast {
+    pub(super) fn interface_name(&self) -> Option<String> {
+        let given = self.interface.as_ref()?;
+        Some(find(given).map_or_else(|_| given.clone(), |mut entries| entries.swap_remove(0).name))
+    }
+
     pub(super) fn configure(&self, socket: &UdpSocket, group: SocketAddr) -> io::Result<()> {
         let (socket, ttl) = (SockRef::from(socket), self.ttl.unwrap_or(1).into());
         if group.is_ipv4() {

@@ -9,11 +9,14 @@ use player_osc::Framing;
 use socket2::SockRef;
 
 use super::{Endpoint, Multicast};
+use crate::system;
 
 /// Room for several frames of the largest rig, in case the network card is slow to take them.
 const UDP_BUFFER_BYTES: usize = 1 << 20;
 /// Small, because whatever waits here is stale by the time that a slow peer reads it.
 const TCP_BUFFER_BYTES: usize = 1 << 16;
+/// A peer that takes nothing for this long may have lost its cable or its power, which TCP takes minutes to say.
+pub(crate) const TCP_GIVE_UP_AFTER: Duration = Duration::from_secs(3);
 const TCP_PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +28,12 @@ pub(crate) struct Route {
 }
 
 impl Route {
+    /// Equal for two spellings of one place, as far as this computer can tell now. It may wait for a name server.
+    pub(crate) fn identity(&self) -> (Endpoint, Option<String>) {
+        let endpoint = self.endpoint.resolve().map_or_else(|_| self.endpoint.clone(), Endpoint::from);
+        (endpoint, self.multicast.interface_name())
+    }
+
     /// A socket that never blocks. Connecting sends nothing, but fails if there is no way there.
     pub(crate) fn connect_udp(&self, address: SocketAddr) -> io::Result<UdpSocket> {
         let socket = match address {
@@ -56,7 +65,9 @@ pub(crate) fn connect_tcp(address: SocketAddr) -> io::Result<TcpStream> {
     }
     stream.set_nonblocking(true)?;
     stream.set_nodelay(true)?;
-    let _ = SockRef::from(&stream).set_send_buffer_size(TCP_BUFFER_BYTES);
+    let socket = SockRef::from(&stream);
+    let _ = socket.set_send_buffer_size(TCP_BUFFER_BYTES);
+    system::limit_retransmission(&socket, TCP_GIVE_UP_AFTER);
     Ok(stream)
 }
 

@@ -13,8 +13,15 @@ use player_transport::{Clip, Frame, Registry, SampleRate, Song, Sound, Track};
 use super::plan::{At, ClipPlan, Findings, Plan, SongPlan};
 use super::{registry, routing};
 use crate::engine::{Cast, Destination, Entry, Programme};
-use crate::inputs::Playable;
+use crate::inputs::{Packs, Playable};
 use crate::{inputs, report, tempo_source};
+
+/// What one song's clips have opened so far.
+#[derive(Default)]
+struct Cache {
+    motions: HashMap<(PathBuf, Option<String>), Playable>,
+    packs: Packs,
+}
 
 pub(crate) struct Library {
     pub plan: Arc<Plan>,
@@ -41,7 +48,7 @@ impl Library {
         findings.verdict()?;
         for clip in plan.songs.iter().flat_map(|song| &song.clips) {
             if self.profiles[clip.rig].is_none() {
-                let prepared = self.prepare(clip, &mut HashMap::new());
+                let prepared = self.prepare(clip, &mut Cache::default());
                 findings.check(clip.motion.line, prepared);
             }
         }
@@ -96,7 +103,7 @@ impl Library {
     /// Opens every file of a song, so that all of its faults are found. `None` if there is one.
     pub(crate) fn load(&mut self, number: usize, findings: &mut Findings) -> Option<Song> {
         let show = Arc::clone(&self.plan);
-        let (plan, mut cache) = (&show.songs[number], HashMap::new());
+        let (plan, mut cache) = (&show.songs[number], Cache::default());
         let motions: Vec<_> = plan
             .clips
             .iter()
@@ -157,15 +164,11 @@ impl Library {
         Some(sound)
     }
 
-    fn prepare(
-        &mut self,
-        clip: &ClipPlan,
-        cache: &mut HashMap<(PathBuf, Option<String>), Playable>,
-    ) -> Result<Playable> {
+    fn prepare(&mut self, clip: &ClipPlan, Cache { motions: cache, packs }: &mut Cache) -> Result<Playable> {
         let At { line, value: path } = &clip.motion;
         let key = (path.clone(), clip.id.clone());
         if !cache.contains_key(&key) {
-            cache.insert(key.clone(), inputs::playable(path, clip.id.as_deref(), &mut |_, _| {})?);
+            cache.insert(key.clone(), inputs::playable(packs, path, clip.id.as_deref(), &mut |_, _| {})?);
         }
         let prepared = &cache[&key];
         let known = self.profiles[clip.rig]

@@ -15,6 +15,7 @@ use crate::net::{Endpoint, Multicast, Route};
 use crate::values::SEND_RATES;
 
 pub(super) const MAX_OUTPUTS: usize = 256;
+const MAX_RULES: usize = 4096;
 /// Any slower, and the keep-alives could not be on time.
 const DMX_RATES: RangeInclusive<f64> = 10.0..=MAX_DMX_RATE;
 const REFRESHES_MS: RangeInclusive<f64> = 100.0..=3_600_000.0;
@@ -137,6 +138,9 @@ fn dmx(table: &Cursor) -> Option<At<OutputKind>> {
         word if word.trim().eq_ignore_ascii_case("multicast") => (key == "sacn")
             .then_some(None)
             .ok_or("Art-Net has no multicast; give a node's or a broadcast address".into()),
+        number if number.trim().parse::<u32>().is_ok() => {
+            Err(format!("this takes an address, such as \"127.0.0.1\"; did you mean universe = {number}?"))
+        }
         host => Endpoint::with_default_port(&host, protocol.port()).map(Some),
     });
     let is_group = endpoint.as_ref().map(|it| it.value.as_ref().is_none_or(Endpoint::is_multicast));
@@ -156,7 +160,11 @@ fn dmx(table: &Cursor) -> Option<At<OutputKind>> {
 }
 
 fn map<'a, 's>(table: &Cursor<'a, 's>) -> Vec<Cursor<'a, 's>> {
-    let rules = table.tables("map");
+    let mut rules = table.tables("map");
+    if let Some(extra) = rules.get(MAX_RULES) {
+        table.fault(extra.line, format_args!("a map may have {MAX_RULES} entries"));
+        rules.clear();
+    }
     if rules.is_empty() && table.has("map") && !table.has_fault() {
         table.fault(table.line, "map is empty, so this output would send nothing");
     }

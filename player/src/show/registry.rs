@@ -37,7 +37,9 @@ fn entries(object: Value) -> Result<Vec<(String, Value)>> {
 }
 
 fn values(pose: Value, profile: &Profile) -> Result<Vec<(usize, f32)>> {
-    let (mut fields, mut values) = (pose.into_fields()?, Vec::new());
+    let fields = entries(pose)?;
+    let keys: Vec<_> = fields.iter().map(|(key, _)| key.clone()).collect();
+    let (mut fields, mut values) = (Value::Object(fields).into_fields()?, Vec::new());
     for (bone, degrees) in fields.read("rotations", entries)? {
         values.extend(transform(&bone, degrees, profile).within(|| &bone)?);
     }
@@ -45,6 +47,12 @@ fn values(pose: Value, profile: &Profile) -> Result<Vec<(usize, f32)>> {
         for (property, value) in entries(switches).within(|| &bone)? {
             values.push(switch(&bone, &property, value, profile).within(|| format!("{bone} {property}"))?);
         }
+    }
+    // A misspelt `switches` would leave an arm in IK, where the pose cannot be seen.
+    let is_near =
+        |key: &&String| *key != "switches" && strsim::levenshtein(&key.to_lowercase(), "switches") <= 2;
+    if let Some(key) = keys.iter().find(is_near) {
+        return Err(Error::malformed(format!("is {key:?} a misspelling of \"switches\"?")));
     }
     let checked = |(column, value): (usize, f64)| {
         profile.channels()[column]

@@ -1,6 +1,7 @@
 //! Turns outputs into destinations, once the rigs' channels are known.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 
 use player_mapping::{Discovery, DmxProtocol, Levels, Messages};
 use player_profiles::Profile;
@@ -8,7 +9,10 @@ use player_profiles::Profile;
 use super::outputs::MAX_OUTPUTS;
 use super::plan::{At, DmxPlan, Findings, OutputKind, OutputPlan, Plan};
 use crate::engine::{Destination, Payload};
-use crate::net::Route;
+use crate::net::{Endpoint, Route};
+
+/// Finding the likely fix for one takes time, and more than these would not be read.
+const MAX_FAULTY_RULES: usize = 20;
 
 /// Each with the line of its output. The maps of a rig whose profile is unknown stay empty.
 pub(super) fn destinations(
@@ -16,7 +20,7 @@ pub(super) fn destinations(
     profiles: &[Option<&Profile>],
     findings: &mut Findings,
 ) -> Vec<At<Destination>> {
-    let mut router = Router { findings, destinations: Vec::new(), universes: Vec::new() };
+    let mut router = Router { findings, destinations: Vec::new(), universes: Vec::new(), faulty_rules: 0 };
     for (number, output) in plan.outputs.iter().enumerate() {
         let profile = profiles[output.rig];
         match &output.kind {
@@ -24,9 +28,7 @@ pub(super) fn destinations(
             OutputKind::Messages(route, packing, rules) => {
                 let mut messages = Messages::new(*packing);
                 for (rule, profile) in rules.iter().zip(profile.iter().cycle()) {
-                    router
-                        .findings
-                        .check(rule.line, messages.add(&rule.value, &plan.rigs[output.rig], profile));
+                    router.try_rule(rule.line, || messages.add(&rule.value, &plan.rigs[output.rig], profile));
                 }
                 router.add((number, output), route.clone(), Payload::Messages(messages));
             }
@@ -45,7 +47,8 @@ pub(super) fn destinations(
 struct Universe {
     number: u16,
     protocol: DmxProtocol,
-    route: Route,
+    place: (Endpoint, Option<String>),
+    ttl: Option<u8>,
     levels: Levels,
     /// The place of the destination that sends it.
     sender: usize,
@@ -55,9 +58,16 @@ struct Router<'a> {
     findings: &'a mut Findings,
     destinations: Vec<At<Destination>>,
     universes: Vec<Universe>,
+    faulty_rules: usize,
 }
 
 impl Router<'_> {
+    fn try_rule<E: Display>(&mut self, line: usize, add: impl FnOnce() -> Result<(), E>) {
+        if self.faulty_rules < MAX_FAULTY_RULES && self.findings.check(line, add()).is_none() {
+            self.faulty_rules += 1;
+        }
+    }
+
     fn add(&mut self, (output, plan): (usize, &OutputPlan), route: Route, payload: Payload) {
         let OutputPlan { line, rig, lead, rate, .. } = *plan;
         let value = Destination { name: plan.name.clone(), output, rig, route, lead, rate, payload };
@@ -69,35 +79,50 @@ impl Router<'_> {
         for At { line, value: (universe, rule) } in &dmx.rules {
             rules.entry(*universe).or_default().push((*line, rule));
         }
+        let route_to = |endpoint| Route { endpoint, tcp: None, multicast: dmx.multicast.clone() };
+        // A name is looked up once, however many universes go there.
+        let (address, interface) =
+            route_to(dmx.endpoint.clone().unwrap_or(Discovery::group().into())).identity();
         for (universe, rules) in rules.into_iter().take(MAX_OUTPUTS + 1) {
-            let endpoint = dmx.endpoint.clone().unwrap_or_else(|| DmxProtocol::sacn_group(universe).into());
-            let route = Route { endpoint, tcp: None, multicast: dmx.multicast.clone() };
-            let index = self.take_over(universe, dmx.protocol, &route, output.1.line);
-            let levels = &mut self.universes[index].levels;
+            let own_group = Endpoint::from(DmxProtocol::sacn_group(universe));
+            let route = route_to(dmx.endpoint.clone().unwrap_or(own_group.clone()));
+            if dmx.protocol != DmxProtocol::ArtNet
+                && route.endpoint.is_multicast()
+                && route.endpoint != own_group
+            {
+                let cause = format!(
+                    "receivers of universe {universe} listen at {own_group}; write sacn = \"multicast\""
+                );
+                self.findings.warn(output.1.line, cause);
+            }
+            let place = (if dmx.endpoint.is_some() { address.clone() } else { own_group }, interface.clone());
+            let index = self.take_over(universe, dmx, place, output.1.line);
+            let mut levels = std::mem::take(&mut self.universes[index].levels);
             let mut patch = levels.patch();
             for ((line, rule), profile) in rules.into_iter().zip(profile.iter().cycle()) {
-                let assigned = levels.assign(&mut patch, rule, profile, &format!("line {line}"));
-                self.findings.check(line, assigned.map_err(|error| format!("universe {universe}: {error}")));
+                self.try_rule(line, || {
+                    let assigned = levels.assign(&mut patch, rule, profile, &format!("line {line}"));
+                    assigned.map_err(|error| format!("universe {universe}: {error}"))
+                });
             }
+            self.universes[index].levels = levels;
             self.add(output, route, Payload::Dmx { protocol: dmx.protocol, universe, patch, sends: true });
         }
     }
 
     /// Makes the next destination the one that sends a universe, so that it sees what the earlier ones wrote.
-    fn take_over(&mut self, number: u16, protocol: DmxProtocol, route: &Route, line: usize) -> usize {
-        let sender = self.destinations.len();
-        let is_same = |it: &Universe| {
-            (it.number, it.protocol.name(), &it.route.endpoint, &it.route.multicast.interface)
-                == (number, protocol.name(), &route.endpoint, &route.multicast.interface)
-        };
+    fn take_over(
+        &mut self,
+        number: u16,
+        dmx: &DmxPlan,
+        place: (Endpoint, Option<String>),
+        line: usize,
+    ) -> usize {
+        let (sender, protocol, ttl) = (self.destinations.len(), dmx.protocol, dmx.multicast.ttl);
+        let is_same =
+            |it: &Universe| (it.number, it.protocol.name(), &it.place) == (number, protocol.name(), &place);
         let Some(index) = self.universes.iter().position(is_same) else {
-            self.universes.push(Universe {
-                number,
-                protocol,
-                route: route.clone(),
-                levels: Levels::default(),
-                sender,
-            });
+            self.universes.push(Universe { number, protocol, place, ttl, levels: Levels::default(), sender });
             return self.universes.len() - 1;
         };
         let universe = &mut self.universes[index];
@@ -105,7 +130,7 @@ impl Router<'_> {
         if let Payload::Dmx { sends, .. } = &mut earlier.value.payload {
             *sends = false;
         }
-        if (universe.protocol, &universe.route) != (protocol, route) {
+        if (universe.protocol, universe.ttl) != (protocol, ttl) {
             let cause = format!(
                 "line {} sends universe {number} there with another priority or ttl; make them the same",
                 earlier.line
@@ -118,13 +143,9 @@ impl Router<'_> {
     /// sACN asks a source to list its universes on each network that it multicasts to.
     fn add_discovery(&mut self) {
         let mut lists = BTreeMap::<_, (usize, BTreeSet<_>)>::new();
-        for Universe { number, protocol, route, sender, .. } in &self.universes {
-            if *protocol != DmxProtocol::ArtNet && route.endpoint == DmxProtocol::sacn_group(*number).into() {
-                lists
-                    .entry(&route.multicast.interface)
-                    .or_insert((*sender, BTreeSet::new()))
-                    .1
-                    .insert(*number);
+        for Universe { number, protocol, place: (endpoint, interface), sender, .. } in &self.universes {
+            if *protocol != DmxProtocol::ArtNet && *endpoint == DmxProtocol::sacn_group(*number).into() {
+                lists.entry(interface).or_insert((*sender, BTreeSet::new())).1.insert(*number);
             }
         }
         for (sender, universes) in lists.into_values() {

@@ -14,8 +14,6 @@ use crate::net;
 /// Room for the largest frame.
 const QUEUE_BYTES: usize = 1 << 20;
 const WATCH_EVERY: Duration = Duration::from_millis(50);
-/// A peer that takes nothing for this long may have lost its cable or its power, which TCP takes minutes to say.
-const GIVE_UP_AFTER: Duration = Duration::from_secs(3);
 /// A peer that is only slow is said to be behind for this long after each gap, so that the log stays calm.
 const BEHIND_FOR: Duration = Duration::from_secs(5);
 
@@ -107,13 +105,14 @@ fn keep(
         match resolve().and_then(net::connect_tcp).map(|stream| handover.lend(connect(stream))) {
             Ok(Some(connection)) => {
                 watch(&connection, &mut handover, gauge, &mut blocked_at);
+                let is_stale = handover.is_wanted();
+                // Closing it then throws away what is still queued, which would be stale by the time it arrived.
+                let _ =
+                    socket2::SockRef::from(&connection.stream).set_linger(is_stale.then_some(Duration::ZERO));
                 let _ = connection.stream.shutdown(Shutdown::Both);
             }
             Ok(None) => {}
-            Err(error) if error.kind() == ErrorKind::ConnectionRefused => {
-                gauge.set(Condition::NobodyListening)
-            }
-            Err(error) => gauge.set(Condition::Unreachable(error.to_string())),
+            Err(error) => gauge.set(condition_after(&error)),
         }
         sleep(RETRY_EVERY);
     }
@@ -127,9 +126,9 @@ fn watch(
     blocked_at: &mut Option<Instant>,
 ) {
     let mut moved_at = Instant::now();
-    while handover.is_wanted() && moved_at.elapsed() < GIVE_UP_AFTER {
-        if !discard_replies(&connection.stream) {
-            return gauge.set(Condition::NobodyListening);
+    while handover.is_wanted() && moved_at.elapsed() < net::TCP_GIVE_UP_AFTER {
+        if let Err(error) = discard_replies(&connection.stream) {
+            return gauge.set(condition_after(&error));
         }
         let has_blocked = connection.has_blocked.swap(false, Relaxed);
         if connection.has_written.swap(false, Relaxed) || !has_blocked {
@@ -141,12 +140,22 @@ fn watch(
     }
 }
 
-/// Some tools answer every message, and would stop once their answers had piled up. False if the peer has gone.
-fn discard_replies(mut stream: &TcpStream) -> bool {
+/// Some tools answer every message, and would stop once their answers had piled up. An error if the peer has gone.
+fn discard_replies(stream: &TcpStream) -> io::Result<()> {
     const MOST_BYTES: u64 = 1 << 20;
-    match io::copy(&mut (&mut stream).take(MOST_BYTES), &mut io::sink()) {
-        Ok(length) => length == MOST_BYTES,
-        Err(error) => error.kind() == ErrorKind::WouldBlock,
+    match io::copy(&mut stream.take(MOST_BYTES), &mut io::sink()) {
+        Ok(MOST_BYTES) => Ok(()),
+        Ok(_) => Err(ErrorKind::ConnectionReset.into()),
+        Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(()),
+        Err(error) => Err(error),
+    }
+}
+
+fn condition_after(error: &io::Error) -> Condition {
+    match error.kind() {
+        ErrorKind::ConnectionRefused | ErrorKind::ConnectionReset => Condition::NobodyListening,
+        ErrorKind::TimedOut => Condition::Unreachable("it does not answer".into()),
+        _ => Condition::Unreachable(error.to_string()),
     }
 }
 
