@@ -55,7 +55,7 @@ class Ear:
         self._client.connect(feeds[0], self._port)
 
     def close(self, since_ns: int) -> tuple[Any, Any, Any]:
-        """For each period: the seconds from `since_ns` until it is heard, its sample, and if no xrun is near."""
+        """For each period: its time from `since_ns` in seconds, its sample, and whether no xrun is near."""
         self._client.close()
         woke = np.array([at - since_ns for at, _ in self._periods]) / 1e9
         grid, reach = np.arange(len(woke)) * PERIOD / RATE, RATE // 4 // PERIOD

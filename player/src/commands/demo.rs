@@ -46,5 +46,5 @@ pub(crate) fn run(Args { export, playback }: Args) -> Result<()> {
         sections: Vec::new(),
         tracks: vec![Track::new(vec![clip], Vec::new())],
     };
-    playback.play(output, song, Arc::new(dance.profile().clone()))
+    playback.play(output, song, playback::soloist(Arc::new(dance.profile().clone())))
 }

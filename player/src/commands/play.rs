@@ -3,6 +3,7 @@
 use std::num::NonZeroU16;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::thread::{JoinHandle, spawn};
 
 use anyhow::{Context, Result};
@@ -58,9 +59,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let decoding = args.audio.clone().map(|path| spawn(move || player_audio::decode(&path)));
     let (path, clip) = (motion_path.to_owned(), args.clip);
     let loading = spawn(move || {
-        progress::show("loading", |progress| {
+        let motion = progress::show("loading", |progress| {
             inputs::playable(&mut Packs::new(), &path, clip.as_deref(), progress)
-        })
+        })?;
+        anyhow::Ok((playback::soloist(Arc::clone(&motion.profile)), motion))
     });
     let output = args.playback.stage.open(args.audio.is_some() || args.playback.click);
     let format = output.as_ref().ok().map(|output| (output.rate(), output.channels()));
@@ -70,7 +72,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
             format.map(|(rate, channels)| decoded.conform(rate, channels)).transpose()
         })
     });
-    let Playable { name, poses, clock, profile, is_pattern } = join(loading)?;
+    let (cast, Playable { name, poses, clock, is_pattern, .. }) = join(loading)?;
     let looped = args.looped || is_pattern;
     let source = TempoSource {
         beat_map: args.beat_map,
@@ -125,7 +127,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         report::warning(format_args!("{}: {notice}; {way_out}", audio_name()));
     }
     warn_of_gaps(&song, start, (!looped).then_some(pips));
-    args.playback.play(output, song, profile)
+    args.playback.play(output, song, cast)
 }
 
 fn join<T>(thread: JoinHandle<T>) -> T {

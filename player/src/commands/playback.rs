@@ -7,7 +7,7 @@ use player_audio::Output;
 use player_motion::Seconds;
 use player_osc::RigName;
 use player_profiles::Profile;
-use player_transport::Song;
+use player_transport::{Registry, Song};
 
 use super::{destinations, stage};
 use crate::console::Style;
@@ -29,8 +29,13 @@ pub(crate) struct Args {
     pub stage: stage::Args,
 }
 
+/// The one rig of a song that is played by itself.
+pub(super) fn soloist(profile: Arc<Profile>) -> Cast {
+    Cast::new(RigName::default(), profile, Registry::default())
+}
+
 impl Args {
-    pub(super) fn play(&self, output: Output, song: Song, profile: Arc<Profile>) -> Result<()> {
+    pub(super) fn play(&self, output: Output, song: Song, cast: Cast) -> Result<()> {
         let position = self.start.map_or(song.start, |start| output.rate().frame_at(start));
         let (start, end) = (song.seconds_at(position), song.seconds_at(song.end));
         ensure!(
@@ -40,7 +45,7 @@ impl Args {
         );
         let ports = self.stage.listen()?;
         self.stage.announce(&output);
-        let cast = Cast { name: RigName::default(), profile, registry: Arc::default() };
+
         let programme = Programme {
             entries: vec![Entry { name: song.name.clone(), continues: false }],
             destinations: self.destinations.for_rig(&cast)?,

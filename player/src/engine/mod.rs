@@ -22,7 +22,7 @@ use player_mapping::{DmxProtocol, Messages, Patch};
 use player_motion::Seconds;
 use player_osc::RigName;
 use player_profiles::Profile;
-use player_transport::{Frame, Registry, Song};
+use player_transport::{Frame, Registry, Rig, Song};
 
 pub(crate) use self::conductor::VOLUMES;
 pub(crate) use self::link::Condition;
@@ -53,12 +53,27 @@ pub(crate) struct Entry {
     pub continues: bool,
 }
 
-/// A rig of the show.
-#[derive(Clone)]
+/// A rig of the show, with what all its outlets share.
 pub(crate) struct Cast {
     pub name: RigName,
     pub profile: Arc<Profile>,
     pub registry: Arc<Registry>,
+    blending: Arc<Rig>,
+    profile_datagrams: Arc<[Vec<u8>]>,
+}
+
+impl Cast {
+    /// Packing a large profile takes some tens of milliseconds.
+    pub(crate) fn new(name: RigName, profile: Arc<Profile>, registry: Registry) -> Self {
+        let profile_datagrams = player_osc::profile_datagrams(&name, &profile).into();
+        Self {
+            blending: Rig::new(&profile).into(),
+            profile_datagrams,
+            name,
+            profile,
+            registry: registry.into(),
+        }
+    }
 }
 
 /// Somewhere that a rig goes. A DMX output has one for each of its universes.

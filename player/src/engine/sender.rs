@@ -12,7 +12,7 @@ use player_transport::{Feed, HostTime};
 
 use super::lateness::Lateness;
 use super::link::Wire;
-use super::outlet::{Outlet, Source};
+use super::outlet::Outlet;
 use super::{Payload, Programme};
 use crate::system;
 
@@ -87,15 +87,15 @@ impl<W: Wire> Sender<W> {
         run: Run,
     ) -> (Self, Arc<Switches>, FeedExchange) {
         let destinations = &programme.destinations;
-        let sources: Vec<_> = programme.rigs.iter().map(Source::new).collect();
+
         let outlet = |(index, wire): (usize, W)| {
             let destination = &destinations[index];
             let mut streams = destinations[..index].iter().filter(|it| matches!(it.payload, Payload::Poses));
             let announces = streams.all(|earlier| earlier.route != destination.route);
-            Outlet::new(wire, destination, &sources[destination.rig], run, announces)
+            Outlet::new(wire, destination, &programme.rigs[destination.rig], run, announces)
         };
         let leads = destinations.iter().map(|destination| destination.lead.0.to_bits().into()).collect();
-        let holds = sources.iter().map(|_| 0.into()).collect();
+        let holds = programme.rigs.iter().map(|_| 0.into()).collect();
         let switches = Arc::new(Switches { leads, holds, ..Switches::default() });
         // One is offered at a time, and only after the used ones were taken, so at most three are on their way back.
         let ((to_sender, offered_feeds), (used_feeds, used)) =

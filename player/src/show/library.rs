@@ -84,11 +84,7 @@ impl Library {
                 let poses = inputs::document(&plan.path.value, |document| registry::read(document, profile));
                 Some(Registry { poses: findings.check(plan.path.line, poses)?, fade: plan.fade })
             });
-            cast.push(Cast {
-                name: name.clone(),
-                profile: Arc::clone(profile),
-                registry: registry.unwrap_or_default().into(),
-            });
+            cast.push(Cast::new(name.clone(), Arc::clone(profile), registry.unwrap_or_default()));
         }
         cast
     }

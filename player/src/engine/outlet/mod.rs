@@ -7,26 +7,12 @@ use std::sync::Arc;
 use player_mapping::{Discovery, DmxEncoder, MAX_DMX_RATE, MessageEncoder, Patch, Reading};
 use player_motion::{Pip, Seconds};
 use player_osc::Run;
-use player_transport::{Follower, HostTime, Moment, Pacer, PoseKey, Poser, Rig, Snapshot};
+use player_transport::{Follower, HostTime, Moment, Pacer, PoseKey, Poser, Snapshot};
 
 pub(super) use self::stream::Announcer;
 use self::stream::Stream;
 use super::link::Wire;
 use super::{Cast, Destination, Payload};
-
-/// What all the outlets of one rig share.
-pub(super) struct Source<'a> {
-    cast: &'a Cast,
-    rig: Arc<Rig>,
-    chunks: Arc<[Vec<u8>]>,
-}
-
-impl<'a> Source<'a> {
-    pub(super) fn new(cast: &'a Cast) -> Self {
-        let chunks = player_osc::profile_datagrams(&cast.name, &cast.profile).into();
-        Self { cast, rig: Arc::new(Rig::new(&cast.profile)), chunks }
-    }
-}
 
 enum Encoder {
     Stream(Stream),
@@ -50,17 +36,11 @@ pub(super) struct Outlet<W> {
 
 impl<W: Wire> Outlet<W> {
     /// Of several pose streams to one destination, only one `announces` the status.
-    pub(super) fn new(
-        wire: W,
-        destination: &Destination,
-        source: &Source,
-        run: Run,
-        announces: bool,
-    ) -> Self {
+    pub(super) fn new(wire: W, destination: &Destination, cast: &Cast, run: Run, announces: bool) -> Self {
         let dmx_pacer = Pacer::strict(destination.rate.unwrap_or(MAX_DMX_RATE));
         let (encoder, pacer) = match &destination.payload {
             Payload::Poses => {
-                (Encoder::Stream(Stream::new(source, run, announces)), Pacer::new(destination.rate))
+                (Encoder::Stream(Stream::new(cast, run, announces)), Pacer::new(destination.rate))
             }
             Payload::Messages(messages) => {
                 (Encoder::Messages(messages.encoder()), Pacer::new(destination.rate))
@@ -78,7 +58,7 @@ impl<W: Wire> Outlet<W> {
             Encoder::Dmx(..) => true,
             Encoder::Stream(_) | Encoder::Discovery(_) => false,
         };
-        let poser = Poser::new(Arc::clone(&source.rig), Arc::clone(&source.cast.registry), destination.rig);
+        let poser = Poser::new(Arc::clone(&cast.blending), Arc::clone(&cast.registry), destination.rig);
         let follower = Follower::new(destination.lead);
         Self { wire, follower, poser, rig: destination.rig, encoder, follows_clock, pacer }
     }

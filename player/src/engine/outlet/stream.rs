@@ -6,7 +6,7 @@ use player_motion::Seconds;
 use player_osc::{PoseEncoder, Run, Status, StatusEncoder, StatusState};
 use player_transport::{HostTime, Moment, Pacer, State};
 
-use super::Source;
+use crate::engine::Cast;
 use crate::engine::link::Wire;
 
 /// A device that has had nothing to play for this long is reported as `no-audio`.
@@ -61,11 +61,11 @@ pub(super) struct Stream {
 }
 
 impl Stream {
-    pub(super) fn new(source: &Source, run: Run, announces: bool) -> Self {
+    pub(super) fn new(cast: &Cast, run: Run, announces: bool) -> Self {
         Self {
-            encoder: PoseEncoder::new(&source.cast.name, &source.cast.profile, run),
+            encoder: PoseEncoder::new(&cast.name, &cast.profile, run),
             announcer: announces.then(|| Announcer::new(run)),
-            chunks: Arc::clone(&source.chunks),
+            chunks: Arc::clone(&cast.profile_datagrams),
             next_chunk: 0,
             next_chunk_at: HostTime::LONG_AGO,
         }

@@ -76,11 +76,7 @@ fn programme(continues: &[bool], pips: usize, leads: &[f64]) -> Programme {
     };
     Programme {
         entries: continues.iter().enumerate().map(entry).collect(),
-        rigs: vec![Cast {
-            name: RigName::default(),
-            profile: Arc::new(motion(0.0).profile().clone()),
-            registry: Arc::default(),
-        }],
+        rigs: vec![Cast::new(RigName::default(), motion(0.0).profile().clone().into(), Registry::default())],
         destinations: leads.iter().enumerate().map(destination).collect(),
         first_song: song(0, pips),
         first_position: Frame(0),
