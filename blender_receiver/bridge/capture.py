@@ -15,7 +15,7 @@ from ..formats.capture import LONGEST_NUMBER, Budget, FrameRange, check_ranges, 
 from ..formats.documents import Json, canonical, check_output
 from ..formats.profile import Profile, read_profile
 from ..formats.values import Rules, Values
-from ..rig.actions import LAST_FRAME, scene_fps
+from ..rig.actions import LAST_FRAME, range_to_capture, scene_fps
 from ..rig.controls import Controls
 from ..rig.match import find_armature, require_match
 from ..rig.scratch import same_frame
@@ -40,11 +40,11 @@ def capture_action(
     note: Callable[[str], None] = print,
 ) -> Json:
     check_output(output, overwrite, [profile, open_file()])
-    frames = _frame_range(frame_start, frame_end, frame_step, sample_fps)
     rig, wanted = find_armature(armature), read_profile(profile)
     if verdict := require_match(rig, wanted, str(profile)):
         note(verdict)
     restore(rig)  # The receiver may have set its Action aside.
+    frames = _frame_range(range_to_capture(rig), frame_start, frame_end, frame_step, sample_fps)
     sampler, budget = _Sampler(rig, wanted, visual), Budget(wanted)
     with same_frame():
         _refuse_early(sampler, budget, frames)
@@ -67,11 +67,11 @@ def capture_action(
 
 
 def _frame_range(
-    start: float | None, end: float | None, step: float | None, rate: float | None
+    usual: tuple[float, float], start: float | None, end: float | None, step: float | None, rate: float | None
 ) -> FrameRange:
-    scene, fps = bpy.context.scene, Fraction(scene_fps())
-    start = scene.frame_start if start is None else start
-    end = scene.frame_end if end is None else end
+    fps = Fraction(scene_fps())
+    start = usual[0] if start is None else start
+    end = usual[1] if end is None else end
     if not -LAST_FRAME <= start <= end <= LAST_FRAME:
         raise Refusal(
             f"frames {start:g} to {end:g} are no range. --frame-end must not be before --frame-start, "

@@ -1,5 +1,6 @@
 """The bridge commands as operators on the open scene, and their panel."""
 
+import contextlib
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from ..formats.samples import find_player
 from ..formats.skeleton import Bounds
 from ..live.panel import InSidebar
 from ..reporting import Reporting
+from ..rig.actions import range_to_capture
+from ..rig.match import find_armature
 from ..settings import preferences
 from .capture import capture_action
 from .catalogue import catalogue
@@ -21,15 +24,15 @@ from .playback import apply, bake
 from .sources import import_source
 
 
-def _path(text: str) -> Path:
+def user_path(text: str) -> Path:
     return Path(bpy.path.abspath(text))
 
 
-def _player() -> str:
+def player_program() -> str:
     return find_player(bpy.path.abspath(preferences().player_path))
 
 
-class _OnArmature(Reporting):
+class OnArmature(Reporting):
     filename_ext = ".json"
 
     armature: StringProperty(name="Armature", description="Leave empty for the active or only rig")
@@ -39,7 +42,7 @@ class _OnArmature(Reporting):
         self.report({"INFO"}, text)  # type: ignore[attr-defined]
 
 
-class ExportProfile(_OnArmature, ExportHelper, Operator):
+class ExportProfile(OnArmature, ExportHelper, Operator):
     """Write the numbered channels of a rig"""
 
     bl_idname = "player.export_profile"
@@ -63,15 +66,15 @@ class ExportProfile(_OnArmature, ExportHelper, Operator):
             armature=self.armature,
             model=self.model,
             kind=self.kind,
-            output=_path(self.filepath),
-            previous=_path(self.previous) if self.previous else None,
+            output=user_path(self.filepath),
+            previous=user_path(self.previous) if self.previous else None,
             overwrite=True,  # The file browser has asked.
             **bounds,
         )
         return f"Wrote {result['channels']} channels"
 
 
-class CaptureAction(_OnArmature, ExportHelper, Operator):
+class CaptureAction(OnArmature, ExportHelper, Operator):
     """Write the rig's animation as a capture, for `player compile`"""
 
     bl_idname = "player.capture_action"
@@ -88,6 +91,8 @@ class CaptureAction(_OnArmature, ExportHelper, Operator):
 
     def invoke(self, context: Context, event: Event) -> Any:
         self.frame_start, self.frame_end = context.scene.frame_start, context.scene.frame_end
+        with contextlib.suppress(Refusal):  # `run` reports it.
+            self.frame_start, self.frame_end = range_to_capture(find_armature(self.armature))
         return super().invoke(context, event)
 
     def run(self, context: Context) -> str:
@@ -100,8 +105,8 @@ class CaptureAction(_OnArmature, ExportHelper, Operator):
         }
         result = capture_action(
             armature=self.armature,
-            profile=_path(self.profile),
-            output=_path(self.filepath),
+            profile=user_path(self.profile),
+            output=user_path(self.filepath),
             visual=self.visual,
             overwrite=True,
             note=self.note,
@@ -110,7 +115,7 @@ class CaptureAction(_OnArmature, ExportHelper, Operator):
         return f"Captured {result['frames']} frames"
 
 
-class Apply(_OnArmature, ImportHelper, Operator):
+class Apply(OnArmature, ImportHelper, Operator):
     """Put one pip of a motion on the rig, as a new Action"""
 
     bl_idname = "player.apply"
@@ -120,12 +125,12 @@ class Apply(_OnArmature, ImportHelper, Operator):
     pip: IntProperty(name="Pip", description="64 to a beat")
 
     def run(self, context: Context) -> str:
-        motion = _path(self.filepath)
-        result = apply(player=_player(), motion=motion, pip=self.pip, armature=self.armature, note=self.note)
+        motion = user_path(self.filepath)
+        result = apply(player=player_program(), motion=motion, pip=self.pip, armature=self.armature, note=self.note)
         return f'Posed "{result["armature"]}"'
 
 
-class Bake(_OnArmature, ImportHelper, Operator):
+class Bake(OnArmature, ImportHelper, Operator):
     """Put a whole motion on the rig, as a new Action"""
 
     bl_idname = "player.bake"
@@ -138,12 +143,12 @@ class Bake(_OnArmature, ImportHelper, Operator):
 
     def run(self, context: Context) -> str:
         result = bake(
-            player=_player(),
-            motion=_path(self.filepath),
+            player=player_program(),
+            motion=user_path(self.filepath),
             armature=self.armature,
             action_name=self.action_name,
             frame_start=self.frame_start,
-            target_beat_map=_path(self.target_beat_map) if self.target_beat_map else None,
+            target_beat_map=user_path(self.target_beat_map) if self.target_beat_map else None,
             note=self.note,
         )
         return f'Baked "{result["action"]}", to frame {result["frame_end"]:.0f}'
@@ -159,7 +164,7 @@ class ImportSource(Reporting, ImportHelper, Operator):
     filter_glob: StringProperty(default="*.bvh;*.fbx;*.glb;*.gltf", options={"HIDDEN"})
 
     def run(self, context: Context) -> str:
-        result = import_source(path=_path(self.filepath))
+        result = import_source(path=user_path(self.filepath))
         return f"Imported at {result['fps']:.4g} frames a second"
 
 
@@ -172,7 +177,7 @@ class Catalogue(Reporting, ImportHelper, Operator):
     directory: StringProperty(subtype="DIR_PATH")
 
     def run(self, context: Context) -> str:
-        result = catalogue(output_dir=_path(self.directory))
+        result = catalogue(output_dir=user_path(self.directory))
         return f"Wrote {result['metarigs']} metarigs and {result['components']} components"
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import addon_utils
 import bpy
+from bpy.types import Object
 
 from ..errors import Refusal
 from ..formats.documents import Json
@@ -24,33 +25,45 @@ _IMPORTERS: dict[str, _Importer] = {
 }
 
 
-def import_source(*, path: Path) -> Json:
-    """The scene takes the range of what was imported, and the frame rate of a BVH or FBX file."""
+def enable(addon: str) -> None:
+    if not addon_utils.check(addon)[1] and not addon_utils.enable(addon, default_set=True):
+        raise Refusal(f"this Blender lacks the add-on {addon}. Install an official build")
+
+
+def import_file(path: Path, **more_options: object) -> list[Object]:
+    """Into the current scene. Returns the new objects."""
     if path.suffix.lower() not in _IMPORTERS:
         raise Refusal(f"{path}: only .bvh, .fbx, .glb and .gltf files can be imported")
     if not path.is_file():
         raise Refusal(f"{path}: there is no such file")
     addon, group, name, options = _IMPORTERS[path.suffix.lower()]
-    if not addon_utils.check(addon)[1] and not addon_utils.enable(addon, default_set=True):
-        raise Refusal(f"this Blender lacks the importer {addon}. Install an official build")
+    enable(addon)
     scene = bpy.context.scene
-    before, rate = {*bpy.data.objects, *bpy.data.actions}, (scene.render.fps, scene.render.fps_base)
+    before, rate = set(bpy.data.objects), (scene.render.fps, scene.render.fps_base)
     leave_edit_modes()
     with new_data(keep=True):
         try:
-            outcome = getattr(getattr(bpy.ops, group), name)(filepath=str(path.absolute()), **options)
+            importer = getattr(getattr(bpy.ops, group), name)
+            outcome = importer(filepath=str(path.absolute()), **options, **more_options)
             problem = "" if "FINISHED" in outcome else "the importer gave up"
         except RuntimeError as error:
             problem = blender_says(error)
         if problem:
             scene.render.fps, scene.render.fps_base = rate
             raise Refusal(f"{path} does not import: {problem}. Check that it is a whole {name.upper()} file")
+    return [item for item in scene.objects if item not in before]
+
+
+def import_source(*, path: Path) -> Json:
+    """The scene takes the range of what was imported, and the frame rate of a BVH or FBX file."""
+    scene, before = bpy.context.scene, set(bpy.data.actions)
+    imported = import_file(path)
     ranges = [action.frame_range for action in bpy.data.actions if action not in before]
     first = min((start for start, _ in ranges), default=scene.frame_start)
     last = max((end for _, end in ranges), default=scene.frame_end)
     scene.frame_start, scene.frame_end = math.floor(first), math.ceil(last)
     return {
-        "armatures": [item.name for item in scene.objects if item not in before and item.type == "ARMATURE"],
+        "armatures": [item.name for item in imported if item.type == "ARMATURE"],
         "fps": scene_fps(),
         "frame_start": first,
         "frame_end": last,

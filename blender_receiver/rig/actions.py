@@ -1,11 +1,12 @@
 """Writing Actions in bulk, and making one the armature's only animation."""
 
+import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import Action, Object
+from bpy.types import Action, FCurve, Object
 from numpy.typing import NDArray
 
 from ..errors import Refusal
@@ -21,7 +22,20 @@ Curve = tuple[NDArray[np.floating[Any]], NDArray[np.floating[Any]]]
 LAST_FRAME = 1_048_574
 """Blender has no frame further from zero."""
 
-_CONSTANT = 0
+CONSTANT, LINEAR = 0, 1
+"""Interpolations, as `foreach_set` numbers them."""
+
+_TAKE_MARK = "_player_scene_range"
+_BONE_PATH = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]\.?(.*)')
+
+
+class Track(NamedTuple):
+    bone: str
+    path: str
+    array_index: int
+    frames: NDArray[Any]
+    values: NDArray[Any]
+    interpolation: int = CONSTANT
 
 
 def scene_fps() -> float:
@@ -29,10 +43,14 @@ def scene_fps() -> float:
     return float(render.fps / render.fps_base)
 
 
+def bone_path(bone: str, data_path: str = "", *, key: str | None = None) -> str:
+    """To one of a bone's transforms, or to its custom property `key`."""
+    escape = bpy.utils.escape_identifier
+    return f'pose.bones["{escape(bone)}"]' + (f".{data_path}" if key is None else f'["{escape(key)}"]')
+
+
 def _rna_path(channel: Channel) -> str:
-    escape, key = bpy.utils.escape_identifier, channel.custom_key
-    tail = f".{channel.data_path}" if key is None else f'["{escape(key)}"]'
-    return f'pose.bones["{escape(channel.bone)}"]{tail}'
+    return bone_path(channel.bone, channel.data_path, key=channel.custom_key)
 
 
 def write_action(name: str, profile: Profile, curves: Iterable[Curve], first: float, last: float) -> Action:
@@ -42,30 +60,59 @@ def write_action(name: str, profile: Profile, curves: Iterable[Curve], first: fl
     for channel, _ in keyed:
         if not channel.drivable:
             raise Refusal(f"channel {channel.number} ({channel.label}) is not something Blender can key")
+    tracks = (Track(c.bone, _rna_path(c), max(c.array_index, 0), *curve) for c, curve in keyed)
+    return write_tracks(name, profile.model, tracks, last)
+
+
+def write_tracks(name: str, slot_name: str, tracks: Iterable[Track], last: float) -> Action:
+    """The keys are written directly, so no keying preference has a say."""
     action = bpy.data.actions.new(name)
     try:
         action.use_fake_user = True
         holder = action
         if hasattr(action, "slots"):  # From Blender 4.4.
-            slot = action.slots.new("OBJECT", profile.model)
+            slot = action.slots.new("OBJECT", slot_name)
             holder = action.layers.new("Layer").strips.new(type="KEYFRAME").channelbag(slot, ensure=True)
         groups: dict[str, Any] = {}
-        for channel, (frames, values) in keyed:
-            curve = holder.fcurves.new(_rna_path(channel), index=max(channel.array_index, 0))
-            if channel.bone not in groups:
-                groups[channel.bone] = holder.groups.new(channel.bone)
-            curve.group = groups[channel.bone]
+        for bone, path, index, frames, values, interpolation in tracks:
+            curve = holder.fcurves.new(path, index=index)
+            if bone not in groups:
+                groups[bone] = holder.groups.new(bone)
+            curve.group = groups[bone]
             points = np.column_stack((frames, values)).astype(np.float32)
             if points[-1, 0] < np.float32(last):  # So that the Action is as long as the motion.
                 points = np.vstack((points, np.array([last, points[-1, 1]], np.float32)))
             curve.keyframe_points.add(len(points))
             curve.keyframe_points.foreach_set("co", points.ravel())
-            curve.keyframe_points.foreach_set("interpolation", np.full(len(points), _CONSTANT, np.int32))
+            curve.keyframe_points.foreach_set("interpolation", np.full(len(points), interpolation, np.int32))
             curve.update()
     except BaseException:
         bpy.data.actions.remove(action)
         raise
     return action
+
+
+def slot_for(action: Action, armature: Object) -> Any:
+    """The slot that the armature uses, or would. None where Blender has no slots, or the Action has none."""
+    animation = armature.animation_data
+    if animation and animation.action == action and getattr(animation, "action_slot", None):
+        return animation.action_slot
+    slots = [slot for slot in getattr(action, "slots", ()) if slot.target_id_type in ("OBJECT", "UNSPECIFIED")]
+    return next((slot for slot in slots if slot.name_display == armature.name), slots[0] if slots else None)
+
+
+def curves_of(action: Action, armature: Object) -> list[FCurve]:
+    if not hasattr(action, "slots"):
+        return list(action.fcurves)
+    slot = slot_for(action, armature)
+    bags = [strip.channelbag(slot) for layer in action.layers for strip in layer.strips] if slot else []
+    return [curve for bag in bags if bag for curve in bag.fcurves]
+
+
+def bone_and_property(path: str) -> tuple[str | None, str]:
+    """Of a curve's path. The object's own curves have no bone."""
+    match = _BONE_PATH.fullmatch(path)
+    return (bpy.utils.unescape_identifier(match[1]), match[2]) if match else (None, path)
 
 
 def write_take(name: str, take: Take) -> Action:
@@ -76,6 +123,18 @@ def write_take(name: str, take: Take) -> Action:
     return write_action(name, take.profile, curves, start, start + take.seconds * fps)
 
 
+def mark_take(action: Action) -> None:
+    """Note the scene's range on a retargeted Action, for `range_to_capture`."""
+    action[_TAKE_MARK] = bpy.context.scene.frame_start, bpy.context.scene.frame_end
+
+
+def range_to_capture(armature: Object) -> tuple[float, float]:
+    """The scene's range. `retarget` leaves that alone, so until the user sets it the take's own counts."""
+    scene, action = bpy.context.scene, armature.animation_data and armature.animation_data.action
+    span = scene.frame_start, scene.frame_end
+    return tuple(action.frame_range) if action and tuple(action.get(_TAKE_MARK, ())) == span else span
+
+
 def require_editable(armature: Object) -> None:
     if armature.library:
         raise Refusal(f'"{armature.name}" is linked from another file. Make a library override of it')
@@ -84,13 +143,14 @@ def require_editable(armature: Object) -> None:
 def replace_animation(armature: Object, action: Action) -> None:
     """Let `action` alone move the armature. The earlier Action and the NLA tracks stay in the file."""
     restore(armature)
+    slot = slot_for(action, armature)
     animation = armature.animation_data_create()
     animation.use_tweak_mode = False
     if animation.action:
         animation.action.use_fake_user = True
     animation.action = action
-    if hasattr(action, "slots"):
-        animation.action_slot = action.slots[0]
+    if slot:
+        animation.action_slot = slot
     animation.use_nla = False
     animation.action_influence = 1.0
     animation.action_blend_type = "REPLACE"

@@ -7,7 +7,7 @@ import bpy
 from bpy.types import ID, Object
 
 
-def _everything() -> list[ID]:
+def everything() -> list[ID]:
     kinds = [p.identifier for p in bpy.data.bl_rna.properties if p.type == "COLLECTION"]
     return list({item for kind in kinds for item in getattr(bpy.data, kind)})
 
@@ -28,7 +28,7 @@ def select_only(item: Object) -> None:
 @contextlib.contextmanager
 def new_data(*, keep: bool) -> Iterator[None]:
     """Remove the data-blocks made inside if it fails, and unless `keep` also if it succeeds."""
-    before = {item.session_uid for item in _everything()}
+    before = {item.session_uid for item in everything()}
     objects = bpy.context.view_layer.objects
     active, selected = objects.active, objects.selected[:]
     kept = False
@@ -39,7 +39,7 @@ def new_data(*, keep: bool) -> Iterator[None]:
         if not kept:
             if objects.active != active:
                 leave_edit_modes()
-            bpy.data.batch_remove([item for item in _everything() if item.session_uid not in before])
+            bpy.data.batch_remove([item for item in everything() if item.session_uid not in before])
             objects.active = active
             for item in selected:
                 item.select_set(True)

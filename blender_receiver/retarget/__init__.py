@@ -1,0 +1,1 @@
+"""`retarget`: a humanoid take on the controls of a Rigify human."""

@@ -1,0 +1,44 @@
+"""The bone map as a document that users can edit."""
+
+from pathlib import Path
+
+from ..body.roles import REQUIRED, ROLES, Roles
+from ..body.skeleton import Skeleton
+from ..errors import Refusal
+from ..formats.documents import Json, read_json
+
+_FORMAT = "player.bone-map"
+
+
+def document(skeleton: Skeleton, roles: Roles) -> Json:
+    """A needed part that has no bone is null, ready to be filled in."""
+    shown = [role for role in ROLES if role in roles or role in REQUIRED]
+    bones = {role: skeleton.names[roles[role]] if role in roles else None for role in shown}
+    return {"format": _FORMAT, "version": 1, "bones": bones}
+
+
+def edited(skeleton: Skeleton, roles: Roles, path: Path) -> Roles:
+    """`roles`, with the changes in the file: a map, or a whole result of `retarget` that has one."""
+    try:
+        roles = dict(roles)
+        for role, bone in _entries(read_json(path)).items():
+            if role not in ROLES:
+                raise Refusal(f'"{role}" is not a part. They are spelled as in {", ".join(ROLES[:8])}, index.01.L')
+            if bone is None:
+                roles.pop(role, None)
+            elif bone in skeleton.names:
+                roles[role] = skeleton.names.index(bone)
+            else:
+                raise Refusal(f'{role}: the take has no bone "{bone}". It has {", ".join(skeleton.names)}')
+    except Refusal as problem:
+        raise Refusal(f"{path}: {problem}") from None
+    return roles
+
+
+def _entries(value: object) -> Json:
+    value = value.get("bone_map", value) if isinstance(value, dict) else None
+    if not isinstance(value, dict) or value.get("format") != _FORMAT or not isinstance(value.get("bones"), dict):
+        raise Refusal(f'not a bone map, which is {{"format": "{_FORMAT}", "version": 1, "bones": {{...}}}}')
+    if value.get("version") != 1:
+        raise Refusal("only version 1 of the bone map is supported")
+    return dict(value["bones"])

@@ -1,0 +1,96 @@
+"""The `retarget` command."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ..body.humanoid import Humanoid
+from ..body.roles import find_roles
+from ..body.skeleton import Performance
+from ..body.vectors import UP, about, signed_angle, turned
+from ..bridge.blend import open_file
+from ..errors import Refusal
+from ..formats.documents import Json
+from ..rig.actions import mark_take, replace_animation, require_editable, scene_fps, write_tracks
+from ..rig.guard import workshop
+from ..rig.mannequin import add_mannequin
+from ..rig.match import find_armature, scene_armatures
+from ..rig.presets import generate, presets
+from ..rig.scratch import new_data, select_only
+from . import bone_map as maps
+from .controls import rigify_human, solve, tracks
+from .dancer import Dancer
+from .measure import measure
+from .source import IMPORTED, read_take, upright
+
+
+def retarget(
+    *,
+    player: str | None,
+    source: Path,
+    armature: str | None = None,
+    bone_map: Path | None = None,
+    action_name: str | None = None,
+    up: str | None = None,
+    source_fps: float | None = None,
+    face_front: bool = False,
+    note: Callable[[str], None] = print,
+) -> Json:
+    has_rig = bool(scene_armatures() or open_file())
+    if has_rig:  # Before the take, which is slower to refuse.
+        rigify_human(find_armature(armature))
+    take = read_take(source, player, up, source_fps, note)
+    body = _recognise(take, source, bone_map, note)
+    if source.suffix.lower() in IMPORTED:
+        take = upright(take, body, up)
+    with new_data(keep=True):
+        target = find_armature(armature) if has_rig else _basic_human(armature or "rig", note)
+        require_editable(target)
+        rig = rigify_human(target)
+        dancer = Dancer(_facing(take, body, rig) if face_front else take, body, scene_fps())
+        pose, frames = solve(dancer, target, rig), np.arange(1.0, dancer.count + 1)
+        with workshop(target) as shop:
+            action = write_tracks(action_name or source.stem, target.name, tracks(target, pose, frames), frames[-1])
+            replace_animation(target, action)
+            figures = measure(dancer, target, rig, pose, frames)
+            shop.keep(action)
+    mark_take(action)
+    replace_animation(target, action)
+    if bpy.context.scene.frame_end < dancer.count and has_rig:
+        note(f"The take runs to frame {dancer.count}. The scene's range is as it was, to {bpy.context.scene.frame_end}")
+    if figures["limb_error_degrees"]["mean"] > 5 or figures["foot_slide_cm"] > 2:
+        note("warning: the rig follows the take poorly. Check the bone map, and any constraints added to the rig")
+    summary = {"armature": target.name, "action": action.name, "fps": dancer.fps}
+    span = {"frame_start": 1, "frame_end": dancer.count}
+    return summary | span | figures | {"bone_map": maps.document(take.skeleton, body.roles)}
+
+
+def _recognise(take: Performance, source: Path, bone_map: Path | None, note: Callable[[str], None]) -> Humanoid:
+    roles = find_roles(take.skeleton)
+    if bone_map:
+        roles = maps.edited(take.skeleton, roles, bone_map)
+    try:
+        return Humanoid(take.skeleton, roles)
+    except Refusal as problem:
+        note(f"Its bones: {', '.join(take.skeleton.names)}")
+        note(f"The map so far: {json.dumps(maps.document(take.skeleton, roles), ensure_ascii=False)}")
+        raise Refusal(f"{source}: {problem}. If the take has them, name them in a --bone-map") from None
+
+
+def _facing(take: Performance, body: Humanoid, rig: Humanoid) -> Performance:
+    """Turned to start facing the way that the rig does."""
+    left = take.places[0, body.roles["thigh.L"]] - take.places[0, body.roles["thigh.R"]]
+    turn = about(UP, signed_angle(left, rig.facing.left, UP))
+    return Performance(take.skeleton, turn @ take.turns, turned(turn, take.places))
+
+
+def _basic_human(name: str, note: Callable[[str], None]) -> Object:
+    rig = generate(next(preset for preset in presets() if preset.model == "Basic.basic_human"), name)
+    add_mannequin(rig, along_bones=True)
+    select_only(rig)
+    note("The scene has no armature, so Rigify's basic human was built")
+    return rig

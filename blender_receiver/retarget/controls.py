@@ -1,0 +1,91 @@
+"""What `retarget` knows of Rigify's human: where its controls go, and which switches that takes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from bpy.types import Bone, Object
+from mathutils import Matrix
+
+from ..body.humanoid import Humanoid
+from ..body.roles import SIDES, both
+from ..body.vectors import Array, inverse, turned
+from ..errors import Refusal
+from ..rig.actions import Track
+from ..rig.figure import humanoid_of, is_rigify
+from ..rig.keys import controls_of, rotation_tracks, switch_defaults, switch_track, vector_tracks
+from .dancer import Dancer
+from .legs import place_legs
+from .transfer import SPINE, Pose, turn_arms, turn_trunk
+
+_NEEDED = ["torso", *SPINE, "neck", "head", *both("shoulder", "upper_arm_fk", "forearm_fk", "hand_fk")]
+_NEEDED += both("upper_arm_parent", "thigh_parent", "foot_ik", "thigh_ik_target", "ORG-toe")
+
+_ROOT = 1
+"""Among the parents that a control can switch between."""
+_ARM = {"IK_FK": 1, "FK_limb_follow": 0}
+_LEG = {"IK_FK": 0, "FK_limb_follow": 0, "IK_Stretch": 0, "IK_parent": _ROOT, "pole_vector": 1, "pole_parent": _ROOT}
+_SWITCHES = {
+    "torso": {"neck_follow": 1, "head_follow": 1, "torso_parent": _ROOT},
+    **dict.fromkeys(both("upper_arm_parent"), _ARM),
+    **dict.fromkeys(both("thigh_parent"), _LEG),
+}
+
+
+def rigify_human(armature: Object) -> Humanoid:
+    way_out = "Generate a rig from Rigify's Human or Basic Human, and choose it with --armature"
+    if not is_rigify(armature):
+        raise Refusal(f'"{armature.name}" is not a generated Rigify rig. {way_out}')
+    if missing := [name for name in _NEEDED if name not in armature.pose.bones]:
+        raise Refusal(f'"{armature.name}" lacks the bones {", ".join(missing)}. {way_out}')
+    return humanoid_of(armature)
+
+
+def solve(dancer: Dancer, armature: Object, rig: Humanoid) -> Pose:
+    bones, pose = armature.data.bones, Pose()
+    turn_trunk(dancer, rig, pose)
+    turn_arms(dancer, rig, pose, {bone.name: np.array(bone.matrix_local)[:3, :3] for bone in bones})
+
+    def from_torso(point: Array) -> Array:
+        """A point of the pelvis, down through the controls that carry it."""
+        chain = "torso", SPINE[1], SPINE[0]
+        heads = [*(np.array(bones[name].head_local) for name in chain), point]
+        return np.sum([turned(pose.turns[c], heads[i + 1] - heads[i]) for i, c in enumerate(chain)], axis=0)
+
+    travel = (dancer.at("thigh.L") + dancer.at("thigh.R")) / 2 * rig.leg_length / dancer.body.leg_length
+    travel[:, :2] += rig.between("thigh")[:2] - travel[0, :2]
+    torso = travel - from_torso(rig.between("thigh"))
+    hips = {side: torso + from_torso(rig.at(f"thigh.{side}")) for side in SIDES}
+    pose.places["torso"] = torso + place_legs(dancer, rig, pose, hips)
+    return pose
+
+
+def tracks(armature: Object, pose: Pose, frames: Array) -> Iterator[Track]:
+    """The pose, the switches, and a key at rest for whatever else has been moved and would spoil them."""
+    first = frames[:1]
+    for control in controls_of(armature):
+        name, rest = control.name, np.array(control.bone.matrix_local)[:3, :3]
+        if name in pose.own_turns:
+            yield from rotation_tracks(control, frames, inverse(rest) @ pose.own_turns[name] @ rest)
+        elif control.matrix_basis.to_quaternion().angle > 1e-6:
+            yield from rotation_tracks(control, first, [np.eye(3)])
+        if name in pose.places:
+            yield from vector_tracks(control, "location", frames, _locations(control.bone, pose.places[name]))
+        elif any(control.location):
+            yield from vector_tracks(control, "location", first, np.zeros((1, 3)))
+        if control.scale[:] != (1, 1, 1):
+            yield from vector_tracks(control, "scale", first, np.ones((1, 3)))
+        for key in switch_defaults(control).keys() & _SWITCHES.get(name, {}).keys():
+            yield switch_track(control, key, first[0], _SWITCHES[name][key])
+
+
+def _locations(bone: Bone, places: Array) -> Array:
+    """For a control that only the root carries. Its location may be along its own axes or its parent's."""
+    parent = bone.parent.matrix_local if bone.parent else Matrix()
+    steps = [
+        bone.convert_local_to_pose(
+            Matrix.Translation(axis), bone.matrix_local, parent_matrix=parent, parent_matrix_local=parent
+        ).translation
+        - bone.head_local
+        for axis in np.eye(3)
+    ]
+    return turned(np.linalg.inv(np.array(steps).T), places - np.array(bone.head_local))

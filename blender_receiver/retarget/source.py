@@ -1,0 +1,159 @@
+"""Reading a take, at the scene's frame rate and with Z up."""
+
+import math
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ..body.humanoid import Humanoid
+from ..body.skeleton import Performance, Skeleton
+from ..body.vectors import UP, Array, dot, from_quaternion, inverse, nearest_rotation, snapped, swing, turned, unit
+from ..bridge.sources import import_file
+from ..errors import Refusal
+from ..formats.documents import read_json
+from ..formats.profile import Profile, parse_profile
+from ..formats.samples import find_player, run_player
+from ..formats.skeleton import SKELETAL_ADAPTER, joints
+from ..rig.actions import scene_fps
+from ..rig.figure import skeleton_of
+from ..rig.guard import workshop
+
+MOST_FRAMES = 50_000
+
+IMPORTED = ".fbx", ".glb", ".gltf"
+"""By Blender. BVH goes through `player import`, which knows that format's traps."""
+
+
+def read_take(
+    path: Path, player: str | None, up: str | None, fps: float | None, note: Callable[[str], None]
+) -> Performance:
+    suffix = path.suffix.lower()
+    if suffix == ".bvh":
+        with tempfile.TemporaryDirectory() as folder:
+            capture = Path(folder, "capture.json")
+            # Of the importer's choices, only these are options here too.
+            lines: list[str] = []
+            run_player(player or find_player(), "import", {"output": capture, "up": up, "fps": fps}, lines.append, path)
+            for line in lines:
+                if not line.startswith(("  --scale", "  --offsets", "  --first-frame keep")):
+                    note(line.replace("--fps ", "--source-fps ").replace("--first-frame drop ", "first frame dropped:"))
+            return _from_capture(capture, path)
+    if suffix not in (*IMPORTED, ".json"):
+        raise Refusal(f"{path}: a take is a .bvh, .fbx, .glb or .gltf file, or a capture from `player import`")
+    if fps:
+        raise Refusal(f"{path} has its own times. --source-fps is for a BVH file whose header is wrong")
+    return _from_capture(path, path) if suffix == ".json" else _through_blender(path)
+
+
+def _times(seconds: float, fps: float, path: Path) -> Array:
+    count = math.floor(seconds * fps + 0.01) + 1
+    if count > MOST_FRAMES:
+        raise Refusal(f"{path} would be {count:,} frames long, and the limit is {MOST_FRAMES:,}. Cut the take")
+    return np.arange(count) / fps
+
+
+def _from_capture(capture: Path, origin: Path) -> Performance:
+    try:
+        document = read_json(capture)
+        if not isinstance(document, dict) or document.get("format") != "dancerudiments.rig-capture":
+            raise Refusal("not a capture. `player import` makes one from a BVH file")
+        profile = parse_profile(document.get("profile"))
+        times, rows = (np.array(document.get(key), float) for key in ("frame_times_seconds", "frames"))
+        if times.ndim != 1 or rows.shape != (len(times), len(profile.channels)) or not np.isfinite(rows).all():
+            raise ValueError
+        skeleton = _capture_skeleton(profile)
+    except (TypeError, ValueError):
+        raise Refusal(f"{origin}: its frames do not fit its times and channels. Import the take again") from None
+    except Refusal as problem:
+        raise Refusal(f"{origin}: {problem}") from None
+    wanted = times[0] + _times(times[-1] - times[0], scene_fps(), origin)
+    position = np.interp(wanted, times, np.arange(len(times)))
+    before, after = rows[np.floor(position).astype(int)], rows[np.ceil(position).astype(int)]
+    share = (position % 1)[:, None]
+    columns = {(c.bone, c.data_path, c.array_index): c.number - 1 for c in profile.channels}
+
+    def sampled(bone: str, path: str, neutral: list[float]) -> Array:
+        picks = [columns.get((bone, path, index), -1) for index in range(len(neutral))]
+        if min(picks) < 0:
+            return np.tile(neutral, (len(wanted), 1))
+        start, end = before[:, picks], after[:, picks]
+        if path == "rotation_quaternion":
+            end = end * np.where(dot(start, end) < 0, -1, 1)[:, None]
+        return np.asarray(start + (end - start) * share)
+
+    count = len(skeleton.names)
+    turns, places = np.empty((len(wanted), count, 3, 3)), np.empty((len(wanted), count, 3))
+    for joint, (name, parent) in enumerate(zip(skeleton.names, skeleton.parents, strict=True)):
+        turns[:, joint] = from_quaternion(sampled(name, "rotation_quaternion", [1.0, 0.0, 0.0, 0.0]))
+        places[:, joint] = skeleton.heads[joint] + sampled(name, "location", [0.0, 0.0, 0.0])
+        if parent >= 0:
+            turns[:, joint] = turns[:, parent] @ turns[:, joint]
+            offset = places[:, joint] - skeleton.heads[parent]
+            places[:, joint] = places[:, parent] + turned(turns[:, parent], offset)
+    return Performance(skeleton, turns, places)
+
+
+def _capture_skeleton(profile: Profile) -> Skeleton:
+    found = joints(profile) if profile.source.get("adapter") == SKELETAL_ADAPTER else []
+    rests = np.array([joint.rest_matrix for joint in found]).reshape(-1, 4, 4)
+    index = {joint.name: number for number, joint in enumerate(found)}
+    parents = [-1 if joint.parent is None else index[joint.parent] for joint in found]
+    in_order = all(parent < joint for joint, parent in enumerate(parents))
+    if not (found and in_order and np.allclose(rests[:, :3, :3], np.eye(3))):
+        raise Refusal("this capture is not from `player import`. Give the take's own file")
+    return Skeleton(list(index), parents, rests[:, :3, 3])
+
+
+def _through_blender(path: Path) -> Performance:
+    fps = scene_fps()
+    with workshop() as shop:
+        imported = import_file(path)
+        armatures = [item for item in imported if item.type == "ARMATURE"]
+        if not armatures:
+            raise Refusal(f"{path} has no skeleton. Export the take with its armature")
+        armature = max(armatures, key=lambda item: (bool(_ranges(item)), len(item.data.bones)))
+        if not (ranges := _ranges(armature)):
+            raise Refusal(f"{path} has a skeleton but no animation. Export the take with its animation")
+        bpy.data.batch_remove([item for item in imported if item.type == "MESH" and not item.children])
+        first, last = min(start for start, _ in ranges), max(end for _, end in ranges)
+        own_fps = scene_fps()  # An FBX file has set it.
+        skeleton = skeleton_of(armature)
+        bones = [armature.pose.bones[name] for name in skeleton.names]
+        matrices = []
+        for frame in first + _times((last - first) / own_fps, fps, path) * own_fps:
+            shop.scene.frame_set(math.floor(frame), subframe=frame % 1)
+            matrices.append(np.array(armature.matrix_world) @ np.array([bone.matrix for bone in bones]))
+        rests = np.array([bone.bone.matrix_local for bone in bones])
+        # The object's turn and scale stand a Y-up skeleton in centimetres upright, so they are part of its rest.
+        placing = np.array(armature.matrix_world)[:3, :3]
+    posed = np.array(matrices)
+    if not np.isfinite(posed).all():
+        raise Refusal(f"{path} has keys that are not numbers. Export the take again")
+    turns = nearest_rotation(posed[..., :3, :3]) @ inverse(nearest_rotation(placing @ rests[:, :3, :3]))
+    at_rest = Skeleton(skeleton.names, skeleton.parents, turned(placing, skeleton.heads))
+    return Performance(at_rest, turns, posed[..., :3, 3])
+
+
+def _ranges(item: Object | None) -> list[tuple[float, float]]:
+    """Of the Actions on an object and on those that carry it."""
+    if item is None:
+        return []
+    action = item.animation_data and item.animation_data.action
+    return ([action.frame_range[:]] if action else []) + _ranges(item.parent)
+
+
+def upright(take: Performance, body: Humanoid, up: str | None) -> Performance:
+    """For a file that names the wrong axis as up. A dancer who merely lies down rests another way."""
+    if up:
+        axis = np.eye(3)["xyz".index(up[-1])] * (-1 if up.startswith("-") else 1)
+    else:
+        chest, hips = (take.places[:, body.roles[role]] for role in ("upper_arm.L", "thigh.L"))
+        axis = snapped(unit(chest - hips).mean(axis=0), 45)
+        if dot(axis, body.facing.up) < 0.99:
+            return take
+    turn = swing(axis, UP)
+    return Performance(take.skeleton, turn @ take.turns, turned(turn, take.places))

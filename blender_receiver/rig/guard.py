@@ -1,0 +1,129 @@
+"""The one guard under which the animator's tools work, so that each leaves the scene as it found it."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import ID, Object, Scene
+
+from ..errors import Refusal
+from .scratch import everything, leave_edit_modes
+
+_TRANSFORMS = {"location": 3, "rotation_quaternion": 4, "rotation_euler": 3, "rotation_axis_angle": 4, "scale": 3}
+# In the order in which they can be set.
+_ANIMATION = "action", "action_slot", "use_nla", "action_influence", "action_blend_type", "action_extrapolation"
+
+
+class _Stance:
+    """An object's place, pose and choice of animation, with any changes that are not keyed yet."""
+
+    def __init__(self, item: Object) -> None:
+        self._item, self._hidden = item, item.hide_viewport
+        self._own = {path: getattr(item, path)[:] for path in _TRANSFORMS}
+        bones = item.pose.bones if item.pose else ()
+        self._pose = {path: self._read(path) for path in _TRANSFORMS} if bones else {}
+        self._switches = [(b.name, k, v) for b in bones for k, v in b.items() if isinstance(v, int | float)]
+        animation = item.animation_data
+        names = [name for name in (*_ANIMATION, "use_tweak_mode") if hasattr(animation, name)]
+        self._animation: dict[str, Any] = {name: getattr(animation, name) for name in names}
+        self._fake_user = bool(animation and animation.action and animation.action.use_fake_user)
+
+    def _read(self, path: str) -> Any:
+        values = np.empty(len(self._item.pose.bones) * _TRANSFORMS[path], np.float32)
+        self._item.pose.bones.foreach_get(path, values)
+        return values
+
+    def restore_animation(self) -> None:
+        item, wanted = self._item, self._animation
+        if item.animation_data and not wanted:
+            item.animation_data_clear()
+        elif any(getattr(item.animation_data, name) != value for name, value in wanted.items()):
+            for name, value in wanted.items():
+                # Tweak mode brings its own Action, and going back into it gives that back.
+                if not (wanted["use_tweak_mode"] and name in _ANIMATION[:2]):
+                    if getattr(item.animation_data, name) != value:
+                        setattr(item.animation_data, name, value)
+                elif name == "action":
+                    item.animation_data.action = None
+            if wanted["action"]:
+                wanted["action"].use_fake_user = self._fake_user
+
+    def restore_pose(self) -> None:
+        item = self._item
+        if item.hide_viewport != self._hidden:
+            item.hide_viewport = self._hidden
+        for path, value in self._own.items():
+            if getattr(item, path)[:] != value:
+                setattr(item, path, value)
+        for path, values in self._pose.items():
+            if not np.array_equal(self._read(path), values):
+                item.pose.bones.foreach_set(path, values)
+                item.update_tag()
+        for bone, key, value in self._switches:
+            if item.pose.bones[bone][key] != value:
+                item.pose.bones[bone][key] = value
+                item.update_tag()
+
+
+class Workshop:
+    """A scratch scene, which is the current one while the guard lasts."""
+
+    def __init__(self, home: Scene, scene: Scene, before: set[int]) -> None:
+        self.home, self.scene = home, scene
+        self._before = before
+
+    def made(self) -> list[ID]:
+        return [item for item in everything() if item.session_uid not in self._before]
+
+    def keep(self, *items: ID) -> None:
+        """These outlast the guard. Call it last, when nothing more can fail."""
+        self._before.update(item.session_uid for item in items)
+
+
+def show_scene(scene: Scene) -> None:
+    if bpy.context.window is None:
+        raise Refusal("this needs a window's context. Run it from the sidebar, or with `player blender`")
+    bpy.context.window.scene = scene
+
+
+@contextlib.contextmanager
+def workshop(*guests: Object, scene: Scene | None = None, copy: bool = False) -> Iterator[Workshop]:
+    """Work in an empty scene with `guests` in it, in a `copy` of the current scene, or in `scene`.
+
+    The user's frame, range, selection, mode and render settings are then never touched. Afterwards all
+    new data goes, and the objects that were shared get their poses and their Actions back.
+    """
+    home, layer = bpy.context.scene, bpy.context.view_layer
+    stances = [_Stance(item) for item in {*home.objects, *guests}]
+    before = {item.session_uid for item in everything()}
+    scene = scene or (home.copy() if copy else _like(home))
+    shop = Workshop(home, scene, before)
+    try:
+        for guest in guests:
+            if guest.name not in scene.objects:
+                scene.collection.objects.link(guest)
+            if guest.hide_viewport:  # Blender would not evaluate it.
+                guest.hide_viewport = False
+        show_scene(scene)
+        yield shop
+    finally:
+        if bpy.context.view_layer.objects.active in shop.made():
+            leave_edit_modes()
+        if bpy.context.window:
+            bpy.context.window.scene, bpy.context.window.view_layer = home, layer
+        for stance in stances:
+            stance.restore_animation()
+        bpy.data.batch_remove(shop.made())
+        layer.update()  # This plays the Actions again, over any pose that was not keyed.
+        for stance in stances:
+            stance.restore_pose()
+        layer.update()
+
+
+def _like(home: Scene) -> Scene:
+    scene = bpy.data.scenes.new("Player scratch")
+    scene.render.fps, scene.render.fps_base = home.render.fps, home.render.fps_base
+    scene.frame_current = home.frame_current
+    return scene
