@@ -1,16 +1,18 @@
 """Registering everything with Blender, and taking it all away again."""
 
 import bpy
-from bpy.props import CollectionProperty
+from bpy.props import CollectionProperty, StringProperty
 
+from .animator import operators as animator
 from .bridge import operators as bridge
 from .errors import Refusal
 from .live import operators as live
 from .live import runtime
 from .live.panel import LivePanel
+from .posing import operators as posing
 from .settings import Preferences, RigLink, preferences
 
-_CLASSES = Preferences, RigLink, *live.CLASSES, LivePanel, *bridge.CLASSES
+_CLASSES = Preferences, RigLink, *live.CLASSES, LivePanel, *bridge.CLASSES, *posing.CLASSES, *animator.CLASSES
 # Reloading scripts discards this module, so the address waits in a place that is Blender's own.
 _RESUME = "player_receiver_address"
 
@@ -19,6 +21,7 @@ def register() -> None:
     for cls in _CLASSES:
         bpy.utils.register_class(cls)
     bpy.types.Scene.player_links = CollectionProperty(type=RigLink)
+    setattr(bpy.types.WindowManager, animator.REPORT, StringProperty())
     runtime.add_handlers()
     address = bpy.app.driver_namespace.pop(_RESUME, None)
     if __package__ in bpy.context.preferences.addons and not bpy.app.background:
@@ -38,5 +41,6 @@ def unregister() -> None:
     finally:
         runtime.remove_handlers()
         del bpy.types.Scene.player_links
+        delattr(bpy.types.WindowManager, animator.REPORT)
         for cls in reversed(_CLASSES):
             bpy.utils.unregister_class(cls)

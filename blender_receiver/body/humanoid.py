@@ -10,7 +10,21 @@ from . import words
 from .limbs import ARM, Kind
 from .roles import FINGERS, REQUIRED, Roles, both
 from .skeleton import Skeleton
-from .vectors import Array, across, axes, degrees_between, dot, length, snapped, unit
+from .vectors import (
+    Array,
+    about,
+    across,
+    axes,
+    degrees_between,
+    dot,
+    inverse,
+    length,
+    signed_angle,
+    snapped,
+    swing,
+    turned,
+    unit,
+)
 
 
 @dataclass(frozen=True)
@@ -36,11 +50,18 @@ class Humanoid:
         if missing := [role for role in REQUIRED if role not in self.roles]:
             raise Refusal(f"no bone was found for {', '.join(missing)}")
         spans = [both("thigh"), both("upper_arm")]
-        for upper, lower in ("upper_arm", "forearm"), ("forearm", "hand"), ("thigh", "shin"), ("shin", "foot"):
+        for upper, lower in (
+            ("upper_arm", "forearm"),
+            ("forearm", "hand"),
+            ("thigh", "shin"),
+            ("shin", "foot"),
+        ):
             spans += map(list, zip(both(upper), both(lower), strict=True))
         for one, other in spans:
             if self.skeleton.coincide(self.roles[one], self.roles[other]):
-                raise Refusal(f'{one} ("{self.name(one)}") and {other} ("{self.name(other)}") are in one place')
+                raise Refusal(
+                    f'{one} ("{self.name(one)}") and {other} ("{self.name(other)}") are in one place'
+                )
 
     def name(self, role: str) -> str:
         return self.skeleton.names[self.roles[role]]
@@ -49,7 +70,7 @@ class Humanoid:
         return np.asarray(self.skeleton.heads[self.roles[role]])
 
     def between(self, part: str) -> Array:
-        return (self.at(f"{part}.L") + self.at(f"{part}.R")) / 2
+        return np.asarray(self.at(f"{part}.L") + self.at(f"{part}.R")) / 2
 
     def bones(self, kind: Kind, side: str) -> tuple[Array, Array]:
         """A limb's upper and lower bone, as vectors."""
@@ -71,7 +92,9 @@ class Humanoid:
     @cached_property
     def stands(self) -> bool:
         """Whether the rest pose is a person's. Some skeletons rest with every bone along one axis."""
-        trunk, legs = (self.between(a) - self.between(b) for a, b in (("upper_arm", "thigh"), ("thigh", "foot")))
+        trunk, legs = (
+            self.between(a) - self.between(b) for a, b in (("upper_arm", "thigh"), ("thigh", "foot"))
+        )
         return bool(degrees_between(trunk, legs) < 35)
 
     @cached_property
@@ -97,7 +120,18 @@ class Humanoid:
         upper, lower = self.bones(kind, side)
         usual = np.cross(upper, self.chest_facing.forward if kind == ARM else -self.facing.forward)
         seen = np.cross(upper, lower)
-        return unit(seen if degrees_between(upper, lower) > 3 and degrees_between(seen, usual) < 60 else usual)
+        return unit(
+            seen if degrees_between(upper, lower) > 3 and degrees_between(seen, usual) < 60 else usual
+        )
+
+    def bend(self, kind: Kind, side: str, upper: Array, lower: Array, hinge: Array) -> tuple[Array, Array]:
+        """The turns that point a limb's bones along `upper` and `lower`, with its joint's axis on `hinge`."""
+        (rest_upper, rest_lower), rest_hinge = self.bones(kind, side), self.hinge(kind, side)
+        first = axes(upper, hinge) @ inverse(axes(rest_upper, rest_hinge))
+        # Closing the hinge first keeps a tightly folded limb from twisting.
+        hinge = turned(first, rest_hinge)
+        closed = about(hinge, signed_angle(turned(first, rest_lower), lower, hinge)) @ first
+        return first, swing(turned(closed, rest_lower), lower) @ closed
 
     def wrist(self, side: str) -> int:
         """The joint that turns the palm. CMU's wrist only twists, and a second joint in its place bends."""

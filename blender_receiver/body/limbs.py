@@ -45,7 +45,9 @@ def by_name(skeleton: Skeleton, kind: Kind, side: str) -> Limb:
     if middle is None or (upper := _above(skeleton, middle)) is None:
         return []
     if end is None:
-        end = next((joint for joint in main_line(skeleton, middle) if _above(skeleton, joint) == middle), None)
+        end = next(
+            (joint for joint in main_line(skeleton, middle) if _above(skeleton, joint) == middle), None
+        )
     if words.side(skeleton.names[upper]) != side:
         return []
     return [upper, middle] if end is None else [upper, middle, end]
@@ -94,4 +96,6 @@ def by_shape(skeleton: Skeleton) -> list[tuple[Limb, Limb]]:
         if all(limb[0] not in carries and taken.isdisjoint(skeleton.lineage(limb[0])) for limb in limbs):
             chosen.append(limbs)
     # The arms are the pair that hangs further from the root.
-    return sorted(chosen[:2], key=lambda pair: len(skeleton.lineage(skeleton.fork(pair[0][0], pair[1][0]) or 0)))
+    return sorted(
+        chosen[:2], key=lambda pair: len(skeleton.lineage(skeleton.fork(pair[0][0], pair[1][0]) or 0))
+    )

@@ -133,7 +133,9 @@ def _find_fingers(skeleton: Skeleton, hand: int) -> dict[str, list[int]]:
     lines = [limbs.main_line(skeleton, child) for child in skeleton.children[hand]]
     if not found and len(lines) == len(FINGERS):
         thumb = min(lines, key=lambda line: skeleton.distance(line[-1], hand))
-        others = sorted((line for line in lines if line != thumb), key=lambda o: skeleton.distance(o[0], thumb[0]))
+        others = sorted(
+            (line for line in lines if line != thumb), key=lambda o: skeleton.distance(o[0], thumb[0])
+        )
         # A first bone that starts near the wrist lies in the palm.
         others = [o[skeleton.distance(o[0], hand) < skeleton.distance(o[0], o[:2][-1]) :] for o in others]
         found = dict(zip(FINGERS, [thumb, *others], strict=True))

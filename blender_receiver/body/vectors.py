@@ -77,7 +77,9 @@ def swing(start: Array, end: Array) -> Array:
     start, end = np.broadcast_arrays(unit(start), unit(end))
     real = 1 + dot(start, end)[..., None]
     any_square = np.cross(start, np.array([0.36, 0.48, 0.8]))
-    return from_quaternion(np.concatenate((real, np.where(real < 1e-12, any_square, np.cross(start, end))), -1))
+    return from_quaternion(
+        np.concatenate((real, np.where(real < 1e-12, any_square, np.cross(start, end))), -1)
+    )
 
 
 def signed_angle(start: Array, end: Array, axis: Array) -> Array:

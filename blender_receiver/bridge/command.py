@@ -12,8 +12,13 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
+from ..animator.preflight import preflight
+from ..audit.command import audit
 from ..errors import Refusal, printable
 from ..formats.documents import Json
+from ..posing.command import pose
+from ..preview.command import preview
+from ..retarget.command import retarget
 from .blend import check_new_blend, open_blend, save_new_blend, show_all_actions
 from .capture import capture_action
 from .catalogue import catalogue
@@ -30,8 +35,14 @@ _COMMANDS: dict[str, Callable[..., Json]] = {
     "import-source": import_source,
     "catalogue": catalogue,
     "record": record,
+    "preflight": preflight,
+    "retarget": retarget,
+    "pose": pose,
+    "audit": audit,
+    "preview": preview,
 }
 _PATHS = {"blend", "save", "path", "output", "output_dir", "previous", "profile", "motion", "target_beat_map"}
+_PATHS |= {"source", "bone_map", "character", "prop", "registry", "still", "export", "audio", "beat_map"}
 
 
 def _note(text: str) -> None:

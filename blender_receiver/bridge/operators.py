@@ -126,7 +126,9 @@ class Apply(OnArmature, ImportHelper, Operator):
 
     def run(self, context: Context) -> str:
         motion = user_path(self.filepath)
-        result = apply(player=player_program(), motion=motion, pip=self.pip, armature=self.armature, note=self.note)
+        result = apply(
+            player=player_program(), motion=motion, pip=self.pip, armature=self.armature, note=self.note
+        )
         return f'Posed "{result["armature"]}"'
 
 

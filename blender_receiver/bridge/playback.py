@@ -62,7 +62,7 @@ def bake(
     return _key(samples, frames, action_name or samples.name, armature, motion, note)
 
 
-def _curves(rows: Values, frames: Values) -> Iterator[Curve]:
+def changes(rows: Values, frames: Values) -> Iterator[Curve]:
     """A constant key that repeats the one before changes nothing, and most do."""
     for values in rows.T.astype(np.float32, order="C"):
         changes = np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1])))
@@ -87,7 +87,7 @@ def _key(
         require_editable(rig)
         if verdict := require_match(rig, profile, str(motion)):
             note(verdict)
-        action = write_action(name, profile, _curves(samples.rows, frames), frames[0], frames[-1])
+        action = write_action(name, profile, changes(samples.rows, frames), frames[0], frames[-1])
     replace_animation(rig, action)
     return {
         "armature": rig.name,

@@ -1,11 +1,13 @@
 """Strict JSON in, canonical JSON out."""
 
+import contextlib
 import hashlib
 import json
 import math
 import os
 import secrets
-from collections.abc import Iterable
+import tempfile
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -71,6 +73,19 @@ def check_output(path: Path, overwrite: bool, inputs: Iterable[Path | None] = ()
         raise Refusal(f"{path} is also an input. Write to another file")
     if not overwrite:
         raise Refusal(f"{path} exists. Choose another name, or replace it with --overwrite")
+
+
+@contextlib.contextmanager
+def staged(folder: Path) -> Iterator[Path]:
+    """A hidden folder to write in. Its files move into `folder` only if all goes well."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as stage:
+            yield Path(stage).absolute()
+            for file in Path(stage).iterdir():
+                file.replace(folder / file.name)
+    except OSError as error:
+        raise Refusal(f"{folder} cannot be written to: {error.strerror}") from None
 
 
 def write_document(path: Path, parts: Iterable[bytes]) -> None:

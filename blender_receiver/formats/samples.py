@@ -39,12 +39,12 @@ def find_player(preferred: str = "") -> str:
 
 
 def run_player(
-    player: str, command: str, options: dict[str, object], note: Callable[[str], None], *files: Path
+    player: str, command: str, options: dict[str, object], note: Callable[[str], None], *arguments: Path | str
 ) -> bytes:
     """Its standard output. Options that are None are left out."""
     flags = [f"--{flag}={value}" for flag, value in options.items() if value is not None]
     try:
-        done = subprocess.run([player, command, *flags, "--", *files], capture_output=True, check=False)
+        done = subprocess.run([player, command, *flags, "--", *arguments], capture_output=True, check=False)
     except OSError as error:
         raise Refusal(f"{player} does not run: {error.strerror}") from None
     complaint = " ".join(done.stderr.decode(errors="replace").split())

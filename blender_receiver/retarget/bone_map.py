@@ -23,7 +23,9 @@ def edited(skeleton: Skeleton, roles: Roles, path: Path) -> Roles:
         roles = dict(roles)
         for role, bone in _entries(read_json(path)).items():
             if role not in ROLES:
-                raise Refusal(f'"{role}" is not a part. They are spelled as in {", ".join(ROLES[:8])}, index.01.L')
+                raise Refusal(
+                    f'"{role}" is not a part. They are spelled as in {", ".join(ROLES[:8])}, index.01.L'
+                )
             if bone is None:
                 roles.pop(role, None)
             elif bone in skeleton.names:
@@ -37,7 +39,11 @@ def edited(skeleton: Skeleton, roles: Roles, path: Path) -> Roles:
 
 def _entries(value: object) -> Json:
     value = value.get("bone_map", value) if isinstance(value, dict) else None
-    if not isinstance(value, dict) or value.get("format") != _FORMAT or not isinstance(value.get("bones"), dict):
+    if (
+        not isinstance(value, dict)
+        or value.get("format") != _FORMAT
+        or not isinstance(value.get("bones"), dict)
+    ):
         raise Refusal(f'not a bone map, which is {{"format": "{_FORMAT}", "version": 1, "bones": {{...}}}}')
     if value.get("version") != 1:
         raise Refusal("only version 1 of the bone map is supported")

@@ -21,6 +21,7 @@ from ..rig.mannequin import add_mannequin
 from ..rig.match import find_armature, scene_armatures
 from ..rig.presets import generate, presets
 from ..rig.scratch import new_data, select_only
+from ..rig.silence import restore
 from . import bone_map as maps
 from .controls import rigify_human, solve, tracks
 from .dancer import Dancer
@@ -50,26 +51,31 @@ def retarget(
     with new_data(keep=True):
         target = find_armature(armature) if has_rig else _basic_human(armature or "rig", note)
         require_editable(target)
+        restore(target)  # The receiver may have set its Action aside.
         rig = rigify_human(target)
         dancer = Dancer(_facing(take, body, rig) if face_front else take, body, scene_fps())
         pose, frames = solve(dancer, target, rig), np.arange(1.0, dancer.count + 1)
         with workshop(target) as shop:
-            action = write_tracks(action_name or source.stem, target.name, tracks(target, pose, frames), frames[-1])
+            action = write_tracks(
+                action_name or source.stem, target.name, tracks(target, pose, frames), frames[-1]
+            )
             replace_animation(target, action)
             figures = measure(dancer, target, rig, pose, frames)
             shop.keep(action)
     mark_take(action)
     replace_animation(target, action)
     if bpy.context.scene.frame_end < dancer.count and has_rig:
-        note(f"The take runs to frame {dancer.count}. The scene's range is as it was, to {bpy.context.scene.frame_end}")
+        note(f"The take runs to frame {dancer.count}, past the scene's range, which is left as it was")
     if figures["limb_error_degrees"]["mean"] > 5 or figures["foot_slide_cm"] > 2:
-        note("warning: the rig follows the take poorly. Check the bone map, and any constraints added to the rig")
+        note("warning: the rig follows the take poorly. Check the bone map, and the rig's constraints")
     summary = {"armature": target.name, "action": action.name, "fps": dancer.fps}
     span = {"frame_start": 1, "frame_end": dancer.count}
     return summary | span | figures | {"bone_map": maps.document(take.skeleton, body.roles)}
 
 
-def _recognise(take: Performance, source: Path, bone_map: Path | None, note: Callable[[str], None]) -> Humanoid:
+def _recognise(
+    take: Performance, source: Path, bone_map: Path | None, note: Callable[[str], None]
+) -> Humanoid:
     roles = find_roles(take.skeleton)
     if bone_map:
         roles = maps.edited(take.skeleton, roles, bone_map)

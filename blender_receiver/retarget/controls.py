@@ -23,7 +23,14 @@ _NEEDED += both("upper_arm_parent", "thigh_parent", "foot_ik", "thigh_ik_target"
 _ROOT = 1
 """Among the parents that a control can switch between."""
 _ARM = {"IK_FK": 1, "FK_limb_follow": 0}
-_LEG = {"IK_FK": 0, "FK_limb_follow": 0, "IK_Stretch": 0, "IK_parent": _ROOT, "pole_vector": 1, "pole_parent": _ROOT}
+_LEG = {
+    "IK_FK": 0,
+    "FK_limb_follow": 0,
+    "IK_Stretch": 0,
+    "IK_parent": _ROOT,
+    "pole_vector": 1,
+    "pole_parent": _ROOT,
+}
 _SWITCHES = {
     "torso": {"neck_follow": 1, "head_follow": 1, "torso_parent": _ROOT},
     **dict.fromkeys(both("upper_arm_parent"), _ARM),
@@ -49,7 +56,7 @@ def solve(dancer: Dancer, armature: Object, rig: Humanoid) -> Pose:
         """A point of the pelvis, down through the controls that carry it."""
         chain = "torso", SPINE[1], SPINE[0]
         heads = [*(np.array(bones[name].head_local) for name in chain), point]
-        return np.sum([turned(pose.turns[c], heads[i + 1] - heads[i]) for i, c in enumerate(chain)], axis=0)
+        return np.asarray(sum(turned(pose.turns[c], heads[i + 1] - heads[i]) for i, c in enumerate(chain)))
 
     travel = (dancer.at("thigh.L") + dancer.at("thigh.R")) / 2 * rig.leg_length / dancer.body.leg_length
     travel[:, :2] += rig.between("thigh")[:2] - travel[0, :2]

@@ -48,7 +48,7 @@ class Dancer:
         return unit(middle - upper), unit(end - middle)
 
     def hinge(self, kind: Kind, side: str) -> Array:
-        """The elbow's or knee's axis as the upper bone carries it. The take shows it, unless it never bends."""
+        """The elbow's or knee's axis, carried by the upper bone. The take shows it, if it ever bends."""
         turn = self.turn(f"{kind.roles[0]}.{side}")
         seen = turned(inverse(turn), np.cross(*self.directions(kind, side))).mean(axis=0)
         return turned(turn, unit(seen + 0.03 * self.body.hinge(kind, side)))
@@ -61,7 +61,9 @@ class Dancer:
     def trunk(self, share: float) -> Array:
         """The axes of `Facing` for the spine, at a share of the way from the hips to the chest."""
         body, joints = self.body, self.body.spine
-        points = np.array([body.between("thigh"), *body.skeleton.heads[joints[1:]], body.between("upper_arm")])
+        points = np.array(
+            [body.between("thigh"), *body.skeleton.heads[joints[1:]], body.between("upper_arm")]
+        )
         lengths = length(np.diff(points, axis=0))
         middles = np.cumsum(lengths) - lengths / 2 + 1e-9 * np.arange(len(joints))
         position = np.interp(middles[0] + share * (middles[-1] - middles[0]), middles, range(len(joints)))
@@ -89,7 +91,7 @@ class Dancer:
         return found
 
     def sole(self, side: str) -> Array:
-        """Columns: up from the sole, and towards the toes. Rest poses seldom have a flat foot; standing does."""
+        """Columns: up from the sole, and towards the toes. A flat foot is surer in the take than at rest."""
         body, turn, toe = self.body, self.turn(f"foot.{side}"), f"toe.{side}"
         left = turned(inverse(turn), self.hinge(LEG, side)).mean(axis=0)
         toes = body.at(toe) - body.at(f"foot.{side}") if toe in body.roles else None

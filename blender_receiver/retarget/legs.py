@@ -22,7 +22,7 @@ from ..body.vectors import (
 )
 from .contacts import Foot, floor_height, pin
 from .dancer import Dancer
-from .transfer import Pose, bend_limb
+from .transfer import Pose
 
 _STRAIGHTEST = 0.9995
 """Of its length. IK cannot tell which way a straighter knee points."""
@@ -40,7 +40,9 @@ class _Leg:
     def overreach(self) -> Array:
         """How far the hip would have to move for the leg to reach its foot."""
         span = self.foot.ankle - self.hip
-        return np.asarray(unit(span) * np.maximum(length(span) - _STRAIGHTEST * sum(self.lengths), 0)[:, None])
+        return np.asarray(
+            unit(span) * np.maximum(length(span) - _STRAIGHTEST * sum(self.lengths), 0)[:, None]
+        )
 
 
 def place_legs(dancer: Dancer, rig: Humanoid, pose: Pose, hips: dict[str, Array]) -> Array:
@@ -56,9 +58,11 @@ def place_legs(dancer: Dancer, rig: Humanoid, pose: Pose, hips: dict[str, Array]
     planted = np.array([leg.foot.planted for leg in legs])[..., None]
     pinning = np.array([leg.foot.ankle for leg in legs]) - free
     mean = (pinning * planted).sum(axis=0) / np.maximum(planted.sum(axis=0), 1)
-    shift = _smooth(_bridged(mean, planted.any(axis=0)[:, 0], np.inf), dancer.fps)
+    shift = _smooth(_bridged(mean, legs[0].foot.planted | legs[1].foot.planted, np.inf), dancer.fps)
     for leg, ankle, moved in zip(legs, free, pinning, strict=True):
-        leg.foot.ankle = ankle + shift + _bridged(moved - shift, leg.foot.planted, _RETURN_SECONDS * dancer.fps)
+        leg.foot.ankle = (
+            ankle + shift + _bridged(moved - shift, leg.foot.planted, _RETURN_SECONDS * dancer.fps)
+        )
         leg.foot.ankle[:, 2] -= np.minimum(leg.foot.clearance, 0) * ~leg.foot.planted
         leg.hip = leg.hip - drop + shift
     shift += _within_reach(legs, dancer.fps)
@@ -117,13 +121,15 @@ def _finish(dancer: Dancer, rig: Humanoid, pose: Pose, leg: _Leg) -> None:
     span = foot.ankle - leg.hip
     kneewards = unit(np.cross(span, dancer.bend_axis(LEG, side)))
     knee = middle_joint(leg.hip, foot.ankle, leg.lengths, kneewards)
-    thigh, shin = bend_limb(rig, LEG, side, knee - leg.hip, foot.ankle - knee, np.cross(kneewards, span))
+    thigh, shin = rig.bend(LEG, side, knee - leg.hip, foot.ankle - knee, np.cross(kneewards, span))
 
     # Toes bend as the take's do, and further where they would go through the floor.
     left = unit(np.cross(rig.facing.up, foot.to_ball))
     forward, toe_length = np.cross(left, rig.facing.up), 0.6 * length(foot.to_ball)
     room = foot.ankle[:, 2] + turned(foot.turn, foot.to_ball)[:, 2] - rig.at(f"toe.{side}")[2]
-    level = signed_angle(turned(foot.turn, forward), np.cross(turned(foot.turn, left), UP), turned(foot.turn, left))
+    level = signed_angle(
+        turned(foot.turn, forward), np.cross(turned(foot.turn, left), UP), turned(foot.turn, left)
+    )
     clear = level + np.arcsin(np.clip(room / toe_length, 0, 1))
     bend = np.minimum(dancer.toe_bend(side), np.where(room < toe_length, clear, np.inf))
     toe = foot.turn @ about(left, np.clip(bend, np.radians(-75), np.radians(25)))

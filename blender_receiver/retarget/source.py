@@ -11,7 +11,18 @@ from bpy.types import Object
 
 from ..body.humanoid import Humanoid
 from ..body.skeleton import Performance, Skeleton
-from ..body.vectors import UP, Array, dot, from_quaternion, inverse, nearest_rotation, snapped, swing, turned, unit
+from ..body.vectors import (
+    UP,
+    Array,
+    dot,
+    from_quaternion,
+    inverse,
+    nearest_rotation,
+    snapped,
+    swing,
+    turned,
+    unit,
+)
 from ..bridge.sources import import_file
 from ..errors import Refusal
 from ..formats.documents import read_json
@@ -37,13 +48,25 @@ def read_take(
             capture = Path(folder, "capture.json")
             # Of the importer's choices, only these are options here too.
             lines: list[str] = []
-            run_player(player or find_player(), "import", {"output": capture, "up": up, "fps": fps}, lines.append, path)
+            run_player(
+                player or find_player(),
+                "import",
+                {"output": capture, "up": up, "fps": fps},
+                lines.append,
+                path,
+            )
             for line in lines:
                 if not line.startswith(("  --scale", "  --offsets", "  --first-frame keep")):
-                    note(line.replace("--fps ", "--source-fps ").replace("--first-frame drop ", "first frame dropped:"))
+                    note(
+                        line.replace("--fps ", "--source-fps ").replace(
+                            "--first-frame drop ", "first frame dropped:"
+                        )
+                    )
             return _from_capture(capture, path)
     if suffix not in (*IMPORTED, ".json"):
-        raise Refusal(f"{path}: a take is a .bvh, .fbx, .glb or .gltf file, or a capture from `player import`")
+        raise Refusal(
+            f"{path}: a take is a .bvh, .fbx, .glb or .gltf file, or a capture from `player import`"
+        )
     if fps:
         raise Refusal(f"{path} has its own times. --source-fps is for a BVH file whose header is wrong")
     return _from_capture(path, path) if suffix == ".json" else _through_blender(path)
@@ -52,7 +75,9 @@ def read_take(
 def _times(seconds: float, fps: float, path: Path) -> Array:
     count = math.floor(seconds * fps + 0.01) + 1
     if count > MOST_FRAMES:
-        raise Refusal(f"{path} would be {count:,} frames long, and the limit is {MOST_FRAMES:,}. Cut the take")
+        raise Refusal(
+            f"{path} would be {count:,} frames long, and the limit is {MOST_FRAMES:,}. Cut the take"
+        )
     return np.arange(count) / fps
 
 
@@ -63,11 +88,17 @@ def _from_capture(capture: Path, origin: Path) -> Performance:
             raise Refusal("not a capture. `player import` makes one from a BVH file")
         profile = parse_profile(document.get("profile"))
         times, rows = (np.array(document.get(key), float) for key in ("frame_times_seconds", "frames"))
-        if times.ndim != 1 or rows.shape != (len(times), len(profile.channels)) or not np.isfinite(rows).all():
+        if (
+            times.ndim != 1
+            or rows.shape != (len(times), len(profile.channels))
+            or not np.isfinite(rows).all()
+        ):
             raise ValueError
         skeleton = _capture_skeleton(profile)
     except (TypeError, ValueError):
-        raise Refusal(f"{origin}: its frames do not fit its times and channels. Import the take again") from None
+        raise Refusal(
+            f"{origin}: its frames do not fit its times and channels. Import the take again"
+        ) from None
     except Refusal as problem:
         raise Refusal(f"{origin}: {problem}") from None
     wanted = times[0] + _times(times[-1] - times[0], scene_fps(), origin)
@@ -128,7 +159,7 @@ def _through_blender(path: Path) -> Performance:
             shop.scene.frame_set(math.floor(frame), subframe=frame % 1)
             matrices.append(np.array(armature.matrix_world) @ np.array([bone.matrix for bone in bones]))
         rests = np.array([bone.bone.matrix_local for bone in bones])
-        # The object's turn and scale stand a Y-up skeleton in centimetres upright, so they are part of its rest.
+        # The object's turn and scale stand a Y-up skeleton upright, so they are part of its rest.
         placing = np.array(armature.matrix_world)[:3, :3]
     posed = np.array(matrices)
     if not np.isfinite(posed).all():

@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..body.humanoid import Humanoid
-from ..body.limbs import ARM, Kind
+from ..body.limbs import ARM
 from ..body.roles import FINGERS, SIDES, finger_roles, rigify_name
 from ..body.vectors import (
     Array,
     about,
-    axes,
     degrees_between,
     inverse,
     nearest_rotation,
@@ -60,21 +59,11 @@ def turn_trunk(dancer: Dancer, rig: Humanoid, pose: Pose) -> None:
     pose.turn("head", head, "neck")
 
 
-def bend_limb(rig: Humanoid, kind: Kind, side: str, upper: Array, lower: Array, hinge: Array) -> tuple[Array, Array]:
-    """The turns that point a limb's two bones along `upper` and `lower`, with its joint's axis on `hinge`."""
-    rest_upper, rest_lower = rig.bones(kind, side)
-    first = axes(upper, hinge) @ inverse(axes(rest_upper, rig.hinge(kind, side)))
-    # Closing the hinge first keeps a tightly folded limb from twisting.
-    hinge, carried = turned(first, rig.hinge(kind, side)), turned(first, rest_lower)
-    closed = about(hinge, signed_angle(carried, lower, hinge)) @ first
-    return first, swing(turned(closed, rest_lower), lower) @ closed
-
-
 def turn_arms(dancer: Dancer, rig: Humanoid, pose: Pose, bone_axes: dict[str, Array]) -> None:
     """`bone_axes` has each of the rig's bones at rest."""
     for side in SIDES:
         pose.turn(f"shoulder.{side}", _shoulder(dancer, rig, pose.turns[SPINE[3]], side), SPINE[3])
-        upper, lower = bend_limb(rig, ARM, side, *dancer.directions(ARM, side), dancer.hinge(ARM, side))
+        upper, lower = rig.bend(ARM, side, *dancer.directions(ARM, side), dancer.hinge(ARM, side))
         hand = dancer.take.turns[:, dancer.body.wrist(side)] @ dancer.body.hand_axes(side)
         pose.turn(f"upper_arm_fk.{side}", upper, f"shoulder.{side}")
         pose.turn(f"forearm_fk.{side}", lower, f"upper_arm_fk.{side}")

@@ -97,7 +97,9 @@ def slot_for(action: Action, armature: Object) -> Any:
     animation = armature.animation_data
     if animation and animation.action == action and getattr(animation, "action_slot", None):
         return animation.action_slot
-    slots = [slot for slot in getattr(action, "slots", ()) if slot.target_id_type in ("OBJECT", "UNSPECIFIED")]
+    slots = [
+        slot for slot in getattr(action, "slots", ()) if slot.target_id_type in ("OBJECT", "UNSPECIFIED")
+    ]
     return next((slot for slot in slots if slot.name_display == armature.name), slots[0] if slots else None)
 
 

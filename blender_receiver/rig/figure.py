@@ -21,7 +21,9 @@ def skeleton_of(armature: Object) -> Skeleton:
     """In the armature's own space."""
     bones = sorted(armature.data.bones, key=lambda bone: len(bone.parent_recursive))
     index = {bone.name: number for number, bone in enumerate(bones)}
-    heads, tails = (np.array([getattr(b, end) for b in bones]).reshape(-1, 3) for end in ("head_local", "tail_local"))
+    heads, tails = (
+        np.array([getattr(b, end) for b in bones]).reshape(-1, 3) for end in ("head_local", "tail_local")
+    )
     return Skeleton(list(index), [index[b.parent.name] if b.parent else -1 for b in bones], heads, tails)
 
 

@@ -11,9 +11,22 @@ from bpy.types import ID, Object, Scene
 from ..errors import Refusal
 from .scratch import everything, leave_edit_modes
 
-_TRANSFORMS = {"location": 3, "rotation_quaternion": 4, "rotation_euler": 3, "rotation_axis_angle": 4, "scale": 3}
+_TRANSFORMS = {
+    "location": 3,
+    "rotation_quaternion": 4,
+    "rotation_euler": 3,
+    "rotation_axis_angle": 4,
+    "scale": 3,
+}
 # In the order in which they can be set.
-_ANIMATION = "action", "action_slot", "use_nla", "action_influence", "action_blend_type", "action_extrapolation"
+_ANIMATION = (
+    "action",
+    "action_slot",
+    "use_nla",
+    "action_influence",
+    "action_blend_type",
+    "action_extrapolation",
+)
 
 
 class _Stance:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 import bpy
-from bpy.types import Bone, Material, Object
+from bpy.types import Bone, Collection, Material, Object
 from mathutils import Vector
 
 _SIDES = 14
@@ -27,7 +27,7 @@ class _Limb(NamedTuple):
     """The child that it leads to, where limbs run from joint to joint."""
 
 
-def add_mannequin(armature: Object, along_bones: bool) -> None:
+def add_mannequin(armature: Object, along_bones: bool, collection: Collection | None = None) -> None:
     """Mocap bones point anywhere, so without `along_bones` the limbs run from joint to joint."""
     bones = [
         bone
@@ -63,7 +63,18 @@ def add_mannequin(armature: Object, along_bones: bool) -> None:
         figure.vertex_groups.new(name=name).add(indices, 1.0, "REPLACE")
     figure.parent = armature
     figure.modifiers.new("Armature", "ARMATURE").object = armature
-    armature.users_collection[0].objects.link(figure)
+    (collection or armature.users_collection[0]).objects.link(figure)
+
+
+def meshes_of(armature: Object) -> list[Object]:
+    """Those that it deforms or carries."""
+    carried = set(armature.children_recursive)
+    return [
+        item
+        for item in bpy.context.scene.objects
+        if item.type == "MESH"
+        and (item in carried or any(m.type == "ARMATURE" and m.object == armature for m in item.modifiers))
+    ]
 
 
 def _limbs(bone: Bone, along_bones: bool) -> list[_Limb]:

@@ -5,7 +5,7 @@ and the Action keeps a user, so that not even an auto-save loses it.
 """
 
 import bpy
-from bpy.types import Object
+from bpy.types import Action, Object
 
 _NOTE = "_player_silenced"
 
@@ -28,6 +28,12 @@ def silence(armature: Object) -> None:
         note["slot"] = slot.identifier if slot else ""
     animation.action = None
     animation.use_nla = False
+
+
+def own_action(armature: Object) -> Action | None:
+    """Even while it is set aside."""
+    animation = armature.animation_data
+    return (animation and animation.action) or armature.get(_NOTE, {}).get("action")
 
 
 def restore(armature: Object) -> None:

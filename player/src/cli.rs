@@ -4,8 +4,8 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    beats, blender, blender_rows, channels, check, compile, demo, devices, import, inspect, looping, monitor,
-    package, play, profile, recording, rehearse, sample, show, sources,
+    beats, blender, channels, check, compile, demo, devices, import, inspect, looping, monitor, package,
+    play, profile, recording, rehearse, sample, show, sources,
 };
 
 /// Plays a rig motion in time with a song, and streams its poses over OSC.
@@ -51,9 +51,11 @@ enum Command {
     Channels(channels::Args),
     /// Write the Blender extension, or run its bridge without a window
     #[command(subcommand)]
-    Blender(blender::Command),
+    Blender(Box<blender::Command>),
     #[command(hide = true)]
-    BlenderRows(blender_rows::Args),
+    BlenderRows(blender::rows::Args),
+    #[command(hide = true)]
+    BlenderSong(blender::song::Args),
     /// Turn a BVH file into a capture
     Import(import::Args),
     /// Turn a capture into a motion, on beats
@@ -87,7 +89,8 @@ impl Cli {
             Some(Command::Profile(args)) => profile::run(&args),
             Some(Command::Channels(args)) => channels::run(&args),
             Some(Command::Blender(command)) => blender::run(&command),
-            Some(Command::BlenderRows(args)) => blender_rows::run(&args),
+            Some(Command::BlenderRows(args)) => blender::rows::run(&args),
+            Some(Command::BlenderSong(args)) => blender::song::run(&args),
             Some(Command::Import(args)) => import::run(&args),
             Some(Command::Compile(args)) => compile::run(*args),
             Some(Command::Beats(args)) => beats::run(&args),

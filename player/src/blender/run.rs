@@ -54,6 +54,8 @@ fn start(program: &Path, folder: &Path) -> io::Result<(Child, io::PipeReader)> {
     if !find::is_python(program) {
         command.args(["--background", "--factory-startup", "--python-exit-code", "1", "--python"]);
     }
+    // Blender's temporary files then go with the folder, even if it is killed.
+    command.envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, folder)));
     let (output, input) = io::pipe()?;
     command.arg(folder.join("launch.py")).stdin(Stdio::null()).stdout(input.try_clone()?).stderr(input);
     Ok((command.spawn()?, output))

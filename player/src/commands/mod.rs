@@ -2,7 +2,6 @@
 
 pub(crate) mod beats;
 pub(crate) mod blender;
-pub(crate) mod blender_rows;
 pub(crate) mod channels;
 pub(crate) mod check;
 pub(crate) mod compile;

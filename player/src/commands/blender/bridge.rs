@@ -1,56 +1,10 @@
-//! The options of the bridge. Each reaches the Python function of its command under its own name.
+//! The options of the commands that move animation between Blender and the motion formats.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use player_profiles::file;
-use player_profiles::json::Value;
 use serde::Serialize;
 
-use crate::{blender, report, values};
-
-#[derive(clap::Subcommand, Serialize)]
-#[serde(tag = "command", rename_all = "kebab-case")]
-pub(crate) enum Command {
-    /// Write the extension as a zip, to install from Blender's preferences
-    Extension {
-        #[arg(long, value_name = "FILE", default_value = "player_receiver.zip")]
-        output: PathBuf,
-        /// Replace the output if it exists
-        #[arg(long)]
-        overwrite: bool,
-    },
-    /// Write the numbered channels of an armature
-    ExportProfile(ExportProfile),
-    /// Write an armature's animation as a capture, for `player compile`
-    CaptureAction(CaptureAction),
-    /// Put one pip of a motion on an armature, as a new Action
-    Apply(Apply),
-    /// Put a whole motion on an armature, as a new Action
-    Bake(Bake),
-    /// Write the pose stream into a new Action
-    Record(Record),
-    /// Import BVH, FBX or glTF motion with Blender's own importers
-    ImportSource {
-        /// A .bvh, .fbx, .glb or .gltf file
-        path: PathBuf,
-        /// The scene to import into [default: a new one]
-        #[arg(long, value_name = "FILE")]
-        blend: Option<PathBuf>,
-        /// The new .blend file
-        #[arg(long, value_name = "FILE")]
-        save: PathBuf,
-    },
-    /// Generate the profile of every Rigify preset in this Blender
-    Catalogue {
-        /// Where to write them, with their index
-        #[arg(long, value_name = "FOLDER")]
-        output_dir: PathBuf,
-        /// Replace files that exist
-        #[arg(long)]
-        overwrite: bool,
-    },
-}
+use crate::values;
 
 /// An armature to read, and the document to write about it.
 #[derive(clap::Args, Serialize)]
@@ -119,7 +73,7 @@ pub(crate) struct CaptureAction {
     /// The first frame, which may be fractional [default: the scene's]
     #[arg(long, value_name = "FRAME", value_parser = values::finite)]
     frame_start: Option<f64>,
-    /// The last frame, which is always captured [default: the scene's]
+    /// The last frame, which is always captured [default: the scene's, or a retargeted take's]
     #[arg(long, value_name = "FRAME", value_parser = values::finite)]
     frame_end: Option<f64>,
     /// Frames between samples [default: 1]
@@ -188,34 +142,4 @@ pub(crate) struct Record {
     /// How long to record, from the first pose [default: until the player ends, or Ctrl-C]
     #[arg(long, value_parser = values::finite)]
     seconds: Option<f64>,
-}
-
-#[derive(Serialize)]
-struct Request<'a> {
-    #[serde(flatten)]
-    command: &'a Command,
-    /// `apply` and `bake` run it again for their values.
-    player: PathBuf,
-}
-
-pub(crate) fn run(command: &Command) -> Result<()> {
-    let result = match command {
-        Command::Extension { output, overwrite } => write_extension(output, *overwrite)?,
-        _ => {
-            let player = std::env::current_exe().context("cannot tell where this program is")?;
-            let request =
-                serde_json::to_vec(&Request { command, player }).context("Blender cannot be given that")?;
-            blender::run(&request, matches!(command, Command::Record(_)))?
-        }
-    };
-    Ok(report::json(&result)?)
-}
-
-fn write_extension(output: &Path, overwrite: bool) -> Result<Value> {
-    let path = output.display().to_string();
-    file::write(output, overwrite, |out| Ok(out.write_all(blender::EXTENSION)?)).context(path.clone())?;
-    report::note(
-        "to install it, drag it into Blender, or use Preferences > Get Extensions > Install from Disk",
-    );
-    Ok(Value::object([("path", path.into())]))
 }

@@ -1,4 +1,4 @@
-//! What the extension's `apply` and `bake` ask of the one sampler. Not for users, and free to change.
+//! What the extension's `apply`, `bake` and `preview` ask of the one sampler. Not for users, and free to change.
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
@@ -12,7 +12,7 @@ use player_profiles::json::Value;
 use crate::{inputs, report, values};
 
 /// The extension and the binary are installed separately, so this goes up whenever the layout changes.
-const MAGIC: &[u8] = b"player-rows 1\n";
+const MAGIC: &[u8] = b"player-rows 2\n";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -63,6 +63,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         ("name", motion_name(first.name()).into()),
         ("start_pip", start.0.into()),
         ("rows", rows.len().into()),
+        ("bpm", first.clock().bpm.into()),
+        ("beat_zero", first.clock().beat_zero.0.into()),
     ]);
     out.write_all(&[MAGIC, &header.to_canonical(), b"\n"].concat())?;
     let physical =

@@ -1,0 +1,1 @@
+"""`preflight`, and the panel and operators of the animator's tools."""

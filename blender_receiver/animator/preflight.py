@@ -1,0 +1,97 @@
+"""`preflight`: what matters about a file before working on it. It changes nothing."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+
+import bpy
+from bpy.types import Action, Object
+
+from ..body.roles import REQUIRED, find_roles
+from ..errors import Refusal
+from ..formats.documents import Json, parse_json
+from ..formats.profile import Profile, parse_profile, read_profile
+from ..formats.samples import find_player, run_player
+from ..formats.skeleton import Bounds
+from ..posing.session import scratch_collection
+from ..rig.actions import bone_and_property, curves_of, scene_fps
+from ..rig.discover import discover_channels
+from ..rig.figure import is_rigify, skeleton_of
+from ..rig.match import check_match, scene_armatures
+from ..rig.silence import own_action
+
+
+def preflight(
+    *, player: str | None, profile: Path | None = None, note: Callable[[str], None] = print
+) -> Json:
+    scene, editing = bpy.context.scene, bpy.context.preferences.edit
+    wanted = read_profile(profile) if profile else None
+
+    @functools.cache
+    def ask(command: str, *arguments: str) -> Json:
+        return dict(parse_json(run_player(player or find_player(), command, {}, note, *arguments)))
+
+    return {
+        "file": bpy.data.filepath or None,
+        "blender_version": bpy.app.version_string,
+        "saved_with": "{}.{}".format(*bpy.data.version),
+        "scene": scene.name,
+        "fps": scene_fps(),
+        "frame_start": scene.frame_start,
+        "frame_end": scene.frame_end,
+        "frame_current": scene.frame_current,
+        "unit_scale": scene.unit_settings.scale_length,
+        "camera": scene.camera.name if scene.camera else None,
+        "auto_key": scene.tool_settings.use_keyframe_insert_auto,
+        "only_insert_needed": editing.use_keyframe_insert_needed,
+        "pose_scratch_left": scratch_collection() is not None,
+        "armatures": [
+            _armature(item) | {"rig_match": _match(item, wanted, ask)} for item in scene_armatures()
+        ],
+    }
+
+
+def _armature(item: Object) -> Json:
+    animation, action = item.animation_data, own_action(item)
+    is_metarig = any(getattr(bone, "rigify_type", "") or bone.get("rigify_type") for bone in item.pose.bones)
+    roles = find_roles(skeleton_of(item)) if item.data.bones else {}
+    described = [_action(each, item) for each in bpy.data.actions]
+    return {
+        "name": item.name,
+        "kind": "rigify" if is_rigify(item) else "metarig" if is_metarig else "plain",
+        "bones": len(item.data.bones),
+        "humanoid": all(role in roles for role in REQUIRED),
+        "scale": [round(factor, 6) for factor in item.matrix_world.to_scale()],
+        "action": action.name if action else None,
+        "nla_tracks": [track.name for track in animation.nla_tracks] if animation else [],
+        "actions": [each for each in described if each["bones"] or (action and each["name"] == action.name)],
+    }
+
+
+def _action(action: Action, armature: Object) -> Json:
+    """How it fits this armature."""
+    keyed = {bone for curve in curves_of(action, armature) if (bone := bone_and_property(curve.data_path)[0])}
+    missing = sorted(name for name in keyed if name not in armature.pose.bones)
+    first, last = action.frame_range
+    counts = {"bones": len(keyed) - len(missing), "missing_bones": missing}
+    return {"name": action.name, "frame_start": first, "frame_end": last, **counts}
+
+
+def _match(armature: Object, wanted: Profile | None, ask: Callable[..., Json]) -> Json:
+    """Against `wanted`, or else the built-in profiles that have as many channels."""
+    verdict: Json = {"model": None, "matches": False, "detail": "no built-in profile has its channels"}
+    candidates = [wanted] if wanted else []
+    try:
+        if not wanted and is_rigify(armature):
+            count = len(discover_channels(armature, Bounds()))
+            entries = [entry for kind in ("metarigs", "components") for entry in ask("catalogue")[kind]]
+            uris = [entry["type_uri"] for entry in entries if entry["channel_count"] == count]
+            candidates = [parse_profile(ask("profile", uri)) for uri in uris]
+    except Refusal as problem:
+        verdict["detail"] = str(problem)
+    for candidate in candidates:
+        try:
+            return {"model": candidate.model, "matches": True, "detail": check_match(armature, candidate)}
+        except Refusal as problem:
+            verdict |= {"model": candidate.model, "detail": str(problem)}
+    return verdict

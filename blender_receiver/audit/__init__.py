@@ -1,0 +1,1 @@
+"""`audit`: figures and faults of an Action."""

@@ -1,0 +1,63 @@
+"""Checks that pass or fail, for scripts."""
+
+import re
+from fnmatch import fnmatchcase
+
+import bpy
+from bpy.types import Action, Object
+
+from ..body.vectors import degrees_between
+from ..errors import Refusal
+from ..formats.documents import Json
+from ..rig.actions import replace_animation, require_editable
+from ..rig.figure import Posed, humanoid_of
+from ..rig.guard import workshop
+from ..rig.silence import restore
+from .curves import Curve
+
+_MOST_PALM_DEGREES = 30
+_MOST_FRAMES = 50_000
+_PALM = re.compile(r"(left|right|l|r)\s*:\s*(-?\d{1,6})(?:\s*-\s*(-?\d{1,6}))?", re.I)
+
+
+def palm_forward(armature: Object, action: Action, request: str) -> Json:
+    match = _PALM.fullmatch(request.strip())
+    frames = range(int(match[2]), int(match[3] or match[2]) + 1) if match else range(0)
+    if not (match and 0 < len(frames) <= _MOST_FRAMES):
+        raise Refusal(
+            f'--palm-forward "{request}": write a hand and up to {_MOST_FRAMES:,} frames, as in left:10-40'
+        )
+    side, posed, angles = match[1][0].upper(), Posed(armature, humanoid_of(armature)), {}
+    require_editable(armature)
+    restore(armature)  # The receiver may have set its Action aside.
+    with workshop(armature):
+        replace_animation(armature, action)
+        for frame in frames:
+            bpy.context.scene.frame_set(frame)
+            angles[frame] = float(degrees_between(posed.palm_normal(side), posed.facing().forward))
+    worst = max(frames, key=angles.__getitem__)
+    return {
+        "gate": "palm_forward",
+        "passed": angles[worst] <= _MOST_PALM_DEGREES,
+        "hand": "left" if side == "L" else "right",
+        "frame": worst,
+        "degrees": round(angles[worst], 1),
+    }
+
+
+def unkeyed(armature: Object, curves: list[Curve], pattern: str) -> Json:
+    keyed = {curve.bone for curve in curves if curve.bone}
+    bones = [
+        name
+        for name in {*armature.pose.bones.keys(), *keyed}
+        if name == pattern or fnmatchcase(name, pattern)
+    ]
+    if not bones:  # A misspelt name would pass for ever.
+        raise Refusal(f'--unkeyed "{pattern}" matches no bone of "{armature.name}". Check its spelling')
+    offenders = sorted(keyed.intersection(bones))
+    return {"gate": "unkeyed", "passed": not offenders, "pattern": pattern, "bones": offenders}
+
+
+def no_scale_keys(armature: Object, curves: list[Curve]) -> Json:
+    offenders = sorted({c.bone or armature.name for c in curves if c.property in ("scale", "delta_scale")})
+    return {"gate": "no_scale_keys", "passed": not offenders, "bones": offenders}

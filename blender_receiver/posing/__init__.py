@@ -1,0 +1,1 @@
+"""`pose`: solve the arms by IK once, and store plain rotations."""

@@ -1,0 +1,56 @@
+"""The character as a GLB file, with its present pose as a clip."""
+
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ..bridge.blend import blender_says
+from ..bridge.sources import enable
+from ..errors import Refusal
+from ..formats.documents import Json
+from ..rig.actions import Track, slot_for, write_tracks
+from ..rig.figure import is_rigify
+from ..rig.guard import workshop
+from ..rig.keys import rotation_tracks, switch_track
+from ..rig.scratch import leave_edit_modes
+from .session import Session
+
+
+def export_character(session: Session, name: str, pose: Json, path: Path) -> None:
+    """A clip of that name is replaced, and the character's other clips are kept."""
+    enable("io_scene_gltf2")
+    leave_edit_modes()
+    rig, frames, bones = session.rig, np.array([0.0]), session.rig.pose.bones
+    tracks: list[Track] = []
+    for bone in pose["rotations"]:
+        tracks += rotation_tracks(bones[bone], frames, [np.array(bones[bone].matrix_basis.to_3x3())])
+    for bone, switches in pose["switches"].items():
+        tracks += [switch_track(bones[bone], key, 0, value) for key, value in switches.items()]
+    with workshop(*session.character):
+        action, animation = write_tracks(name, rig.name, tracks, 1), rig.animation_data_create()
+        for track in [track for track in animation.nla_tracks if track.name.casefold() == name.casefold()]:
+            animation.nla_tracks.remove(track)
+        # The exporter names a clip after its track, which unlike an Action can have any name.
+        track = animation.nla_tracks.new()
+        track.name = name
+        try:
+            strip = track.strips.new(name, 0, action)
+            if slot := slot_for(action, rig):
+                strip.action_slot = slot
+            options = {"export_merge_animation": "NLA_TRACK"} if hasattr(action, "slots") else {}
+            bpy.ops.export_scene.gltf(
+                filepath=str(path),
+                export_format="GLB",
+                use_active_scene=True,
+                export_animation_mode="ACTIONS",
+                export_anim_single_armature=False,
+                # Rigify's controls reach its deforming bones through constraints, which only sampling sees.
+                export_force_sampling=is_rigify(rig),
+                export_def_bones=is_rigify(rig),
+                **options,
+            )
+        except RuntimeError as error:
+            raise Refusal(f"{path.name} could not be exported: {blender_says(error)}") from None
+        finally:
+            animation.nla_tracks.remove(track)

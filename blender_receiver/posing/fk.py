@@ -1,0 +1,54 @@
+"""An armature's pose in the registry's terms: XYZ Euler degrees, and switches."""
+
+import math
+from collections.abc import Collection
+
+import bpy
+from bpy.types import Object
+from mathutils import Euler, Matrix
+
+from ..errors import Refusal
+from ..formats.documents import Json
+from ..rig.figure import is_rigify
+from ..rig.keys import controls_of, switch_defaults
+
+_SWITCH_HOLDERS = {
+    **dict.fromkeys(("upper_arm_fk", "forearm_fk", "hand_fk"), "upper_arm_parent"),
+    **dict.fromkeys(("thigh_fk", "shin_fk", "foot_fk", "toe_fk"), "thigh_parent"),
+}
+
+
+def read(armature: Object, always: Collection[str]) -> tuple[Json, Json]:
+    """The rotations and switches that are not at rest, and the rotations of `always`."""
+    rotations: Json = {}
+    switches: Json = {}
+    for bone in controls_of(armature):
+        degrees = [round(math.degrees(angle), 2) + 0.0 for angle in bone.matrix_basis.to_euler("XYZ")]
+        if any(degrees) or bone.name in always:
+            rotations[bone.name] = degrees
+        for key, default in switch_defaults(bone).items() if is_rigify(armature) else ():
+            if bone[key] != default:
+                switches.setdefault(bone.name, {})[key] = round(float(bone[key]), 4)
+    for name in rotations if is_rigify(armature) else ():
+        # An FK control does nothing while its limb is on IK.
+        part, _, side = name.partition(".")
+        if (holder := f"{_SWITCH_HOLDERS.get(part)}.{side}") in armature.pose.bones:
+            switches.setdefault(holder, {})["IK_FK"] = 1.0
+    return rotations, switches
+
+
+def replay(armature: Object, rotations: Json, switches: Json) -> None:
+    """From rest."""
+    controls = {bone.name: bone for bone in controls_of(armature)}
+    if unknown := [name for name in (*rotations, *switches) if name not in controls]:
+        raise Refusal(f'the character has no bone "{unknown[0]}" to pose. It has {", ".join(controls)}')
+    for name, bone in controls.items():
+        turn = Euler([math.radians(angle) for angle in rotations.get(name, (0, 0, 0))], "XYZ")
+        bone.matrix_basis = Matrix.LocRotScale(None, turn, None)
+        defaults, wanted = switch_defaults(bone), switches.get(name, {})
+        if missing := wanted.keys() - defaults.keys():
+            raise Refusal(f'the bone "{name}" has no switch "{min(missing)}"')
+        for key, value in ((defaults if is_rigify(armature) else {}) | wanted).items():
+            bone[key] = type(bone[key])(value)
+    armature.update_tag()
+    bpy.context.view_layer.update()

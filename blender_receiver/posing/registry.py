@@ -1,0 +1,76 @@
+"""The JSON file of named poses, which a show reads."""
+
+import json
+import re
+from pathlib import Path
+
+from ..errors import Refusal
+from ..formats.channel import is_number, require
+from ..formats.documents import Json, read_json, write_document
+
+_FORMAT = "player.poses"
+_LONGEST_NAME = 64
+_SPREAD_TRIPLE = re.compile(r"\[\n\s*([-+.\deE]+),\n\s*([-+.\deE]+),\n\s*([-+.\deE]+)\n\s*\]")
+
+
+def check_name(name: str) -> None:
+    if not (0 < len(name) <= _LONGEST_NAME and name.isprintable() and name == name.strip()):
+        raise Refusal(
+            f'"{name}" cannot name a pose. Use 1 to {_LONGEST_NAME} characters, with no space at either end'
+        )
+
+
+class Registry:
+    """A file that does not exist yet is an empty one."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            document = read_json(path) if path.exists() else {"format": _FORMAT, "version": 1, "poses": {}}
+            is_ours = isinstance(document, dict) and document.get("format") == _FORMAT
+            require(is_ours, f'not a pose registry, whose format is "{_FORMAT}". Name another file')
+            require(document.get("version") == 1, "only version 1 of the pose registry is supported")
+            poses = document.get("poses")
+            is_sound = isinstance(poses, dict) and all(isinstance(pose, dict) for pose in poses.values())
+            require(is_sound, '"poses" must be an object with an object for each pose')
+        except Refusal as problem:
+            raise Refusal(f"{path}: {problem}") from None
+        self._document: Json = document
+
+    def spelling(self, name: str) -> str | None:
+        """The name as the file has it, whatever its letter case."""
+        return next((known for known in self._document["poses"] if known.casefold() == name.casefold()), None)
+
+    def pose(self, name: str) -> tuple[Json, Json]:
+        """Its rotations and its switches."""
+        if (known := self.spelling(name)) is None:
+            raise Refusal(
+                f'{self.path} has no pose "{name}". It has: {", ".join(self._document["poses"]) or "none"}'
+            )
+        pose = self._document["poses"][known]
+        rotations, switches = pose.get("rotations"), pose.get("switches", {})
+        if not (
+            isinstance(rotations, dict)
+            and all(
+                isinstance(r, list) and len(r) == 3 and all(map(is_number, r)) for r in rotations.values()
+            )
+            and isinstance(switches, dict)
+            and all(isinstance(s, dict) and all(map(is_number, s.values())) for s in switches.values())
+        ):
+            raise Refusal(
+                f'{self.path}: "{known}" needs three numbers for each rotation, and one for each switch'
+            )
+        return rotations, switches
+
+    def check_free(self, name: str, overwrite: bool) -> None:
+        if (known := self.spelling(name)) and not overwrite:
+            raise Refusal(
+                f'{self.path} has a pose "{known}". Choose another name, or replace it with --overwrite'
+            )
+
+    def store(self, name: str, pose: Json) -> None:
+        """Everything else in the file is kept, and so are keys of the old pose that `pose` lacks."""
+        poses = self._document["poses"]
+        poses[name] = {"description": ""} | poses.pop(self.spelling(name), {}) | pose
+        text = _SPREAD_TRIPLE.sub(r"[\1, \2, \3]", json.dumps(self._document, indent=2, ensure_ascii=False))
+        write_document(self.path.resolve(), [text.encode(errors="backslashreplace")])

@@ -1,0 +1,147 @@
+"""A pose in the making. It lives in a scene and a collection of its own, and so survives undo and saving."""
+
+import math
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bpy.types import Collection, Object
+from mathutils import Matrix
+
+from ..body.vectors import length
+from ..errors import Refusal
+from ..formats.documents import Json
+from ..preview.studio import give_a_body
+from ..rig.figure import Posed, humanoid_of
+from ..rig.guard import show_scene, workshop
+from ..rig.match import find_armature
+from ..rig.scratch import everything, leave_edit_modes, select_only
+from . import arms, cast, fk
+
+SCRATCH = "Player pose scratch"
+HANDS = {"L": "left", "R": "right"}
+
+_MARK = "_player_pose_scratch"
+
+
+def scratch_collection() -> Collection | None:
+    return bpy.data.collections.get(SCRATCH)
+
+
+def begin(
+    character: Path | None, armature: str | None, prop: Path, side: str, rotations: Json, switches: Json
+) -> "Session":
+    """Set the scene, in the given pre-pose, and show it."""
+    if scratch_collection():
+        raise Refusal(
+            f'the collection "{SCRATCH}" is left from an earlier pose. '
+            "Press Approve or Cancel in the Animate panel, or delete it"
+        )
+    original = None if character else find_armature(armature)
+    meshes, layer = cast.visible_meshes(original) if original else [], bpy.context.view_layer.name
+    with workshop() as shop:
+        shop.scene.name, collection = SCRATCH, bpy.data.collections.new(SCRATCH)
+        shop.scene.collection.children.link(collection)
+        holder, foregrip = cast.import_prop(prop, collection)
+        if character:
+            rig, objects = cast.import_character(character, collection)
+        else:
+            rig, objects = cast.stand_in(original, meshes, collection)
+        try:
+            body = humanoid_of(rig)
+        except Refusal as problem:
+            raise Refusal(f"{character}: {problem}" if character else str(problem)) from None
+        give_a_body(rig)
+        fk.replay(rig, rotations, switches)
+
+        to_foregrip = np.array(foregrip.matrix_world.translation) if foregrip else None
+        size, targets = 0.06 * body.leg_length * max(rig.matrix_world.to_scale()), {}
+        for name, matrix in arms.first_targets(rig, body, side, to_foregrip).items():
+            targets[name] = cast.new_empty(
+                f"Target {name}", collection, "ARROWS" if name == "grip" else "SPHERE", size
+            )
+            targets[name].matrix_world = matrix
+        if foregrip:
+            targets["foregrip"] = cast.new_empty("Target foregrip", collection, "ARROWS", size)
+            targets["foregrip"].parent = holder
+            targets["foregrip"].matrix_basis = Matrix.LocRotScale(
+                *foregrip.matrix_world.decompose()[:2], None
+            )
+        hand = f"DEF-hand.{side}" if f"DEF-hand.{side}" in rig.pose.bones else body.name(f"hand.{side}")
+        holder.parent, holder.parent_type, holder.parent_bone = rig, "BONE", hand
+        bpy.context.view_layer.update()
+        holder.matrix_world = arms.grip_frame(rig, body, side)
+        select_only(targets["grip"])
+
+        collection["state"] = {
+            **{"home": shop.home, "layer": layer, "scene": shop.scene, "rig": rig, "holder": holder},
+            **{"side": side, "prop": prop.name, "targets": targets},
+            "character": {str(number): item for number, item in enumerate(objects)},
+        }
+        for item in (made := shop.made()):
+            item[_MARK] = True
+        shop.keep(*made)
+    return Session()
+
+
+def end() -> None:
+    """Go back to the user's scene, and remove all that `begin` made."""
+    collection = scratch_collection()
+    state = collection.get("state", {}) if collection else {}
+    if bpy.context.scene.get(_MARK):
+        leave_edit_modes()
+        others = [scene for scene in bpy.data.scenes if not scene.get(_MARK)]
+        show_scene(home := state.get("home") or (others[0] if others else bpy.data.scenes.new("Scene")))
+        bpy.context.window.view_layer = home.view_layers.get(state.get("layer", ""), home.view_layers[0])
+    bpy.data.batch_remove([item for item in everything() if item.get(_MARK) or item == collection])
+
+
+class Session:
+    def __init__(self) -> None:
+        if (collection := scratch_collection()) is None:
+            raise Refusal("no pose is being solved. Start one with Pose")
+        state = collection.get("state", {})
+        self.targets: dict[str, Object] = dict(state.get("targets", {}))
+        parts = [state.get("rig"), state.get("holder"), *self.targets.values()]
+        if not (state.get("scene") and all(part and part.name in state["scene"].objects for part in parts)):
+            raise Refusal(f'part of "{SCRATCH}" has been deleted. Press Cancel, and start again')
+        show_scene(state["scene"])
+        self.rig: Object = state["rig"]
+        if self.rig.mode == "EDIT":
+            raise Refusal(f'"{self.rig.name}" is in Edit Mode. Leave it first')
+        self.body, self.holder, self._prop = humanoid_of(self.rig), state["holder"], state["prop"]
+        self.character: list[Object] = [item for item in state["character"].values() if item]
+        side = state["side"]
+        self._arms = {side: ("grip", "elbow")}
+        if "foregrip" in self.targets:
+            self._arms["L" if side == "R" else "R"] = "foregrip", "support-elbow"
+        bpy.context.view_layer.update()
+
+    def solve(self) -> Json:
+        """Returns the pose as the registry holds it, and leaves the rig in exactly that pose."""
+        held = [name for side in self._arms for name in arms.arm_controls(self.rig, self.body, side)]
+        fk.replay(self.rig, *fk.read(self.rig, held))
+        # The support hand goes second, since its target moves with the prop.
+        for side, names in self._arms.items():
+            arms.reach(self.rig, self.body, side, *(self.targets[name].matrix_world for name in names))
+        rotations, switches = fk.read(self.rig, held)
+        fk.replay(self.rig, rotations, switches)
+        bone = self.rig.pose.bones[self.holder.parent_bone]
+        place, turn, _ = (
+            (self.rig.matrix_world @ bone.matrix).inverted_safe() @ self.holder.matrix_world
+        ).decompose()
+        degrees = [round(math.degrees(angle), 2) + 0.0 for angle in turn.to_euler("XYZ")]
+        grip = {"bone": bone.name, "location": [round(x, 5) + 0.0 for x in place], "rotation": degrees}
+        return {"rotations": rotations, "switches": switches, "prop": {"file": self._prop, **grip}}
+
+    def hands(self) -> Json:
+        posed, report = Posed(self.rig, self.body), {}
+        for side, (target, _) in self._arms.items():
+            miss = length(posed.palm(side) - np.array(self.targets[target].matrix_world.translation))
+            report[HANDS[side]] = {
+                "target": target,
+                "distance_mm": round(1000 * float(miss), 2),
+                "wrist": posed.at(f"hand.{side}").round(5).tolist(),
+                "palm": posed.palm(side).round(5).tolist(),
+            }
+        return report

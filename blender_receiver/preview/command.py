@@ -1,0 +1,148 @@
+"""The `preview` command."""
+
+import math
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+from bpy.types import Object
+
+from ..body.humanoid import Humanoid
+from ..body.vectors import Array
+from ..bridge.blend import open_file
+from ..bridge.playback import changes
+from ..errors import Refusal
+from ..formats.documents import Json, check_output, staged
+from ..formats.samples import Samples, find_player, sample_motion
+from ..rig.actions import range_to_capture, replace_animation, require_editable, scene_fps, write_action
+from ..rig.create import create_rig
+from ..rig.figure import humanoid_of
+from ..rig.guard import workshop
+from ..rig.match import find_armature, require_match, scene_armatures
+from ..rig.silence import restore
+from . import studio
+from .shots import Shots
+from .song import Tempo, read_song
+
+_PIPS_PER_BEAT = 64
+_MOST_FRAMES = 50_000
+_VIDEO = "preview.mp4"
+
+
+def preview(
+    *,
+    player: str | None,
+    output_dir: Path,
+    motion: Path | None = None,
+    clip: str | None = None,
+    armature: str | None = None,
+    audio: Path | None = None,
+    beat_map: Path | None = None,
+    origin: str | None = None,
+    bpm: float | None = None,
+    beat_zero: float | None = None,
+    beats: Sequence[float] = (),
+    from_beat: float | None = None,
+    to_beat: float | None = None,
+    no_video: bool = False,
+    width: int = 640,
+    scene_look: bool = False,
+    overwrite: bool = False,
+    note: Callable[[str], None] = print,
+) -> Json:
+    sound, tempo = None, None
+    if audio or beat_map:
+        sound, tempo = read_song(player or find_player(), audio, beat_map, origin, note)
+    samples = sample_motion(player or find_player(), motion, {"clip": clip}, note) if motion else None
+    own_bpm, own_zero = samples.clock if samples and not bpm else (bpm or 120.0, 0.0)
+    if not (tempo or bpm):
+        note(f"With no --beat-map or --bpm, the tempo is {own_bpm:g} BPM")
+    tempo = tempo or Tempo.steady(own_bpm, own_zero if beat_zero is None else beat_zero)
+    rig = find_armature(armature) if armature or scene_armatures() or not samples else None
+    if rig:
+        restore(rig)  # The receiver may have set its Action aside.
+
+    # `zero` is the frame at which the song starts.
+    fps, (zero, last) = scene_fps(), range_to_capture(rig) if rig else (1, 1)
+    first, end = 0.0, (last + 1 - zero) / fps
+    if samples:
+        pips = samples.start_pip, samples.start_pip + len(samples.rows)
+        first, end = (tempo.seconds_at(pip / _PIPS_PER_BEAT) for pip in pips)
+    moments = {beat: tempo.seconds_at(beat) for beat in beats or [_first_beat(tempo, first, end)]}
+    if outside := [beat for beat, second in moments.items() if not first - 1e-6 <= second <= end + 1e-6]:
+        low, high = tempo.beat_at(np.array([first, end]))
+        raise Refusal(f"there is no beat {outside[0]:g} to show. Give --beats from {low:.6g} to {high:.6g}")
+    start = (0.0 if sound else min(first, 0.0)) if from_beat is None else tempo.seconds_at(from_beat)
+    count = math.ceil(((end if to_beat is None else tempo.seconds_at(to_beat)) - start) * fps - 1e-6)
+    if not (no_video or 0 < count <= _MOST_FRAMES):
+        raise Refusal(
+            f"the video would have {count:,} frames, and may have 1 to {_MOST_FRAMES:,}. "
+            "Choose its beats with --from-beat and --to-beat"
+        )
+    offsets = math.floor(start * fps + 1e-6) + np.arange(1 if no_video else count)
+    if zero + offsets[0] < 0:  # Blender renders no video from before frame 0.
+        if not samples:
+            raise Refusal(
+                f"the video would start at frame {zero + offsets[0]:g}, before 0. Give a later --from-beat"
+            )
+        zero = -offsets[0]
+    frames = round(zero) + offsets
+
+    with workshop(*[rig] if rig else [], copy=True) as shop:
+        if samples and rig is None:
+            rig = create_rig(samples.profile, "rig")
+            shop.scene.camera = shop.scene.camera if open_file() else None
+        body = _person(rig, note)
+        stills = [
+            (f"beat{beat:.10g}.{view}.png", beat, view) for beat in moments for view in Shots.views(body)
+        ]
+        for name in [name for name, *_ in stills] + ([] if no_video else [_VIDEO]):
+            check_output(output_dir / name, overwrite, [motion, audio])
+        shape = shop.scene.render.resolution_y / shop.scene.render.resolution_x
+        studio.prepare(width, round(width * shape), scene_look)
+        studio.give_a_body(rig)
+        shots = Shots(rig, body)
+        if samples:
+            _key(rig, samples, tempo.beat_at(offsets / fps), frames, str(motion), note)
+        with staged(output_dir) as stage:
+            if not no_video:
+                shots.stand_in_for_camera(frames[:: max(len(frames) // 24, 1)])
+                shots.video(range(frames[0], frames[-1] + 1), sound, offsets[0] / fps, stage / _VIDEO)
+            for name, beat, view in stills:
+                frame = zero + moments[beat] * fps
+                if samples and view == "camera":  # The beat's own pose, which may fall between two frames.
+                    _key(rig, samples, np.array([beat]), np.array([frame]), str(motion), lambda _: None)
+                shots.still(view, frame, stage / name)
+    result: Json = {"stills": [{"beat": b, "view": v, "path": str(output_dir / n)} for n, b, v in stills]}
+    if not no_video:
+        timing = {"fps": fps, "frames": count, "song_start": float(offsets[0] / fps)}
+        result["video"] = {"path": str(output_dir / _VIDEO), **timing}
+    return result
+
+
+def _first_beat(tempo: Tempo, first: float, end: float) -> float:
+    beat = float(Tempo(tempo.seconds, tempo.beats).beat_at(np.array(first)))
+    whole = float(math.ceil(beat - 1e-6))
+    return whole if tempo.seconds_at(whole) <= end else beat
+
+
+def _person(rig: Object, note: Callable[[str], None]) -> Humanoid | None:
+    try:
+        return humanoid_of(rig)
+    except Refusal as problem:
+        note(f"There are no close-ups of hands, since {problem}")
+        return None
+
+
+def _key(
+    rig: Object, samples: Samples, beats: Array, frames: Array, origin: str, note: Callable[[str], None]
+) -> None:
+    """In each frame, the pip that the player would be sending."""
+    require_editable(rig)
+    if verdict := require_match(rig, samples.profile, origin):
+        note(verdict)
+    pips = np.floor(beats * _PIPS_PER_BEAT + 1e-6).astype(int) - samples.start_pip
+    rows = samples.rows[np.clip(pips, 0, len(samples.rows) - 1)]
+    replace_animation(
+        rig, write_action("Preview", samples.profile, changes(rows, frames), frames[0], frames[-1])
+    )

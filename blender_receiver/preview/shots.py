@@ -1,0 +1,111 @@
+"""The views of a preview, and its video."""
+
+import math
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ..body.humanoid import Facing, Humanoid
+from ..body.vectors import UP, Array, across, length, unit
+from ..errors import Refusal
+from ..rig.actions import scene_fps
+from ..rig.figure import Posed
+from . import studio
+from .song import Sound
+
+_HANDS = {"hand-left": "L", "hand-right": "R"}
+
+
+def go_to(frame: float) -> None:
+    bpy.context.scene.frame_set(math.floor(frame), subframe=frame % 1)
+
+
+class Shots:
+    """A rig that is no person has no hands, and faces along -Y as Blender's do."""
+
+    def __init__(self, armature: Object, body: Humanoid | None) -> None:
+        self._armature, self._body = armature, body
+        self._own_camera = bpy.context.scene.camera
+        self._camera = studio.new_camera()
+
+    @staticmethod
+    def views(body: Humanoid | None) -> list[str]:
+        return ["camera", "front", *(_HANDS if body else ())]
+
+    def _points(self) -> Array:
+        bones = self._armature.pose.bones
+        bones = [bone for bone in bones if bone.bone.use_deform] or bones
+        return np.array(
+            [self._armature.matrix_world @ end for bone in bones for end in (bone.head, bone.tail)]
+        )
+
+    def _facing(self) -> Facing:
+        return Posed(self._armature, self._body).facing() if self._body else Facing(UP, np.array([1.0, 0, 0]))
+
+    def stand_in_for_camera(self, frames: Array) -> None:
+        """If the scene has no camera, use one that sees all of these frames from the front of the first."""
+        if self._own_camera is None:
+            points = []
+            for frame in frames[::-1]:
+                go_to(frame)
+                points.append(self._points())
+            facing, self._own_camera = self._facing(), studio.new_camera()
+            studio.aim(self._own_camera, np.vstack(points), facing.forward + 0.15 * facing.up, facing.up)
+
+    def still(self, view: str, frame: float, path: Path) -> None:
+        go_to(frame)
+        studio.set_format("PNG")
+        scene, facing = bpy.context.scene, self._facing()
+        if view == "camera" and self._own_camera:
+            has_cuts = any(marker.camera for marker in scene.timeline_markers)
+            studio.render(path, scene.camera if has_cuts else self._own_camera)
+            return
+        if view in _HANDS:
+            self._aim_at_hand(_HANDS[view], facing)
+        else:
+            aside = 0 if view == "front" else facing.left + 0.3 * facing.up
+            studio.aim(self._camera, self._points(), facing.forward + aside, facing.up)
+        # A marker that is bound to a camera would cut to it.
+        cuts = [(marker, marker.camera) for marker in scene.timeline_markers]
+        for marker, _ in cuts:
+            marker.camera = None
+        studio.render(path, self._camera)
+        for marker, camera in cuts:
+            marker.camera = camera
+
+    def _aim_at_hand(self, side: str, facing: Facing) -> None:
+        """Face on to the palm or the back, whichever is turned away from the body."""
+        assert self._body
+        posed = Posed(self._armature, self._body)
+        palm, normal = posed.palm(side), posed.palm_normal(side)
+        outward = unit(across(palm - posed.at("chest"), facing.up)) + 0.5 * facing.forward
+        view = unit(normal * np.copysign(1, normal @ outward) + 0.6 * unit(outward))
+        forearm = posed.at(f"hand.{side}") - posed.at(f"forearm.{side}")
+        corners = palm + 0.5 * length(forearm) * np.vstack((np.eye(3), -np.eye(3)))
+        studio.aim(
+            self._camera, corners, view, facing.up if abs(view @ facing.up) < 0.95 else facing.forward, 1.5
+        )
+
+    def video(self, frames: range, sound: Sound | None, start_seconds: float, path: Path) -> None:
+        if not bpy.app.build_options.codec_ffmpeg:
+            raise Refusal("this Blender cannot write video. Install an official build, or give --no-video")
+        scene = bpy.context.scene
+        scene.frame_start, scene.frame_end, scene.frame_step = frames[0], frames[-1], 1
+        studio.set_format("FFMPEG")
+        encoder = scene.render.ffmpeg
+        encoder.format, encoder.codec, encoder.constant_rate_factor = "MPEG4", "H264", "HIGH"
+        encoder.use_autosplit, encoder.audio_codec = False, "AAC" if sound else "NONE"
+        scene.sequence_editor_clear()
+        song = path.with_suffix(".wav")
+        if sound:
+            encoder.audio_mixrate, encoder.audio_channels, encoder.audio_volume = sound.rate, "STEREO", 1
+            scene.audio_volume, scene.use_audio = 1, False  # Despite its name, that one mutes.
+            sound.write(song, start_seconds, (len(frames) + 1) / scene_fps())
+            editor = scene.sequence_editor_create()
+            strips = editor.strips if hasattr(editor, "strips") else editor.sequences  # Renamed in 4.4.
+            strips.new_sound("Song", str(song), 1, frames[0])
+        studio.render(path, self._own_camera, animation=True)
+        scene.sequence_editor_clear()
+        song.unlink(missing_ok=True)

@@ -1,0 +1,94 @@
+"""Cameras and renders. All of this changes the current scene, so it belongs inside a `workshop`."""
+
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix
+
+from ..body.vectors import Array, axes, length
+from ..bridge.blend import blender_says
+from ..errors import Refusal
+from ..rig.figure import is_rigify
+from ..rig.mannequin import add_mannequin, meshes_of
+
+_BACKGROUND = 0.16, 0.18, 0.21
+
+
+def prepare(width: int, height: int, scene_look: bool = False) -> None:
+    scene = bpy.context.scene
+    render = scene.render
+    # H.264 takes only even sizes.
+    render.resolution_x, render.resolution_y = (max(size - size % 2, 16) for size in (width, height))
+    render.resolution_percentage = 100
+    render.use_border = render.use_sequencer = render.use_compositing = render.use_multiview = False
+    render.use_file_extension, render.use_overwrite = False, True
+    if not scene_look:
+        render.engine, render.film_transparent, render.use_freestyle = "BLENDER_WORKBENCH", False, False
+        scene.display.render_aa = "FXAA"
+        scene.display.shading.light, scene.display.shading.color_type = "STUDIO", "TEXTURE"
+        scene.view_settings.view_transform, scene.view_settings.exposure = "Standard", 0.5
+        scene.world = bpy.data.worlds.new("Player scratch")
+        scene.world.color = _BACKGROUND
+
+
+def give_a_body(armature: Object) -> None:
+    """Bones do not render."""
+    if all(mesh.hide_render for mesh in meshes_of(armature)):
+        add_mannequin(armature, is_rigify(armature), bpy.context.scene.collection)
+
+
+def new_camera() -> Object:
+    camera = bpy.data.objects.new("Player camera", bpy.data.cameras.new("Player camera"))
+    camera.data.type, camera.data.sensor_fit = "ORTHO", "VERTICAL"
+    bpy.context.scene.collection.objects.link(camera)
+    return camera
+
+
+def aim(camera: Object, points: Array, towards_camera: Array, up: Array, margin: float = 1.25) -> None:
+    """Frame `points`. Whatever is well in front of them is cut away, so that nothing hides them."""
+    back, above, left = axes(towards_camera, up).T
+    turn = np.column_stack((-left, above, back))
+    seen = points @ turn
+    (width, height, depth), centre = np.ptp(seen, axis=0), turn @ (seen.min(axis=0) + seen.max(axis=0)) / 2
+    render, size = bpy.context.scene.render, float(length(np.ptp(seen, axis=0)))
+    camera.data.ortho_scale = margin * max(height, width * render.resolution_y / render.resolution_x)
+    camera.data.clip_start, camera.data.clip_end = 0.01 * size, 100 * size
+    camera.matrix_world = Matrix.LocRotScale(centre + back * (depth / 2 + 0.6 * size), Matrix(turn), None)
+
+
+def set_format(file_format: str) -> None:
+    settings = bpy.context.scene.render.image_settings
+    if hasattr(settings, "media_type"):  # From Blender 5.0.
+        settings.media_type = "VIDEO" if file_format == "FFMPEG" else "IMAGE"
+    settings.file_format, settings.color_mode = file_format, "RGB"
+
+
+def render(path: Path, camera: Object, animation: bool = False) -> None:
+    scene = bpy.context.scene
+    # Blender would put the frame's number in place of # in a name, and expand braces.
+    plain = path.with_name(f"render{path.suffix}")
+    scene.camera, scene.render.filepath = camera, str(plain)
+    try:
+        bpy.ops.render.render(scene=scene.name, animation=animation, write_still=not animation)
+    except RuntimeError as error:
+        raise Refusal(f"Blender could not render {path.name}: {blender_says(error)}") from None
+    if not plain.is_file():
+        raise Refusal(f"Blender did not write {path.name}. Try a folder with a plainer name")
+    plain.replace(path)
+
+
+def side_by_side(parts: list[Path], path: Path) -> None:
+    """Join pictures of one size, and delete them."""
+    pixels = []
+    for part in parts:
+        image = bpy.data.images.load(str(part))
+        width, height = image.size
+        pixels.append(np.empty((height, width, 4), np.float32))
+        image.pixels.foreach_get(pixels[-1].ravel())
+        part.unlink()
+    joined = bpy.data.images.new("Player scratch", width * len(parts), height)
+    joined.pixels.foreach_set(np.hstack(pixels).ravel())
+    joined.filepath_raw, joined.file_format = str(path), "PNG"
+    joined.save()
