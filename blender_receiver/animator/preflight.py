@@ -53,12 +53,11 @@ def preflight(
 
 def _armature(item: Object) -> Json:
     animation, action = item.animation_data, own_action(item)
-    is_metarig = any(getattr(bone, "rigify_type", "") or bone.get("rigify_type") for bone in item.pose.bones)
     roles = find_roles(skeleton_of(item)) if item.data.bones else {}
     described = [_action(each, item) for each in bpy.data.actions]
     return {
         "name": item.name,
-        "kind": "rigify" if is_rigify(item) else "metarig" if is_metarig else "plain",
+        "rigify": is_rigify(item),
         "bones": len(item.data.bones),
         "humanoid": all(role in roles for role in REQUIRED),
         "scale": [round(factor, 6) for factor in item.matrix_world.to_scale()],

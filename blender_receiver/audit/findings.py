@@ -70,7 +70,7 @@ def find(armature: Object, frames: Array, curves: list[Curve]) -> list[Json]:
 
 def _jumps(changes: Array) -> Array:
     """A change of velocity far beyond those around it. A pop is two such, so one neighbour is let off."""
-    padded = np.pad(changes, 2)
+    padded = np.pad(changes, 2, "reflect" if len(changes) else "constant")
     neighbours = np.sort([padded[shift : shift + len(changes)] for shift in (0, 1, 3, 4)], axis=0)
     return np.asarray(changes > np.maximum(3 * neighbours[-2], _LEAST_JUMP))
 
@@ -102,7 +102,7 @@ def _finger_hinges(armature: Object, body: Humanoid | None) -> dict[str, Array]:
                 if (name := control_of(armature, body, role)) in bones:
                     palm_width = np.array(bones[name].matrix_local)[:3, :3].T @ body.hand_axes(side)[:, 1]
                     nearest = np.eye(3)[np.argmax(np.abs(palm_width))]
-                    is_aligned = abs(nearest @ palm_width) > 0.8
+                    is_aligned = abs(nearest @ palm_width) > 0.97
                     hinges[name] = own_x if is_rigify(armature) else nearest if is_aligned else palm_width
     return hinges
 

@@ -13,9 +13,9 @@ from ..errors import Refusal
 from ..formats.documents import Json
 from ..preview.studio import give_a_body
 from ..rig.figure import Posed, humanoid_of
-from ..rig.guard import show_scene, workshop
+from ..rig.guard import go_home, show_scene, workshop
 from ..rig.match import find_armature
-from ..rig.scratch import everything, leave_edit_modes, select_only
+from ..rig.scratch import everything, select_only
 from . import arms, cast, fk
 
 SCRATCH = "Player pose scratch"
@@ -88,12 +88,10 @@ def end() -> None:
     """Go back to the user's scene, and remove all that `begin` made."""
     collection = scratch_collection()
     state = collection.get("state", {}) if collection else {}
-    if bpy.context.scene.get(_MARK):
-        leave_edit_modes()
-        others = [scene for scene in bpy.data.scenes if not scene.get(_MARK)]
-        show_scene(home := state.get("home") or (others[0] if others else bpy.data.scenes.new("Scene")))
-        bpy.context.window.view_layer = home.view_layers.get(state.get("layer", ""), home.view_layers[0])
-    bpy.data.batch_remove([item for item in everything() if item.get(_MARK) or item == collection])
+    others = [scene for scene in bpy.data.scenes if not scene.get(_MARK)]
+    home = state.get("home") or (others[0] if others else bpy.data.scenes.new("Scene"))
+    layer = home.view_layers.get(state.get("layer", ""), home.view_layers[0])
+    go_home(home, layer, [item for item in everything() if item.get(_MARK) or item == collection])
 
 
 class Session:

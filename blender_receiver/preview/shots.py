@@ -101,7 +101,8 @@ class Shots:
         song = path.with_suffix(".wav")
         if sound:
             encoder.audio_mixrate, encoder.audio_channels, encoder.audio_volume = sound.rate, "STEREO", 1
-            scene.audio_volume, scene.use_audio = 1, False  # Despite its name, that one mutes.
+            # Versions differ on which value of `use_audio` mutes, and a new scene is never muted.
+            scene.audio_volume, scene.use_audio = 1, bpy.data.scenes.new("Player scratch").use_audio
             sound.write(song, start_seconds, (len(frames) + 1) / scene_fps())
             editor = scene.sequence_editor_create()
             strips = editor.strips if hasattr(editor, "strips") else editor.sequences  # Renamed in 4.4.

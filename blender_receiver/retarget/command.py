@@ -26,7 +26,7 @@ from . import bone_map as maps
 from .controls import rigify_human, solve, tracks
 from .dancer import Dancer
 from .measure import measure
-from .source import IMPORTED, read_take, upright
+from .source import IMPORTED, read_take, starts_at_rest, upright
 
 
 def retarget(
@@ -48,6 +48,11 @@ def retarget(
     body = _recognise(take, source, bone_map, note)
     if source.suffix.lower() in IMPORTED:
         take = upright(take, body, up)
+        if source.suffix.lower() == ".fbx" and starts_at_rest(take, body):
+            note(
+                f"warning: {source} rests in its first frame's pose, so any lean or turn of the trunk and head "
+                "there is lost. Export it with its skin, or starting in a T-pose"
+            )
     with new_data(keep=True):
         target = find_armature(armature) if has_rig else _basic_human(armature or "rig", note)
         require_editable(target)

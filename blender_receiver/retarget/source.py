@@ -177,6 +177,14 @@ def _ranges(item: Object | None) -> list[tuple[float, float]]:
     return ([action.frame_range[:]] if action else []) + _ranges(item.parent)
 
 
+def starts_at_rest(take: Performance, body: Humanoid) -> bool:
+    """Whether the rest pose is only the first frame, as in some FBX files that have no skin."""
+    hands = [body.at(f"hand.{side}") - body.at(f"upper_arm.{side}") for side in "LR"]
+    mirrored = hands[1] - 2 * dot(hands[1], body.facing.left) * body.facing.left
+    is_symmetric = np.allclose(hands[0], mirrored, atol=0.01 * body.leg_length)
+    return np.allclose(take.turns[0], np.eye(3), atol=0.01) and not is_symmetric
+
+
 def upright(take: Performance, body: Humanoid, up: str | None) -> Performance:
     """For a file that names the wrong axis as up. A dancer who merely lies down rests another way."""
     if up:

@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import ID, Object, Scene
+from bpy.types import ID, Object, Scene, ViewLayer
 
 from ..errors import Refusal
 from .scratch import everything, leave_edit_modes
@@ -102,8 +102,8 @@ def show_scene(scene: Scene) -> None:
 
 
 @contextlib.contextmanager
-def workshop(*guests: Object, scene: Scene | None = None, copy: bool = False) -> Iterator[Workshop]:
-    """Work in an empty scene with `guests` in it, in a `copy` of the current scene, or in `scene`.
+def workshop(*guests: Object, copy: bool = False) -> Iterator[Workshop]:
+    """Work in an empty scene with `guests` in it, or in a `copy` of the current scene.
 
     The user's frame, range, selection, mode and render settings are then never touched. Afterwards all
     new data goes, and the objects that were shared get their poses and their Actions back.
@@ -111,7 +111,7 @@ def workshop(*guests: Object, scene: Scene | None = None, copy: bool = False) ->
     home, layer = bpy.context.scene, bpy.context.view_layer
     stances = [_Stance(item) for item in {*home.objects, *guests}]
     before = {item.session_uid for item in everything()}
-    scene = scene or (home.copy() if copy else _like(home))
+    scene = home.copy() if copy else _like(home)
     shop = Workshop(home, scene, before)
     try:
         for guest in guests:
@@ -122,17 +122,26 @@ def workshop(*guests: Object, scene: Scene | None = None, copy: bool = False) ->
         show_scene(scene)
         yield shop
     finally:
-        if bpy.context.view_layer.objects.active in shop.made():
-            leave_edit_modes()
-        if bpy.context.window:
-            bpy.context.window.scene, bpy.context.window.view_layer = home, layer
-        for stance in stances:
-            stance.restore_animation()
-        bpy.data.batch_remove(shop.made())
-        layer.update()  # This plays the Actions again, over any pose that was not keyed.
-        for stance in stances:
-            stance.restore_pose()
-        layer.update()
+        _leave(home, layer, shop.made(), stances)
+
+
+def go_home(home: Scene, layer: ViewLayer, scratch: list[ID]) -> None:
+    """Leave a scratch scene that has outlasted its guard, and remove its data."""
+    _leave(home, layer, scratch, [_Stance(item) for item in home.objects if item not in scratch])
+
+
+def _leave(home: Scene, layer: ViewLayer, scratch: list[ID], stances: list[_Stance]) -> None:
+    if bpy.context.view_layer.objects.active in scratch:
+        leave_edit_modes()
+    if bpy.context.window:
+        bpy.context.window.scene, bpy.context.window.view_layer = home, layer
+    for stance in stances:
+        stance.restore_animation()
+    bpy.data.batch_remove(scratch)
+    layer.update()  # This plays the Actions again, over any pose that was not keyed.
+    for stance in stances:
+        stance.restore_pose()
+    layer.update()
 
 
 def _like(home: Scene) -> Scene:

@@ -1,0 +1,120 @@
+"""Each of the animator's tools works, and leaves the scene as it was, on success and on failure.
+
+This file also runs in the oldest Blender.
+"""
+
+import bpy
+import pytest
+from blender import animating, figures, tools
+from blender.animating import changing, run
+from blender.test_preview import clicks_in, write_clicks
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("inputs")
+    figures.write_prop(folder / "prop.glb")
+    figures.write_exported(folder / "walk.fbx", naming=figures.mixamo, unit=100, y_up=True)
+    figures.write_exported(folder / "character.glb", animated=False)
+    figures.write_bvh(folder / "walk.bvh")
+    write_clicks(folder / "clicks.wav")
+    (folder / "broken.glb").write_bytes(b"glTF")
+    return folder
+
+
+@pytest.fixture
+def rig(files, human):
+    animating.at_work(human)
+    yield human
+    bpy.context.preferences.edit.use_keyframe_insert_needed = False
+
+
+@pytest.fixture
+def broken(addon, monkeypatch):
+    """Makes one of the extension's functions fail, in the middle of a command's work."""
+
+    def fail(*_, **__):
+        raise addon("errors").Refusal("the disk is full")
+
+    return lambda module, name: monkeypatch.setattr(addon(module), name, fail)
+
+
+def refused(operator, message, **options):
+    with changing(), pytest.raises(RuntimeError, match=message) as caught:
+        run(operator, **options)
+    assert "Traceback" not in str(caught.value)
+
+
+def test_preflight(rig, files):
+    with changing():
+        result = run("preflight")
+    assert (result["auto_key"], result["only_insert_needed"], result["frame_current"]) == (True, True, 7)
+    assert [each["rig_match"]["matches"] for each in result["armatures"] if each["name"] == "rig"] == [True]
+    refused("preflight", "not valid JSON", profile=files / "broken.glb")
+
+
+@pytest.mark.parametrize("name", ["walk.bvh", "walk.fbx"])
+def test_retarget(rig, files, name):
+    with changing("data actions", "fake users", "object rig"):
+        result = run("retarget", filepath=files / name)
+    assert sorted(bpy.data.actions.keys()) == ["rigAction", "walk"]
+    assert (rig.mode, rig.animation_data.action.name) == ("POSE", "walk")
+    assert result["limb_error_degrees"]["mean"] < 5
+    assert result["foot_slide_cm"] < 2
+
+
+def test_retarget_fails(rig, files, broken):
+    refused("retarget", "does not import", filepath=files / "broken.glb")
+    refused("retarget", "no animation", filepath=files / "character.glb")
+    broken("retarget.command", "measure")
+    refused("retarget", "disk is full", filepath=files / "walk.fbx")
+
+
+@pytest.mark.parametrize("character", ["", "character.glb"])
+def test_pose(rig, files, character, tmp_path):
+    options = {"prop": files / "prop.glb", "registry": tmp_path / "poses.json", "pose_name": "aim"}
+    with changing():
+        run("pose", character=character and files / character, **options)
+        assert bpy.context.scene.name in bpy.context.object.users_collection[0].name == "Player pose scratch"
+        run("pose_approve", export=tmp_path / "out.glb")
+    assert "aim" in tools.read(tmp_path / "poses.json")["poses"]
+    hands = ["LeftHand", "RightHand"] if character else ["DEF-hand.L", "DEF-hand.R"]
+    left, right = animating.wrists(animating.import_glb(tmp_path / "out.glb", "aim"), hands)
+    assert 0.2 < sum((left - right) ** 2) ** 0.5 < 0.25
+
+
+def test_pose_is_cancelled_or_fails(rig, files, broken, tmp_path):
+    options = {"prop": files / "prop.glb", "registry": tmp_path / "poses.json", "pose_name": "aim"}
+    with changing():
+        run("pose", **options)
+        broken("posing.registry", "write_document")
+        refused("pose_approve", "disk is full", export=tmp_path / "out.glb")
+        run("pose_cancel")
+    assert [path.name for path in tmp_path.iterdir()] == ["poses.still.png"]
+    refused("pose", "no skeleton", character=files / "prop.glb", **options)
+    broken("preview.studio", "side_by_side")
+    refused("pose", "disk is full", **options)
+
+
+def test_audit(rig, broken):
+    other = rig.animation_data.action.copy()
+    with changing():
+        result = run("audit", action=other.name, palm_forward="left:1-5", no_scale_keys=True)
+    assert [gate["passed"] for gate in result["gates"]] == [True, False]
+    broken("audit.gates", "degrees_between")
+    refused("audit", "disk is full", action=other.name, palm_forward="left:1-5")
+
+
+def test_preview(rig, files, human_motion, broken, tmp_path):
+    with changing():
+        result = run("preview", output_dir=tmp_path / "own", audio=files / "clicks.wav", width=64)
+    assert (len(result["stills"]), result["video"]["frames"]) == (4, 12)
+    assert clicks_in(result["video"]["path"]) == pytest.approx([0.37], abs=0.025)
+    assert animating.figure(result["stills"][1]["path"]).any()
+    options = {"motion": human_motion, "no_video": True, "width": 64, "beats": "2"}
+    with changing():
+        run("preview", output_dir=tmp_path / "motion", **options)
+    refused("preview", "there is no beat 99", output_dir=tmp_path / "failed", **options | {"beats": "99"})
+    broken("preview.shots", "unit")
+    refused("preview", "disk is full", output_dir=tmp_path / "failed", **options)
+    assert not any((tmp_path / "failed").iterdir())
