@@ -40,6 +40,7 @@ def begin(
     original = None if character else find_armature(armature)
     meshes, layer = cast.visible_meshes(original) if original else [], bpy.context.view_layer.name
     with workshop() as shop:
+        keepsake = {"original": original, "keepsake": original.copy()} if original else {}
         shop.scene.name, collection = SCRATCH, bpy.data.collections.new(SCRATCH)
         shop.scene.collection.children.link(collection)
         holder, foregrip = cast.import_prop(prop, collection)
@@ -76,6 +77,7 @@ def begin(
         collection["state"] = {
             **{"home": shop.home, "layer": layer, "scene": shop.scene, "rig": rig, "holder": holder},
             **{"side": side, "prop": prop.name, "targets": targets},
+            **keepsake,
             "character": {str(number): item for number, item in enumerate(objects)},
         }
         for item in (made := shop.made()):
@@ -91,7 +93,9 @@ def end() -> None:
     others = [scene for scene in bpy.data.scenes if not scene.get(_MARK)]
     home = state.get("home") or (others[0] if others else bpy.data.scenes.new("Scene"))
     layer = home.view_layers.get(state.get("layer", ""), home.view_layers[0])
-    go_home(home, layer, [item for item in everything() if item.get(_MARK) or item == collection])
+    is_away = state.get("keepsake") and bpy.context.scene != home
+    scratch = [item for item in everything() if item.get(_MARK) or item == collection]
+    go_home(home, layer, scratch, {state["original"]: state["keepsake"]} if is_away else {})
 
 
 class Session:

@@ -90,7 +90,9 @@ class Shots:
 
     def video(self, frames: range, sound: Sound | None, start_seconds: float, path: Path) -> None:
         if not bpy.app.build_options.codec_ffmpeg:
-            raise Refusal("this Blender cannot write video. Install an official build, or give --no-video")
+            raise Refusal("this Blender cannot write video. Use an official build, or give --no-video")
+        if sound and not bpy.app.build_options.audaspace:
+            raise Refusal("this Blender was built without sound. Use an official build, or leave out --audio")
         scene = bpy.context.scene
         scene.frame_start, scene.frame_end, scene.frame_step = frames[0], frames[-1], 1
         studio.set_format("FFMPEG")
@@ -104,9 +106,11 @@ class Shots:
             # Versions differ on which value of `use_audio` mutes, and a new scene is never muted.
             scene.audio_volume, scene.use_audio = 1, bpy.data.scenes.new("Player scratch").use_audio
             sound.write(song, start_seconds, (len(frames) + 1) / scene_fps())
+            scene.render.use_sequencer = True  # Or the sound is left out.
             editor = scene.sequence_editor_create()
             strips = editor.strips if hasattr(editor, "strips") else editor.sequences  # Renamed in 4.4.
             strips.new_sound("Song", str(song), 1, frames[0])
         studio.render(path, self._own_camera, animation=True)
         scene.sequence_editor_clear()
+        scene.render.use_sequencer = False
         song.unlink(missing_ok=True)

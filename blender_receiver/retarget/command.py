@@ -50,7 +50,7 @@ def retarget(
         take = upright(take, body, up)
         if source.suffix.lower() == ".fbx" and starts_at_rest(take, body):
             note(
-                f"warning: {source} rests in its first frame's pose, so any lean or turn of the trunk and head "
+                f"warning: {source} rests in its first frame's pose, so any lean of the trunk or head "
                 "there is lost. Export it with its skin, or starting in a T-pose"
             )
     with new_data(keep=True):

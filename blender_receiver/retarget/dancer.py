@@ -20,6 +20,7 @@ from ..body.vectors import (
     length,
     nearest_rotation,
     signed_angle,
+    snapped,
     swing,
     turned,
     unit,
@@ -72,6 +73,16 @@ class Dancer:
             for index in (int(np.floor(position)), int(np.ceil(position)))
         )
         return nearest_rotation(lower + (upper - lower) * (position % 1))
+
+    def above_chest(self, role: str) -> Array:
+        """The axes of `Facing` for the neck or the head."""
+        turn, rest = self.turn(role), self.body.chest_facing.axes
+        if not self.body.stands:
+            # Such a rest pose says nothing of where the face is. On the whole it is where the chest's is.
+            usual = (inverse(turn) @ self.trunk(1)).mean(axis=0)
+            up = snapped(usual[:, 0], 90)
+            rest = axes(up, snapped(across(usual[:, 1], up), 90))
+        return np.asarray(turn @ rest)
 
     def contacts(self, side: str, to_ball: Array) -> tuple[list[range], list[range]]:
         """Of the ankle and the ball. `to_ball`, in leg lengths, stands in where the skeleton has no toe."""

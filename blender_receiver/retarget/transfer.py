@@ -51,8 +51,7 @@ def turn_trunk(dancer: Dancer, rig: Humanoid, pose: Pose) -> None:
     pose.turn(SPINE[3], chest, SPINE[2])
 
     def above_chest(role: str, otherwise: Array) -> Array:
-        known = role in dancer.body.roles
-        return np.asarray(dancer.turn(role) @ dancer.body.chest_facing.axes @ back) if known else otherwise
+        return dancer.above_chest(role) @ back if role in dancer.body.roles else otherwise
 
     head = above_chest("head", above_chest("neck", chest))
     pose.turn("neck", above_chest("neck", nearest_rotation(chest + head)), SPINE[3])

@@ -48,6 +48,10 @@ class _Stance:
         self._item.pose.bones.foreach_get(path, values)
         return values
 
+    def adopt_pose(self, other: "_Stance") -> None:
+        if self._item.pose.bones.keys() == other._item.pose.bones.keys():
+            self._own, self._pose, self._switches = other._own, other._pose, other._switches
+
     def restore_animation(self) -> None:
         item, wanted = self._item, self._animation
         if item.animation_data and not wanted:
@@ -95,10 +99,15 @@ class Workshop:
         self._before.update(item.session_uid for item in items)
 
 
-def show_scene(scene: Scene) -> None:
-    if bpy.context.window is None:
+def show_scene(scene: Scene, layer: ViewLayer | None = None) -> None:
+    # After a file is opened in the 4.2 module, the context's own handle on the window points to freed memory.
+    current = bpy.context.window and bpy.context.window.as_pointer()
+    window = next((w for w in bpy.data.window_managers[0].windows if w.as_pointer() == current), None)
+    if window is None:
         raise Refusal("this needs a window's context. Run it from the sidebar, or with `player blender`")
-    bpy.context.window.scene = scene
+    window.scene = scene
+    if layer:
+        window.view_layer = layer
 
 
 @contextlib.contextmanager
@@ -125,16 +134,22 @@ def workshop(*guests: Object, copy: bool = False) -> Iterator[Workshop]:
         _leave(home, layer, shop.made(), stances)
 
 
-def go_home(home: Scene, layer: ViewLayer, scratch: list[ID]) -> None:
-    """Leave a scratch scene that has outlasted its guard, and remove its data."""
-    _leave(home, layer, scratch, [_Stance(item) for item in home.objects if item not in scratch])
+def go_home(home: Scene, layer: ViewLayer, scratch: list[ID], keepsakes: dict[Object, Object]) -> None:
+    """Leave a scratch scene that has outlasted its guard, and remove its data.
+
+    A driver can draw an armature into that scene, which loses its unkeyed pose. `keepsakes` has a copy of it.
+    """
+    stances = {item: _Stance(item) for item in home.objects if item not in scratch}
+    for item in stances.keys() & keepsakes.keys():
+        stances[item].adopt_pose(_Stance(keepsakes[item]))
+    _leave(home, layer, scratch, [*stances.values()])
 
 
 def _leave(home: Scene, layer: ViewLayer, scratch: list[ID], stances: list[_Stance]) -> None:
     if bpy.context.view_layer.objects.active in scratch:
         leave_edit_modes()
-    if bpy.context.window:
-        bpy.context.window.scene, bpy.context.window.view_layer = home, layer
+    if bpy.context.scene != home:
+        show_scene(home, layer)
     for stance in stances:
         stance.restore_animation()
     bpy.data.batch_remove(scratch)

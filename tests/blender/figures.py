@@ -97,7 +97,7 @@ def _rest(pose):
             turns[f"{side}Arm"] = turns[f"{side}Shoulder"] = _turn(0, 90 - 90 * x)
             turns[f"{side}UpLeg"] = _turn(0, -90)
             turns[f"{side}Foot"] = _turn(0, -90) @ _turn(65)
-            turns["Spine"] = _turn(0, 90)
+            turns["Spine"], turns["Head"] = _turn(0, 90), _turn()
     return _world(turns, JOINTS[0][2])
 
 

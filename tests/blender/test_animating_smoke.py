@@ -106,10 +106,14 @@ def test_audit(rig, broken):
 
 
 def test_preview(rig, files, human_motion, broken, tmp_path):
+    song = {"audio": files / "clicks.wav"}
+    if not bpy.app.build_options.audaspace:  # The 4.2 module, unlike the 4.2 program.
+        refused("preview", "built without sound", output_dir=tmp_path / "own", **song)
+        song = {}
     with changing():
-        result = run("preview", output_dir=tmp_path / "own", audio=files / "clicks.wav", width=64)
+        result = run("preview", output_dir=tmp_path / "own", width=64, **song)
     assert (len(result["stills"]), result["video"]["frames"]) == (4, 12)
-    assert clicks_in(result["video"]["path"]) == pytest.approx([0.37], abs=0.025)
+    assert not song or clicks_in(result["video"]["path"]) == pytest.approx([0.37], abs=0.025)
     assert animating.figure(result["stills"][1]["path"]).any()
     options = {"motion": human_motion, "no_video": True, "width": 64, "beats": "2"}
     with changing():
