@@ -142,6 +142,7 @@ class Preview(InDialog, OnArmature, Operator):
     bpm: FloatProperty(
         name="BPM", description="Without a beat map. 0 takes the motion's own", min=0, max=10_000
     )
+    beat_zero: FloatProperty(name="Beat 0 at", description="In seconds, with BPM")
     beats: StringProperty(name="Stills at beats", description="As in 0, 4, 7.5")
     no_video: BoolProperty(name="Stills only")
     width: IntProperty(name="Width", default=640, min=16, max=8192, subtype="PIXEL")
@@ -159,6 +160,7 @@ class Preview(InDialog, OnArmature, Operator):
             player=_optional_player(),
             armature=self.armature,
             bpm=round(self.bpm, 4) or None,
+            beat_zero=self.beat_zero if self.bpm else None,
             beats=[float(beat) for beat in _items(self.beats)],
             note=self.note,
             **{name: getattr(self, name) for name in ("no_video", "width", "scene_look", "overwrite")},

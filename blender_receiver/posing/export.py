@@ -28,6 +28,8 @@ def export_character(session: Session, name: str, pose: Json, path: Path) -> Non
     for bone, switches in pose["switches"].items():
         tracks += [switch_track(bones[bone], key, 0, value) for key, value in switches.items()]
     with workshop(*session.character):
+        for item in session.character:  # Or the exporter would take the prop too, as the hand's child.
+            item.select_set(True)
         action, animation = write_tracks(name, rig.name, tracks, 1), rig.animation_data_create()
         for track in [track for track in animation.nla_tracks if track.name.casefold() == name.casefold()]:
             animation.nla_tracks.remove(track)
@@ -43,6 +45,7 @@ def export_character(session: Session, name: str, pose: Json, path: Path) -> Non
                 filepath=str(path),
                 export_format="GLB",
                 use_active_scene=True,
+                use_selection=True,
                 export_animation_mode="ACTIONS",
                 export_anim_single_armature=False,
                 # Rigify's controls reach its deforming bones through constraints, which only sampling sees.

@@ -103,7 +103,7 @@ def preview(
         studio.give_a_body(rig)
         shots = Shots(rig, body)
         if samples:
-            _key(rig, samples, tempo.beat_at(offsets / fps), frames, str(motion), note)
+            _key(rig, samples, tempo.beat_at((offsets + 0.5) / fps), frames, str(motion), note)
         with staged(output_dir) as stage:
             if not no_video:
                 shots.stand_in_for_camera(frames[:: max(len(frames) // 24, 1)])
@@ -137,7 +137,7 @@ def _person(rig: Object, note: Callable[[str], None]) -> Humanoid | None:
 def _key(
     rig: Object, samples: Samples, beats: Array, frames: Array, origin: str, note: Callable[[str], None]
 ) -> None:
-    """In each frame, the pip that the player would be sending."""
+    """In each frame, the pip that the player would be sending at that beat."""
     require_editable(rig)
     if verdict := require_match(rig, samples.profile, origin):
         note(verdict)

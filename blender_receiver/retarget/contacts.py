@@ -6,8 +6,8 @@ import numpy as np
 
 from ..body.vectors import Array, length, nearest_rotation, runs, swing, turned
 
-_STILL = 0.2
-"""Leg lengths a second: about 20 cm."""
+_STILL = 0.25
+"""Leg lengths a second."""
 _SHORTEST_SECONDS = 0.08
 _RELEASE_SECONDS = 0.15
 _NEAR_FLOOR = 0.07

@@ -10,10 +10,12 @@ import numpy as np
 from bpy.types import Object
 
 from ..body.humanoid import Humanoid
+from ..body.limbs import LEG
 from ..body.skeleton import Performance, Skeleton
 from ..body.vectors import (
     UP,
     Array,
+    degrees_between,
     dot,
     from_quaternion,
     inverse,
@@ -182,7 +184,8 @@ def starts_at_rest(take: Performance, body: Humanoid) -> bool:
     hands = [body.at(f"hand.{side}") - body.at(f"upper_arm.{side}") for side in "LR"]
     mirrored = hands[1] - 2 * dot(hands[1], body.facing.left) * body.facing.left
     is_symmetric = np.allclose(hands[0], mirrored, atol=0.01 * body.leg_length)
-    return np.allclose(take.turns[0], np.eye(3), atol=0.01) and not is_symmetric
+    is_bent = any(degrees_between(*body.bones(LEG, side)) > 20 for side in "LR")
+    return np.allclose(take.turns[0], np.eye(3), atol=0.01) and (is_bent or not is_symmetric)
 
 
 def upright(take: Performance, body: Humanoid, up: str | None) -> Performance:

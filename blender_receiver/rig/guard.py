@@ -100,14 +100,19 @@ class Workshop:
 
 
 def show_scene(scene: Scene, layer: ViewLayer | None = None) -> None:
-    # After a file is opened in the 4.2 module, the context's own handle on the window points to freed memory.
-    current = bpy.context.window and bpy.context.window.as_pointer()
-    window = next((w for w in bpy.data.window_managers[0].windows if w.as_pointer() == current), None)
-    if window is None:
+    if bpy.context.window is None:
         raise Refusal("this needs a window's context. Run it from the sidebar, or with `player blender`")
-    window.scene = scene
+    _refresh_context()
+    bpy.context.window.scene = scene
     if layer:
-        window.view_layer = layer
+        bpy.context.window.view_layer = layer
+    _refresh_context()
+    bpy.context.evaluated_depsgraph_get()  # Until then, Blender 4.2 evaluates the scene only on copies.
+
+
+def _refresh_context() -> None:
+    """In Blender 4.2 the context points at the scene where this was last read, and crashes if it is gone."""
+    _ = bpy.context.layer_collection
 
 
 @contextlib.contextmanager

@@ -57,7 +57,9 @@ def snapshot():
         },
         **{f"object {item.name}": _object(item) for item in scene.objects},
         "fake users": [action.name for action in bpy.data.actions if action.use_fake_user],
-        "context": (bpy.context.mode, bpy.context.object, bpy.context.collection, scene.camera, scene.world),
+        "context": repr(
+            (bpy.context.mode, bpy.context.object, bpy.context.collection, scene.camera, scene.world)
+        ),
         "strips": scene.sequence_editor and len(getattr(scene.sequence_editor, "strips_all", ())),
     }
 

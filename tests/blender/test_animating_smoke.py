@@ -63,6 +63,15 @@ def test_retarget(rig, files, name):
     assert result["foot_slide_cm"] < 2
 
 
+def test_the_file_that_retarget_saves_differs_only_by_the_take(rig, files, tmp_path):
+    blend, saved = tmp_path / "in.blend", tmp_path / "out.blend"
+    bpy.ops.wm.save_as_mainfile(filepath=str(blend), copy=True)
+    tools.player("blender", "retarget", "--blend", blend, "--source", files / "walk.fbx", "--save", saved)
+    bpy.ops.wm.open_mainfile(filepath=str(blend))
+    with changing("data actions", "fake users", "object rig"):
+        bpy.ops.wm.open_mainfile(filepath=str(saved))
+
+
 def test_retarget_fails(rig, files, broken):
     refused("retarget", "does not import", filepath=files / "broken.glb")
     refused("retarget", "no animation", filepath=files / "character.glb")

@@ -91,7 +91,7 @@ def test_each_pose_falls_within_a_frame_of_its_click_under_a_drifting_beat_map(j
     clicks, cuts = clicks_in(result["video"]["path"]), cuts_in(result["video"]["path"])
     print(f"poses follow their clicks by {np.round(1000 * (cuts - clicks[1:4]), 1)} ms")
     assert clicks[:4] == pytest.approx(BEATS[:4], abs=0.025)
-    assert cuts == pytest.approx(clicks[1:4], abs=1 / 24)
+    assert cuts == pytest.approx(clicks[1:4], abs=0.6 / 24)
 
     views = "camera", "front", "hand-left", "hand-right"
     stills = {(beat, view): folder / f"beat{beat}.{view}.png" for beat in (0, 1) for view in views}
