@@ -1,9 +1,11 @@
-//! All that depends on the operating system: priority, timer precision and signals.
+//! All that depends on the operating system: priority, precise sleep, signals, and where programs are installed.
 
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use anyhow::{Context, Result};
 
@@ -48,7 +50,25 @@ pub(crate) fn sharpen_timers() {
     }
 }
 
-/// From now on Ctrl-C and termination requests set [`interrupted`]. A later Ctrl-C ends the process.
+/// Sleeps for at most `duration`, or until the thread is unparked. It may return sooner, so call it in a
+/// loop. Real-time safe.
+pub(crate) fn nap(duration: Duration) {
+    if cfg!(windows) { nap_between_ticks(duration) } else { thread::park_timeout(duration) }
+}
+
+/// Windows wakes a parked thread only on its 15.6 ms tick. `sleep` has a precise timer there but cannot be
+/// woken, so it is taken in steps short enough to stand in for a wake.
+fn nap_between_ticks(duration: Duration) {
+    const TICK: Duration = Duration::from_millis(17);
+    const STEP: Duration = Duration::from_millis(1);
+    match duration.checked_sub(TICK) {
+        Some(coarse) => thread::park_timeout(coarse),
+        None => thread::sleep(duration.min(STEP)),
+    }
+}
+
+/// From now on Ctrl-C, Windows's Ctrl-Break and Unix's termination requests set [`interrupted`]. A later
+/// Ctrl-C ends the process.
 pub(crate) fn catch_interrupts() -> Result<()> {
     let mut first = None;
     let handler = move || {
@@ -78,11 +98,52 @@ pub(crate) fn interrupted() -> bool {
     INTERRUPTED.load(Relaxed)
 }
 
-/// Makes a connection fail once its data has gone unacknowledged for this long. Windows gives up by itself
-/// after about 20 s and macOS after about a minute, and socket2 can change neither.
+/// Makes a connection fail once its data has gone unacknowledged for this long. socket2 offers
+/// this only on Linux, so other systems keep their own, longer limits.
 pub(crate) fn limit_retransmission(socket: &socket2::Socket, limit: Duration) {
     #[cfg(target_os = "linux")]
     let _ = socket.set_tcp_user_timeout(Some(limit));
     #[cfg(not(target_os = "linux"))]
     let _ = (socket, limit);
+}
+
+/// The folders in which installers, Steam and people put a folder of Blender.
+pub(crate) fn blender_homes() -> Vec<PathBuf> {
+    let under = |variable, path| env::var_os(variable).map(|folder| PathBuf::from(folder).join(path));
+    let at_home = |path| env::home_dir().map(|home| home.join(path));
+    let homes = if cfg!(windows) {
+        [
+            under("ProgramFiles", "Blender Foundation"),
+            under("ProgramFiles(x86)", r"Steam\steamapps\common"),
+            env::home_dir(),
+        ]
+    } else if cfg!(target_os = "macos") {
+        [
+            at_home("Applications"),
+            Some("/Applications".into()),
+            at_home("Library/Application Support/Steam/steamapps/common/Blender"),
+        ]
+    } else {
+        [env::home_dir(), Some("/opt".into()), at_home(".local/share/Steam/steamapps/common")]
+    };
+    homes.into_iter().flatten().collect()
+}
+
+/// Where the program is in such a folder.
+pub(crate) const BLENDER_PROGRAMS: &[&str] =
+    if cfg!(windows) { &["blender.exe"] } else { &["blender", "Contents/MacOS/Blender"] };
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_nap_ends_when_the_thread_is_unparked() {
+        for nap in [nap, nap_between_ticks] {
+            let (napper, started) = (thread::spawn(move || nap(Duration::from_secs(100))), Instant::now());
+            napper.thread().unpark();
+            napper.join().unwrap();
+            assert!(started.elapsed() < Duration::from_secs(50));
+        }
+    }
 }

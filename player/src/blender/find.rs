@@ -1,10 +1,13 @@
 //! Where Blender is.
 
+use std::cmp::Reverse;
 use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+
+use crate::system;
 
 pub(super) const ADVICE: &str =
     "set PLAYER_BLENDER to the executable of Blender 4.2 or later, or to a Python that has bpy";
@@ -14,7 +17,7 @@ pub(super) fn blender() -> Result<PathBuf> {
         return Ok(program_in(chosen.as_ref()).unwrap_or(chosen.into()));
     }
     let path = env::var_os("PATH").unwrap_or_default();
-    let installed = install_folders().into_iter().flat_map(|folder| versions_in(&folder));
+    let installed = system::blender_homes().into_iter().flat_map(|folder| versions_in(&folder));
     (env::split_paths(&path).chain(installed))
         .find_map(|folder| program_in(&folder))
         .with_context(|| format!("no Blender was found; {ADVICE}"))
@@ -29,21 +32,36 @@ fn lower_case_name(path: &Path) -> String {
 }
 
 fn program_in(folder: &Path) -> Option<PathBuf> {
-    let inside = ["blender", "blender.exe", "Contents/MacOS/Blender"].map(|name| folder.join(name));
-    inside.into_iter().find(|program| program.is_file())
+    system::BLENDER_PROGRAMS.iter().map(|name| folder.join(name)).find(|program| program.is_file())
 }
 
-/// Where Blender's installers put it, and where people unpack its archive.
-fn install_folders() -> Vec<PathBuf> {
-    let windows = env::var_os("ProgramFiles").map(|folder| Path::new(&folder).join("Blender Foundation"));
-    let home = env::home_dir().into_iter().flat_map(|home| [home.join("Applications"), home]);
-    windows.into_iter().chain(home).chain(["/Applications", "/opt"].map(PathBuf::from)).collect()
-}
-
-/// Newest first.
+/// Newest first. A name without a version comes before them all, since updates keep that one current.
 fn versions_in(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut found: Vec<_> = entries.filter(|path| lower_case_name(path).starts_with("blender")).collect();
-    found.sort_by(|a, b| b.cmp(a));
+    found.sort_by_cached_key(|path| {
+        let name = lower_case_name(path);
+        let numbers = name.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
+        let version: Vec<u32> = numbers.collect();
+        (!version.is_empty(), Reverse(version))
+    });
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_newest_of_several_installed_versions_is_tried_first() {
+        let home = tempfile::tempdir().unwrap();
+        let expected = ["Blender.app", "blender-5.10.0-linux-x64", "Blender 5.2", "Blender 4.2.app"];
+        let program = |name: &str| home.path().join(name).join(system::BLENDER_PROGRAMS.last().unwrap());
+        for name in expected.into_iter().chain(["Other 9"]) {
+            fs::create_dir_all(program(name).parent().unwrap()).unwrap();
+            fs::write(program(name), "").unwrap();
+        }
+        let found: Vec<_> = versions_in(home.path()).iter().filter_map(|folder| program_in(folder)).collect();
+        assert_eq!(found, expected.map(program));
+    }
 }

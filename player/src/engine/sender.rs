@@ -170,7 +170,7 @@ impl SenderThread {
             let _ = promoted.send(system::promote_thread());
             while !sender.switches.closing.load(Relaxed) {
                 let deadline = sender.poll(player_audio::now);
-                std::thread::park_timeout(
+                system::nap(
                     Duration::try_from_secs_f64((deadline - player_audio::now()).0).unwrap_or_default(),
                 );
             }
