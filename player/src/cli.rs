@@ -1,7 +1,7 @@
 //! The list of commands.
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
     beats, blender, channels, check, compile, demo, devices, import, inspect, looping, monitor, package,
@@ -71,6 +71,8 @@ enum Command {
     Package(package::Command),
     /// List where mocap can be had
     Sources,
+    #[command(hide = true)]
+    Manuals(crate::commands::manuals::Args),
 }
 
 impl Cli {
@@ -98,6 +100,7 @@ impl Cli {
             Some(Command::Recording(args)) => recording::run(&args),
             Some(Command::Package(command)) => package::run(command),
             Some(Command::Sources) => sources::run(),
+            Some(Command::Manuals(args)) => crate::commands::manuals::run(&args, &Self::command()),
         }
     }
 }

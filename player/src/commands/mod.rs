@@ -11,6 +11,7 @@ pub(crate) mod devices;
 pub(crate) mod import;
 pub(crate) mod inspect;
 pub(crate) mod looping;
+pub(crate) mod manuals;
 pub(crate) mod monitor;
 pub(crate) mod package;
 pub(crate) mod play;

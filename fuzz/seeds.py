@@ -1,0 +1,116 @@
+"""Small sound inputs of every kind, for libFuzzer to start from."""
+
+import gzip
+import hashlib
+import io
+import json
+import struct
+import subprocess
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from pythonosc.osc_message_builder import build_msg
+
+from .paths import DOCUMENTS
+
+
+def documents() -> Iterator[bytes]:
+    for path in [*DOCUMENTS.glob("*.json"), DOCUMENTS / "package/manifest.json"]:
+        document = json.loads(path.read_bytes())
+        holder = document.get("recording", document)
+        for key in holder.keys() & {"samples", "frames", "frame_times_seconds"}:
+            del holder[key][3:]
+        yield json.dumps(document, separators=(",", ":")).encode()
+    yield (DOCUMENTS / "drifting.beats.json").read_text().encode("utf-16")
+
+
+def packages() -> Iterator[bytes]:
+    manifest = json.loads((DOCUMENTS / "package/manifest.json").read_bytes())
+    clip = manifest["clips"][0]
+    recording = json.loads(gzip.decompress((DOCUMENTS / "package" / clip["path"]).read_bytes()))
+    text = json.dumps(recording | {"samples": recording["samples"][:1]}).encode()
+    packed = gzip.compress(text, mtime=0)
+    sizes = {"sample_count": 1, "byte_length": len(packed), "decoded_byte_length": len(text)}
+    manifest["clips"] = [clip | sizes | {"sha256": hashlib.sha256(packed).hexdigest()}]
+    for prefix, method in [("", zipfile.ZIP_STORED), ("steps/", zipfile.ZIP_DEFLATED)]:
+        whole = io.BytesIO()
+        with zipfile.ZipFile(whole, "w", method) as archive:
+            archive.writestr(f"{prefix}manifest.json", json.dumps(manifest))
+            archive.writestr(f"{prefix}profile.json", (DOCUMENTS / "package/profile.json").read_bytes())
+            archive.writestr(f"{prefix}{clip['path']}", packed)
+            archive.writestr(f"{prefix}README.md", "Steps")
+        yield whole.getvalue()
+
+
+def tempo_files() -> Iterator[bytes]:
+    beats = [(index / 2 + 0.25, (index + 3) % 4 + 1) for index in range(9)]
+    for title, row in [
+        ("", "{0}\n"),
+        ("", "{0}\t{1}\n"),
+        ("", "{0}\t{0}\t1.{1}\r\n"),
+        ("\ufeffMy song, 120 BPM\nsep=;\nbeat;time (s);bpm\n", '{1};"0:0{0}";120,0\n'),
+        ("# tapped\nms,label\n", "{0}e3,downbeat {1} # here\n"),
+    ]:
+        yield (title + "".join(row.format(*beat) for beat in beats)).encode()
+    times = [time for time, _ in beats]
+    frames = [{"frame": int(time * 48_000), "beat": index} for index, time in enumerate(times)]
+    timeline = {"schema": "stemlab.beat-timeline.v1", "source_audio": {"sample_rate": 48_000}}
+    for document in (times, {"beats": times, "downbeats": times[1::4]}):
+        yield json.dumps(document).encode()
+    yield json.dumps(timeline | {"origin_beat": 1, "beats": frames}).encode()
+    yield (DOCUMENTS / "rational.beats.json").read_bytes()
+    track = bytes.fromhex("00ff580401021808 00ff510307a120 60ff580404021808 00903c40 60ff5103061a80 00ff2f00")
+    midi = b"MThd" + struct.pack(">IHHH", 6, 1, 1, 96) + b"MTrk" + struct.pack(">I", len(track)) + track
+    yield midi
+    yield b"RIFF" + struct.pack("<I8sI", len(midi) + 12, b"RMIDdata", len(midi)) + midi
+
+
+def takes() -> Iterator[bytes]:
+    turns, moves = "Zrotation Xrotation Yrotation", "Xposition Yposition Zposition"
+    for channels, values in [(f"3 {turns}", "1 2 3"), (f"6 {moves} {turns}", "0 9 0 1 2 3")]:
+        limbs = "".join(
+            f"JOINT {name}\n{{\nOFFSET {offset}\nCHANNELS {channels}\nEnd Site\n{{\nOFFSET {offset}\n}}\n}}\n"
+            for name, offset in [("Left", "9 -40 0"), ("Right", "-9 -40 0"), ("Spine", "0 50 0")]
+        )
+        rows = "".join(f"{frame} 90 0 0 {frame}.5 0 {values} {values} {values}\n" for frame in range(4))
+        hips = f"ROOT Hips\n{{\nOFFSET 0 0 0\nCHANNELS 6 {moves} {turns}\n{limbs}}}\n"
+        yield f"HIERARCHY\n{hips}MOTION\nFrames: 4\nFrame Time: 0.0333\n{rows}".encode()
+
+
+def songs() -> Iterator[bytes]:
+    """MP4 alone, with and without leading silence: the rest of a song is symphonia's to read."""
+    for before, after in [("", "-c:a aac"), ("-itsoffset 0.1", "-c:a aac"), ("", "-c:a alac")]:
+        with tempfile.TemporaryDirectory() as folder:
+            command = f"ffmpeg -v error {before} -f lavfi -i anullsrc=r=8000:cl=mono:d=0.2 {after} a.m4a"
+            subprocess.run(command.split(), cwd=folder, check=True)
+            yield Path(folder, "a.m4a").read_bytes()
+
+
+def datagrams() -> Iterator[bytes]:
+    for address, values in {
+        "/player/go": [],
+        "/player/panic": [True],
+        "/player/seek/beat": [4],
+        "/player/song": ["Opener"],
+        "/player/loop": [0.0, 8],
+        "/rig/main/launch": ["wave"],
+        "/output/projector/lead": [30.0],
+        "/rig/main/pose": ["0" * 64, 1, 2, 3, 2, 1, 0.5, 0.5],
+        "/rig/main/profile": ["0" * 64, 0, 1, b"abc"],
+        "/player/status": [1, "playing", "Opener", 64, 120.0, 0.5],
+    }.items():
+        message = build_msg(address, values).dgram  # type: ignore[arg-type]
+        yield message
+        yield b"#bundle\0" + struct.pack(">QI", 1, len(message)) + message
+
+
+GUIDED: dict[str, Callable[[], Iterator[bytes]]] = {
+    "document": documents,
+    "package": packages,
+    "tempo": tempo_files,
+    "bvh": takes,
+    "song": songs,
+    "control": datagrams,
+}

@@ -1,0 +1,119 @@
+//! Each target takes any bytes, panics if the player mishandles them, and says whether they were accepted.
+
+use std::path::Path;
+
+use player_authoring::tempo::{self, Origin};
+use player_authoring::{Length, Retiming, bvh};
+use player_motion::package::{self, Manifest, Package};
+use player_motion::{BeatMap, Capture, Motion, Pip, Seconds};
+use player_osc::{Control, Incoming, Tally};
+use player_profiles::json::{self, Value};
+use player_profiles::{Kind, Profile, Result};
+use player_transport::{Poses, SampleRate, TempoCurve};
+
+pub type Target = fn(&[u8]) -> bool;
+
+pub const TARGETS: [(&str, Target); 6] = [
+    ("document", document),
+    ("package", package),
+    ("tempo", tempo),
+    ("bvh", bvh),
+    ("song", song),
+    ("control", control),
+];
+
+fn document(bytes: &[u8]) -> bool {
+    let Ok(mut document) = json::parse(bytes) else { return false };
+    mend_fingerprint(&mut document);
+    match Kind::of(&document) {
+        Some(Kind::Profile) => reloads(document, Profile::from_json, Profile::to_json).is_some(),
+        Some(Kind::BeatMap) => BeatMap::from_json(document).map(|map| use_map(&map)).is_ok(),
+        Some(Kind::Capture) => Capture::from_json(document).map(|capture| use_capture(&capture)).is_ok(),
+        Some(Kind::Package) => Manifest::from_json(document).is_ok_and(|it| it.select(None).is_ok()),
+        _ => reloads(document, Motion::from_json, Motion::to_json)
+            .map(|motion| Poses::new(motion.profile(), [motion.recording()]))
+            .is_some(),
+    }
+}
+
+/// Otherwise no changed profile would get as far as its rows.
+fn mend_fingerprint(document: &mut Value) {
+    let profile = document.get("profile").and_then(|profile| Profile::from_json(profile.clone()).ok());
+    if let (Some(profile), Value::Object(fields)) = (profile, document) {
+        for (_, value) in fields.iter_mut().filter(|(key, _)| key == "profile_sha256") {
+            *value = profile.fingerprint().to_string().into();
+        }
+    }
+}
+
+/// Whatever loads must load again, unchanged, from what the player writes of it.
+fn reloads<T>(document: Value, read: fn(Value) -> Result<T>, write: fn(&T) -> Value) -> Option<T> {
+    let loaded = read(document).ok()?;
+    let written = write(&loaded).to_canonical();
+    let again = json::parse(&written).and_then(read).expect("what was written loads");
+    assert!(write(&again).to_canonical() == written, "loading changed the document");
+    Some(loaded)
+}
+
+fn use_map(map: &BeatMap) {
+    reloads(map.to_json(), BeatMap::from_json, BeatMap::to_json).expect("a map that was made is valid");
+    if let Some(curve) = TempoCurve::new(map, Seconds(0.0)) {
+        assert!(curve.beat_at(Seconds(1.0)).0.is_finite());
+    }
+}
+
+fn use_capture(capture: &Capture) {
+    let written = json::parse(&capture.to_json().to_canonical());
+    let again = written.and_then(Capture::from_json).expect("what was written loads");
+    assert_eq!(again.fingerprint(), capture.fingerprint());
+    let map = BeatMap::constant(&120.into(), &0.into(), "fuzz").expect("a tempo");
+    if let Ok(retiming) = Retiming::new(capture, map, 0.into(), 1.into(), Pip(0), Length::AllThatFits) {
+        assert!(retiming.natural_bpm() > 0.0);
+    }
+}
+
+fn as_file(bytes: &[u8], open: impl FnOnce(&Path) -> bool) -> bool {
+    let folder = tempfile::tempdir().expect("a scratch folder");
+    let path = folder.path().join("input");
+    std::fs::write(&path, bytes).expect("a scratch file");
+    open(&path)
+}
+
+fn package(bytes: &[u8]) -> bool {
+    as_file(bytes, |path| {
+        let verified = Package::open(path).and_then(|mut package| package.verify(&mut |_, _| {}));
+        let root = path.with_file_name("root");
+        match package::install(path, &root, None, &mut |_, _| {}) {
+            Ok(folder) => assert!(verified.is_ok() && folder.starts_with(&root)),
+            Err(_) => assert_eq!(root.read_dir().map_or(0, Iterator::count), 0, "a refusal left files"),
+        }
+        verified.is_ok()
+    })
+}
+
+fn tempo(bytes: &[u8]) -> bool {
+    let origin = if bytes.len().is_multiple_of(2) { Origin::Downbeat } else { Origin::First };
+    tempo::read(bytes, origin).map(|tempo| use_map(&tempo.map)).is_ok()
+}
+
+fn bvh(bytes: &[u8]) -> bool {
+    let import = bvh::import(bytes, &bvh::Options::default(), &mut |_, _| {});
+    import.map(|import| use_capture(&import.capture)).is_ok()
+}
+
+/// The edit list is reached as a user reaches it, through a file that symphonia opens too.
+fn song(bytes: &[u8]) -> bool {
+    as_file(bytes, |path| {
+        let sound = player_audio::decode(path).and_then(|decoded| decoded.conform(SampleRate(8_000), 2));
+        sound.map(|(sound, _)| assert!(sound.samples.iter().all(|sample| sample.is_finite()))).is_ok()
+    })
+}
+
+/// Both kinds of datagram that the binary reads: commands, and the stream that `player monitor` hears.
+fn control(bytes: &[u8]) -> bool {
+    let incoming = Incoming::decode(bytes);
+    if let Some(Incoming::Pose(_, slice)) = &incoming {
+        Tally::new(slice.clone()).add(slice.clone());
+    }
+    Control::decode(bytes).is_ok() || incoming.is_some()
+}

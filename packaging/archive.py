@@ -1,0 +1,57 @@
+"""Builds the release archive for this system. `scripts/release` runs it."""
+
+import hashlib
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from notices import ROOT, notices, output_of
+
+# JACK is loaded on demand, so the binary runs without it.
+FEATURES = ["--features", "jack"] if sys.platform == "linux" else []
+
+
+def build() -> Path:
+    report = "--message-format=json-render-diagnostics"
+    lines = output_of("cargo", "build", "--release", "--locked", *FEATURES, report).splitlines()
+    (binary,) = filter(None, (json.loads(line).get("executable") for line in lines))
+    return Path(binary)
+
+
+def fill(folder: Path, binary: Path) -> None:
+    shutil.copytree(ROOT / "docs", folder / "docs")
+    for path in (binary, ROOT / "README.md", ROOT / "LICENSE-MIT", ROOT / "LICENSE-APACHE"):
+        shutil.copy(path, folder)
+    # The README links to it here.
+    (folder / "blender_receiver").mkdir()
+    shutil.copy(ROOT / "blender_receiver/LICENSE", folder / "blender_receiver")
+    output_of(binary, "manuals", folder)
+    output_of(binary, "blender", "extension", "--output", folder / "player_receiver.zip", quiet=True)
+    output_of(binary, "demo", "--export", folder / "example-show", quiet=True)
+    (folder / "THIRD-PARTY-NOTICES.txt").write_text(notices(FEATURES), encoding="utf-8")
+
+
+def main(destination: Path) -> None:
+    binary = build()
+    version = output_of(binary, "--version").split()[-1]
+    system = output_of("rustc", "-vV").split("host: ")[1].split()[0]
+    name = f"player-{version}-{system}"
+    destination.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=destination) as scratch:
+        fill(Path(scratch, name), binary)
+        kind = "zip" if sys.platform == "win32" else "gztar"
+        made = Path(shutil.make_archive(f"{scratch}/{name}", kind, scratch, name, owner="root", group="root"))
+        archive = made.replace(destination / made.name)
+    digest = hashlib.sha256(archive.read_bytes()).hexdigest()
+    Path(f"{archive}.sha256").write_bytes(f"{digest}  {archive.name}\n".encode())
+    print(archive)
+
+
+if __name__ == "__main__":
+    try:
+        main(Path(sys.argv[1]).resolve())
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise SystemExit(f"error: {error}") from None

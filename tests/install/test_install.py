@@ -1,0 +1,120 @@
+"""Both ways of getting the player, used from outside the checkout. `scripts/check-install` runs this."""
+
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+import zipfile
+from pathlib import Path
+
+import pytest
+from support.paths import PLAYER, ROOT, TARGET
+from support.stream import Listener
+
+
+def output_of(*command, cwd=ROOT, **options):
+    done = subprocess.run(
+        list(map(str, command)), cwd=cwd, stdin=subprocess.DEVNULL, capture_output=True, text=True, **options
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def publish_head(repository):
+    """A repository with the files of the last commit. Cargo cannot fetch from a shallow checkout itself."""
+    person = {"NAME": "test", "EMAIL": "test@localhost", "DATE": "2000-01-01T00:00:00Z"}
+    stamp = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in person.items()}
+    commit = output_of("git", "commit-tree", "--no-gpg-sign", "-m", "HEAD", "HEAD^{tree}", env=os.environ | stamp)
+    output_of("git", "init", "--bare", "--initial-branch=main", repository)
+    output_of("git", "push", "--force", "--no-verify", repository, f"{commit}:refs/heads/main")
+    return commit
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    # Cargo keeps a copy of each URL for ever, so this one stays the same.
+    root, repository = tmp_path_factory.mktemp("cargo"), TARGET.resolve() / "install-check.git"
+    commit = publish_head(repository)
+    # The dependencies are built already. Cargo would leave its binary in the place of ours.
+    kept = Path(shutil.copy2(PLAYER, root)) if PLAYER.exists() else None
+    settings = {"CARGO_INSTALL_ROOT": str(root), "CARGO_TARGET_DIR": str(TARGET.resolve())}
+    try:
+        command = ["cargo", "install", "--locked", "--git", repository.as_uri(), "player"]
+        output_of(*command, cwd=root, env=os.environ | settings)
+    finally:
+        if kept:
+            PLAYER.unlink(missing_ok=True)
+            shutil.move(kept, PLAYER)
+    assert commit in (root / ".crates.toml").read_text()
+    return root / "bin"
+
+
+@pytest.fixture(scope="module")
+def unpacked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("release")
+    archive = Path(output_of(shutil.which("bash"), "scripts/release", folder / "dist").splitlines()[-1])
+    digest = hashlib.sha256(archive.read_bytes()).hexdigest()
+    assert Path(f"{archive}.sha256").read_text() == f"{digest}  {archive.name}\n"
+    shutil.unpack_archive(archive, folder / "unpacked")
+    (top,) = (folder / "unpacked").iterdir()
+    return top
+
+
+@pytest.fixture(params=["installed", "unpacked"])
+def player(request):
+    return request.getfixturevalue(request.param) / PLAYER.name
+
+
+def test_the_demo_dances_to_its_end(player, cleanup, tmp_path):
+    listener = Listener(cleanup)
+    output_of(player, "demo", "--device", "none", "--start", 31, "--osc", listener.address, cwd=tmp_path)
+    statuses, frames = listener.finish().statuses(), listener.frames()
+    assert statuses[-1].state == "stopped"
+    assert max(status.seconds for status in statuses if status.state == "playing") > 34
+    assert len({tuple(frame.values) for frame in frames}) > 50
+
+
+def test_it_writes_the_whole_extension(player, tmp_path):
+    output_of(player, "blender", "extension", cwd=tmp_path)
+    with zipfile.ZipFile(tmp_path / "player_receiver.zip") as extension:
+        assert extension.testzip() is None
+        inside = {name.removeprefix("player_receiver/") for name in extension.namelist()}
+    committed = output_of("git", "ls-tree", "-r", "--name-only", "HEAD:blender_receiver").splitlines()
+    assert inside >= {"blender_manifest.toml", "LICENSE", *committed}
+
+
+def test_the_archive_has_the_extension_and_a_show_that_runs(unpacked, tmp_path):
+    output_of(unpacked / PLAYER.name, "blender", "extension", cwd=tmp_path)
+    assert (unpacked / "player_receiver.zip").read_bytes() == (tmp_path / "player_receiver.zip").read_bytes()
+    assert "Count-in" in output_of(unpacked / PLAYER.name, "rehearse", "example-show/show.toml", cwd=unpacked)
+
+
+def test_the_notices_name_every_crate_whose_path_is_in_the_binary(unpacked):
+    notices = (unpacked / "THIRD-PARTY-NOTICES.txt").read_text(encoding="utf-8")
+    binary = (unpacked / PLAYER.name).read_bytes()
+    locked = tomllib.loads((ROOT / "Cargo.lock").read_text())["package"]
+    folders = set(re.findall(rb"registry[/\\]src[/\\][^/\\]+[/\\]([^/\\]+)", binary))
+    seen = [crate for crate in locked if f"{crate['name']}-{crate['version']}".encode() in folders]
+    assert len(seen) > 30
+    texts = notices[notices.index("=====") :]
+    assert [crate["name"] for crate in seen if f"{crate['name']} {crate['version']}" not in texts] == []
+    assert "Mozilla Public License Version 2.0" in texts
+
+
+def test_bash_completes_the_commands_that_help_lists(unpacked):
+    listed = output_of(unpacked / PLAYER.name, "--help").split("Commands:\n")[1].split("\n\n")[0]
+    ask = 'source completions/player.bash; COMP_WORDS=(player ""); COMP_CWORD=1; _player player "" player'
+    offered = output_of(shutil.which("bash"), "-c", ask + '; echo "${COMPREPLY[@]}"', cwd=unpacked).split()
+    assert {word for word in offered if word[0] != "-"} == set(re.findall(r"(?m)^  (\S+)", listed))
+    assert "--motion" in offered
+
+
+if sys.platform != "win32":
+
+    def test_man_shows_the_pages_and_zsh_reads_its_completions(unpacked):
+        assert "--beat-map" in output_of("man", "-M", unpacked / "man", "player")
+        assert "--source-bpm" in output_of("man", "-M", unpacked / "man", "player-compile")
+        output_of("zsh", "-n", unpacked / "completions/_player")
