@@ -5,7 +5,7 @@ use player_profiles::{Error, Kind, Result, Within, require};
 
 use crate::{BpmStatus, Exact, PIPS_PER_BEAT, PhaseStatus, Pip};
 
-pub const MAX_ANCHORS: usize = 1 << 20;
+const MAX_ANCHORS: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Anchor {
@@ -66,6 +66,15 @@ impl BeatMap {
             bpm_status: BpmStatus::Estimated,
             phase_status: PhaseStatus::Unverified,
         })
+    }
+
+    /// For readers to call before they spend memory on so many anchors.
+    pub fn check_room(anchors: usize) -> Result<()> {
+        if anchors > MAX_ANCHORS {
+            let limit = format!("more than the {MAX_ANCHORS} beats or tempo changes that a beat map may have");
+            return Err(Error::TooLarge(limit));
+        }
+        Ok(())
     }
 
     pub fn constant(bpm: &Exact, beat_zero: &Exact, source: impl Into<String>) -> Result<Self> {
@@ -137,8 +146,5 @@ impl BeatMap {
 
 fn check_count(anchors: usize) -> Result<()> {
     require!(anchors >= 2, "a beat map needs at least two anchors, and this has {anchors}");
-    if anchors > MAX_ANCHORS {
-        return Err(Error::TooLarge(format!("{anchors} anchors, and a beat map may have {MAX_ANCHORS}")));
-    }
-    Ok(())
+    BeatMap::check_room(anchors)
 }

@@ -11,7 +11,7 @@ mod pattern;
 mod recording;
 mod units;
 
-pub use beat_map::{Anchor, BeatMap, MAX_ANCHORS};
+pub use beat_map::{Anchor, BeatMap};
 pub use capture::Capture;
 pub use clock::{BpmStatus, Clock, PhaseStatus};
 pub use exact::Exact;

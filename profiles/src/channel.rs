@@ -130,7 +130,7 @@ impl Channel {
     /// The bone and property, as an animator knows them: `hand_ik.L rotation`.
     pub(crate) fn binding(&self) -> String {
         let property = if self.data_path.starts_with("rotation_") { "rotation" } else { &self.data_path };
-        format!("{} {property}", self.bone)
+        format!("{:.72} {property:.72}", self.bone)
     }
 
     pub(crate) fn validate(&self) -> Result<()> {

@@ -41,12 +41,13 @@ pub(super) fn resample(sound: Sound, rate: SampleRate) -> Result<Sound, DecodeEr
 }
 
 /// To stereo or mono, turned down only as far as it takes not to clip.
-pub(super) fn mix_down(sound: &Sound, layout: &Channels, channels: usize) -> Sound {
+pub(super) fn mix_down(sound: &Sound, layout: &Channels, channels: usize) -> Result<Sound, DecodeError> {
     let gains: Vec<[f32; 2]> = match layout {
         Channels::Positioned(speakers) => speakers.iter().map(stereo_gains).collect(),
         _ => [[1.0, 0.0], [0.0, 1.0]].into_iter().cycle().take(sound.channels).collect(),
     };
-    let mut samples = Vec::with_capacity(sound.length().0 as usize * channels);
+    let mut samples = Vec::new();
+    reserve(&mut samples, sound.length().0 as usize * channels)?;
     for frame in sound.samples.chunks_exact(sound.channels) {
         let [left, right] =
             [0, 1].map(|side| frame.iter().zip(&gains).map(|(it, gain)| it * gain[side]).sum::<f32>());
@@ -57,7 +58,7 @@ pub(super) fn mix_down(sound: &Sound, layout: &Channels, channels: usize) -> Sou
     }
     let peak = samples.iter().fold(1.0, |peak, sample| sample.abs().max(peak));
     samples.iter_mut().for_each(|sample| *sample /= peak);
-    Sound { rate: sound.rate, channels, samples }
+    Ok(Sound { rate: sound.rate, channels, samples })
 }
 
 fn stereo_gains(speaker: Position) -> [f32; 2] {
@@ -104,7 +105,7 @@ mod tests {
         let layout = Channels::Positioned(Position::from_bits_truncate(0b11_1111));
         let mix = |samples: [f32; 6]| {
             mix_down(&Sound { rate: SampleRate(48_000), channels: 6, samples: samples.into() }, &layout, 2)
-                .samples
+                .unwrap().samples
         };
         assert_eq!(mix([0.5, 0.0, 0.0, 0.0, 0.0, 1.0]), [0.5, FRAC_1_SQRT_2]);
         assert_eq!(mix([1.0; 6]), [1.0, 1.0]);

@@ -39,6 +39,8 @@ pub enum DecodeError {
         "too long to hold in memory; the limit is {MAX_SAMPLES} samples, or six hours of stereo at 48 kHz"
     )]
     TooLarge,
+    #[error("there is not enough memory for it; a minute of stereo at 48 kHz takes 23 MB")]
+    NoMemory,
 }
 
 /// Something that the user should hear of, though the song plays.
@@ -66,7 +68,7 @@ impl Decoded {
         if sound.channels > channels {
             let to = channels.min(2);
             notices.push(Notice::MixedDown { from: sound.channels, to });
-            sound = conform::mix_down(&sound, &layout, to);
+            sound = conform::mix_down(&sound, &layout, to)?;
         }
         Ok((conform::resample(sound, rate)?, notices))
     }
@@ -101,5 +103,5 @@ fn reserve(samples: &mut Vec<f32>, more: usize) -> Result<(), DecodeError> {
     if samples.len().saturating_add(more) > MAX_SAMPLES {
         return Err(DecodeError::TooLarge);
     }
-    samples.try_reserve(more).map_err(|_| DecodeError::TooLarge)
+    samples.try_reserve(more).map_err(|_| DecodeError::NoMemory)
 }

@@ -124,6 +124,7 @@ impl Reader {
         if self.layout == Channels::None {
             self.layout = spec.channels().clone();
             self.sound.channels = self.layout.count().max(1);
+            self.make_room()?;
         }
         if spec.channels().count() != self.sound.channels || spec.rate() != self.sound.rate.0 {
             return Err(self.damage("the sample rate or the number of channels changes"));
@@ -138,6 +139,14 @@ impl Reader {
             return Err(self.damage("a sample is not a finite number"));
         }
         Ok(())
+    }
+
+    /// Refuses at once a song that says that it is too long, and spares any other the copies of a growing list.
+    fn make_room(&mut self) -> Result<(), DecodeError> {
+        // The last block may be padded.
+        const SPARE_FRAMES: usize = 1 << 13;
+        let frames = self.trim.declared_frames().saturating_add(SPARE_FRAMES);
+        reserve(&mut self.sound.samples, frames.saturating_mul(self.sound.channels))
     }
 
     fn finish(mut self) -> Result<Decoded, DecodeError> {

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::path::Path;
 
+use player_motion::Seconds;
 use player_transport::{Frame, SampleRate, Sound};
 use symphonia::core::codecs::audio::well_known::CODEC_ID_AAC;
 use symphonia::core::formats::well_known::{FORMAT_ID_ADTS, FORMAT_ID_ISOMP4, FORMAT_ID_MP3};
@@ -69,13 +70,18 @@ impl Trim {
                 let declared = track.time_base.zip(track.duration).map(|(base, duration)| {
                     duration.get() as f64 * f64::from(base.numer.get()) / f64::from(base.denom.get())
                 });
-                Self { length: declared.map(|time| frames(player_motion::Seconds(time))), ..Self::default() }
+                Self { length: declared.map(|time| frames(Seconds(time))), ..Self::default() }
             }
         };
         let is_aac =
             track.codec_params.as_ref().and_then(|it| it.audio()).is_some_and(|it| it.codec == CODEC_ID_AAC);
         trim.notice = (is_aac && !states_delay).then_some(Notice::UnknownDelay("AAC"));
         Ok(trim)
+    }
+
+    /// How many frames the header says that there will be, with those that are to be cut or put before.
+    pub(super) fn declared_frames(&self) -> usize {
+        self.length.map_or(0, |length| length.saturating_add(self.skip.max(0)).max(0) as usize)
     }
 
     pub(super) fn song_frame(&self, decoded: Frame) -> Frame {

@@ -163,6 +163,9 @@ fn channels<'a>(
     joint: &mut Joint,
     width: &mut usize,
 ) -> Result<()> {
+    if joint.moves() || !joint.rotations.is_empty() {
+        return Err(at_line(words.line, "this joint has its CHANNELS already; is a JOINT line missing?"));
+    }
     let count = words.value("a number of channels from 0 to 6", |word| {
         word.parse().ok().filter(|&count: &u8| count <= 6)
     })?;

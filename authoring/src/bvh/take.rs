@@ -28,15 +28,13 @@ impl Take {
         words.keyword("Frame")?;
         words.keyword("Time")?;
         let frame_time = words.value("the seconds from one frame to the next", number)?;
-        let (header_end, mut cells) = (words.line, Vec::new());
-        for (line, values) in words.into_lines() {
+        let (header_end, rows, mut cells) = (words.line, words.into_lines(), Vec::new());
+        if let Some((line, _)) = rows.clone().nth(MAX_VALUES / width) {
+            let cause = format!("more than the {MAX_VALUES} values that can be imported; split the take");
+            return Err(at_line(line, cause));
+        }
+        for (line, values) in rows {
             let before = cells.len();
-            if before + width > MAX_VALUES {
-                return Err(at_line(
-                    line,
-                    format!("more than the {MAX_VALUES} values that can be imported; split the take"),
-                ));
-            }
             let mut values = values.split_whitespace();
             for word in values.by_ref().take(width) {
                 cells.push(number(word).ok_or_else(|| {

@@ -1,7 +1,7 @@
 //! Splitting text into rows and cells, whichever separator and decimal mark it was saved with.
 
-use player_motion::{Exact, MAX_ANCHORS};
-use player_profiles::{Error, Result};
+use player_motion::{BeatMap, Exact};
+use player_profiles::Result;
 
 use super::marks::is_cycle;
 use crate::text::{at_line, lines};
@@ -10,21 +10,22 @@ const MAX_COLUMNS: usize = 64;
 
 pub(super) struct Row {
     pub(super) line: usize,
-    cells: Vec<String>,
+    /// Each ends in a line feed. A string for each would take 28 times the memory of a file of short cells.
+    cells: String,
 }
 
 impl Row {
     /// Empty past the end of the row.
     pub(super) fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", |cell| cell)
+        self.cells().nth(column).unwrap_or("")
     }
 
     pub(super) fn width(&self) -> usize {
-        self.cells.len()
+        self.cells().count()
     }
 
     pub(super) fn cells(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(String::as_str)
+        self.cells.split_terminator('\n')
     }
 }
 
@@ -40,9 +41,7 @@ pub(super) fn rows(text: &str) -> Result<Vec<Row>> {
         marks.filter(|&at| !is_spreadsheet_error(&line[at + 1..])).min()
     };
     let data = lines(text).filter(|(_, line)| is_data(line));
-    if data.clone().count() > MAX_ANCHORS {
-        return Err(Error::TooLarge(format!("more than the {MAX_ANCHORS} beats that a beat map may have")));
-    }
+    (1..).zip(data.clone()).try_for_each(|(count, _)| BeatMap::check_room(count))?;
     let data: Vec<_> =
         data.map(|(number, line)| (number, &line[..without_remark(line).unwrap_or(line.len())])).collect();
     let separator = separator(&data)?;
@@ -123,7 +122,7 @@ fn has_separating_comma(line: &str) -> bool {
         || (!first.contains(|c: char| c.is_ascii_digit()) && line.contains(','))
 }
 
-fn split(line: &str, separator: Option<u8>) -> Vec<String> {
+fn split(line: &str, separator: Option<u8>) -> String {
     let unquoted = |cell: &str| cell.trim().trim_matches(['"', '\'']).trim().to_owned();
     let has_several_numbers =
         |cell: &str| cell.trim().contains(' ') && cell.split_whitespace().all(|word| number(word).is_some());
@@ -147,7 +146,7 @@ fn split(line: &str, separator: Option<u8>) -> Vec<String> {
     while cells.last().is_some_and(|cell| cell.is_empty()) {
         cells.pop();
     }
-    cells
+    cells.iter().flat_map(|cell| [cell, "\n"]).collect()
 }
 
 /// A plain number or a clock time such as `1:02.5`, with either decimal mark.

@@ -105,9 +105,14 @@ impl Events {
             TrackEventKind::Meta(MetaMessage::Tempo(tempo)) => {
                 require!(tempo > 0, "a tempo gives a beat no length; export it again");
                 self.tempi.insert(tick, tempo.as_int().into());
+                BeatMap::check_room(self.tempi.len())?;
             }
             TrackEventKind::Meta(MetaMessage::TimeSignature(count, power, ..)) => {
                 self.bars.insert(tick, 4.0 * f64::from(count) / 2f64.powi(power.into()));
+                // Only the first two can show a pickup.
+                if self.bars.len() > 2 {
+                    self.bars.pop_last();
+                }
             }
             _ => {}
         }

@@ -43,7 +43,13 @@ pub(super) fn read(document: Value, origin: Origin) -> Result<Tempo> {
 }
 
 fn seconds(list: Value) -> Result<Vec<Exact>> {
-    list.into_each("beat", Exact::from_json)
+    each_beat(list, Exact::from_json)
+}
+
+fn each_beat<T>(list: Value, convert: impl FnMut(Value) -> Result<T>) -> Result<Vec<T>> {
+    let beats = list.into_list()?;
+    BeatMap::check_room(beats.len())?;
+    Value::List(beats).into_each("beat", convert)
 }
 
 fn timeline(document: Value, origin: Origin) -> Result<Tempo> {
@@ -52,7 +58,7 @@ fn timeline(document: Value, origin: Origin) -> Result<Tempo> {
         audio.into_fields()?.read("sample_rate", |rate| rate.into_integer_in(1..=i32::MAX))
     })?;
     let mut anchors = fields.read("beats", |beats| {
-        beats.into_each("beat", |entry| {
+        each_beat(beats, |entry| {
             let mut fields = entry.into_fields()?;
             let seconds = Exact::ratio(fields.read("frame", Value::into_integer)?, rate.into());
             Ok(Anchor { seconds, beat: fields.read("beat", Value::into_integer)?.into() })

@@ -2,7 +2,7 @@
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberAny, NumberInt, Peek};
 
-use super::{Value, table, text};
+use super::{MAX_CELLS, Value, table, text};
 use crate::{Error, Result, require};
 
 /// Deeper than any real provenance, and shallow enough for a thread's stack.
@@ -36,12 +36,14 @@ pub(super) struct Parser<'a> {
     /// Where in `text` the tokenizer's input starts.
     origin: usize,
     tokens: Jiter<'a>,
+    /// How many it has read, apart from rows. One takes up to 30 times the memory of its text.
+    values: usize,
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn at(text: &'a [u8], origin: usize) -> Self {
         // NaN and Infinity are let through so that they can be refused by name.
-        Self { text, origin, tokens: Jiter::new(&text[origin..]).with_allow_inf_nan() }
+        Self { text, origin, tokens: Jiter::new(&text[origin..]).with_allow_inf_nan(), values: 0 }
     }
 
     pub(super) fn offset(&self) -> usize {
@@ -101,13 +103,17 @@ impl<'a> Parser<'a> {
         if depth > MAX_DEPTH {
             return Err(self.fault(start, format!("nested more than {MAX_DEPTH} levels deep")));
         }
+        self.values += 1;
+        if self.values > MAX_CELLS {
+            return Err(Error::TooLarge(format!("more than the {MAX_CELLS} values that a document may hold")));
+        }
         match next {
             Peek::Null => self.step(Jiter::known_null).map(|()| Value::Null),
             Peek::True | Peek::False => self.step(Jiter::next_bool).map(Value::from),
             Peek::String => self.step(|tokens| tokens.known_str().map(Value::from)),
             Peek::Array if slot == Slot::Rows => {
                 let (rows, end) = table::scan(self.text, start)?;
-                *self = Self::at(self.text, end);
+                *self = Self { values: self.values, ..Self::at(self.text, end) };
                 Ok(Value::Table(Box::new(rows)))
             }
             Peek::Array => self.list(depth),
@@ -125,7 +131,7 @@ impl<'a> Parser<'a> {
         let mut items = Vec::new();
         let mut next = self.step(Jiter::known_array)?;
         while next.is_some() {
-            items.push(self.value(Slot::Other, depth + 1)?);
+            push(&mut items, self.value(Slot::Other, depth + 1)?);
             next = self.step(Jiter::array_step)?;
         }
         Ok(Value::List(items))
@@ -141,7 +147,7 @@ impl<'a> Parser<'a> {
                 (Slot::Document, "samples" | "frames") => Slot::Rows,
                 _ => Slot::Other,
             };
-            fields.push((key, self.value(inner, depth + 1)?));
+            push(&mut fields, (key, self.value(inner, depth + 1)?));
             next = self.step(|tokens| Ok(tokens.next_key()?.map(str::to_owned)))?;
         }
         fields.sort_unstable_by(|a, b| a.0.cmp(&b.0));
@@ -151,4 +157,12 @@ impl<'a> Parser<'a> {
         }
         Ok(Value::Object(fields))
     }
+}
+
+/// A `Vec` starts with room for four, which would triple the memory that a file of short lists takes.
+fn push<T>(items: &mut Vec<T>, item: T) {
+    if items.len() < 2 {
+        items.reserve_exact(1);
+    }
+    items.push(item);
 }

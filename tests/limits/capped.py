@@ -1,0 +1,28 @@
+"""Runs the player with far less memory and processor time than taking in the whole input would need."""
+
+from support.binary import refusal
+
+MIB = 1 << 20
+
+
+def cap(mebibytes=256):
+    """The system ends a process that passes either, and then there is no refusal."""
+    return ["prlimit", f"--as={mebibytes * MIB}", "--cpu=10"]
+
+
+def refused(*arguments, mebibytes=256, longest=1000):
+    message = refusal(*arguments, through=cap(mebibytes))
+    assert len(message) < longest
+    return message
+
+
+def sparse(path, size, start=b""):
+    with path.open("wb") as file:
+        file.write(start)
+        file.truncate(size)
+    return path
+
+
+def written(path, contents):
+    path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+    return path
