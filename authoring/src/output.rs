@@ -6,7 +6,7 @@ use std::sync::Arc;
 use player_motion::package::{About, Builder, Destination, MAX_CLIPS, Progress, TimingKind, chunk_name};
 use player_motion::{Clock, Motion, PIPS_PER_BEAT, Pip, Recording};
 use player_profiles::json::{Choice, MAX_CELLS, Table, Value};
-use player_profiles::{Error, Fingerprint, Name, Profile, Result, file};
+use player_profiles::{Error, Fingerprint, Name, Profile, Result, Within, file};
 
 /// A sample takes at most 16 bytes, so this many fill at most half of a document.
 const CHUNK_CELLS: usize = 1 << 21;
@@ -92,16 +92,7 @@ impl Plan {
         let mut samples = Table::new(channels.len(), vec![0.0; rows.len() * channels.len()]);
         for (row, cells) in rows.clone().zip(samples.rows_mut()) {
             fill(row, cells);
-            for (column, (cell, channel)) in cells.iter_mut().zip(channels).enumerate() {
-                match channel.encode(*cell) {
-                    Ok(sample) => *cell = sample,
-                    Err(error) => {
-                        return Err(error
-                            .within(self.profile.place(column))
-                            .within(format!("pip {}", pip(row))));
-                    }
-                }
-            }
+            self.profile.encode(cells).within(|| format!("pip {}", pip(row)))?;
             progress(row + 1, self.rows);
         }
         let dimensions = channels.iter().map(|channel| channel.name.clone()).collect();

@@ -71,7 +71,8 @@ impl BeatMap {
     /// For readers to call before they spend memory on so many anchors.
     pub fn check_room(anchors: usize) -> Result<()> {
         if anchors > MAX_ANCHORS {
-            let limit = format!("more than the {MAX_ANCHORS} beats or tempo changes that a beat map may have");
+            let limit =
+                format!("more than the {MAX_ANCHORS} beats or tempo changes that a beat map may have");
             return Err(Error::TooLarge(limit));
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use player_profiles::json::{MAX_CELLS, ParsedTable, Table, TableFault, Value};
-use player_profiles::{Error, Kind, Name, Profile, Result, Within, require, round_sample};
+use player_profiles::{Error, Kind, Name, Profile, Result, Within, require, round_samples};
 
 use crate::{Clock, PIPS_PER_BEAT, Pip};
 
@@ -112,11 +112,14 @@ impl Draft {
         let mut samples = samples.map_err(|fault| places.explain(fault))?;
         check_size(&samples, &places)?;
         for (row, cells) in Arc::make_mut(&mut samples).rows_mut().enumerate() {
-            if let Some(column) = cells.iter().position(|cell| !(-1.0..=1.0).contains(cell)) {
+            // A fold checks several at once, and a search could not.
+            if !cells.iter().fold(true, |all, cell| all & (cell.abs() <= 1.0))
+                && let Some(column) = cells.iter().position(|cell| !(-1.0..=1.0).contains(cell))
+            {
                 let cause = format!("the sample {:?} is outside -1..1", cells[column]);
                 return Err(places.explain(TableFault::Cell { row, column, cause }));
             }
-            cells.iter_mut().for_each(|cell| *cell = round_sample(*cell));
+            round_samples(cells);
         }
         let provenance = provenance.into_object().within(|| "provenance")?;
         Ok(Recording { name, dimensions, clock, provenance, samples })

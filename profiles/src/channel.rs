@@ -91,7 +91,7 @@ impl Channel {
     #[inline]
     pub fn encode(&self, physical: f64) -> Result<f64> {
         self.check_range(physical)?;
-        Ok(round_sample(2.0 * ((physical - self.minimum) / (self.maximum - self.minimum)) - 1.0))
+        Ok(round_sample(shrink(physical, [self.minimum, self.maximum])))
     }
 
     #[inline]
@@ -242,6 +242,11 @@ impl Channel {
             ("enum_items", Value::list(self.enum_items.iter().map(enum_item))),
         ])
     }
+}
+
+#[inline]
+pub(crate) fn shrink(physical: f64, [minimum, maximum]: [f64; 2]) -> f64 {
+    2.0 * ((physical - minimum) / (maximum - minimum)) - 1.0
 }
 
 fn enum_item(value: Value) -> Result<(i64, String)> {

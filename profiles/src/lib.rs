@@ -18,5 +18,5 @@ pub use error::{Error, Result, Within};
 pub use fingerprint::Fingerprint;
 pub use names::{Name, TypeUri};
 pub use profile::Profile;
-pub use rounding::round_sample;
+pub use rounding::{round_sample, round_samples};
 pub use skeleton::Bone;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::channel::check_length;
+use crate::channel::{check_length, shrink};
 use crate::json::{Choice, Value};
 use crate::{
     Channel, Error, Fingerprint, Interpolation, Kind, Result, RotationMode, TypeUri, ValueType, Within,
@@ -21,6 +21,8 @@ pub struct Profile {
     channels: Vec<Channel>,
     quaternions: Vec<[usize; 4]>,
     discrete: Vec<usize>,
+    /// Each channel's minimum and maximum, packed so that a row is worked through several at a time.
+    ranges: Vec<[f64; 2]>,
     fingerprint: Fingerprint,
 }
 
@@ -45,6 +47,7 @@ impl Profile {
             discrete: (0..channels.len())
                 .filter(|&column| channels[column].value_type != ValueType::Float)
                 .collect(),
+            ranges: channels.iter().map(|channel| [channel.minimum, channel.maximum]).collect(),
             channels,
             fingerprint: Fingerprint::of_bytes(&[]),
         };
@@ -118,14 +121,13 @@ impl Profile {
         for &column in &self.discrete {
             self.channels[column].check_discrete(physical(column)).within(|| self.place(column))?;
         }
-        self.check_quaternions(physical)
+        // A quaternion's parts span -1..1, so this is their physical value.
+        self.check_quaternions(|column| (row[column] + 1.0) - 1.0)
     }
 
     /// Checks that a row of physical values, one for each channel, is a pose.
     pub fn check_physical(&self, row: &[f64]) -> Result<()> {
-        for (column, (channel, &value)) in self.channels.iter().zip(row).enumerate() {
-            channel.check_range(value).within(|| self.place(column))?;
-        }
+        self.check_ranges(row)?;
         for &column in &self.discrete {
             let value = row[column];
             if value.fract() != 0.0 {
@@ -136,6 +138,24 @@ impl Profile {
             self.channels[column].check_discrete(value).within(|| self.place(column))?;
         }
         self.check_quaternions(|column| row[column])
+    }
+
+    /// Turns a row of physical values into samples, which a recording then rounds. A value out of range is
+    /// an error, never clamped.
+    pub fn encode(&self, row: &mut [f64]) -> Result<()> {
+        self.check_ranges(row)?;
+        row.iter_mut().zip(&self.ranges).for_each(|(value, &range)| *value = shrink(*value, range));
+        Ok(())
+    }
+
+    fn check_ranges(&self, row: &[f64]) -> Result<()> {
+        let pairs = row.iter().zip(&self.ranges);
+        if !pairs.fold(true, |all, (value, [least, most])| all & (least <= value) & (value <= most)) {
+            for (column, (channel, &value)) in self.channels.iter().zip(row).enumerate() {
+                channel.check_range(value).within(|| self.place(column))?;
+            }
+        }
+        Ok(())
     }
 
     fn check_quaternions(&self, physical: impl Fn(usize) -> f64) -> Result<()> {

@@ -1,19 +1,41 @@
+//! Samples have 12 decimals.
+
+const SCALE: f64 = 1e12;
+
 /// Rounds a value in -1..1 to 12 decimals: its exact binary value, ties to even, keeping a zero's sign.
-#[inline]
 pub fn round_sample(value: f64) -> f64 {
-    const SCALE: f64 = 1e12;
+    if !looks_tied(value) {
+        return round_untied(value);
+    }
+    // The product was rounded too, and that alone may have made the tie.
+    let scaled = value * SCALE;
+    match value.mul_add(SCALE, -scaled) {
+        0.0 => round_untied(value),
+        lost => ((scaled + 0.5f64.copysign(lost)) / SCALE).copysign(value),
+    }
+}
+
+/// As [`round_sample`] on each. Few rows have a tie, and without that branch several are done at once.
+pub fn round_samples(row: &mut [f64]) {
+    if row.iter().fold(false, |any, &value| any | looks_tied(value)) {
+        row.iter_mut().for_each(|value| *value = round_sample(*value));
+    } else {
+        row.iter_mut().for_each(|value| *value = round_untied(*value));
+    }
+}
+
+fn looks_tied(value: f64) -> bool {
+    (value * SCALE - nearest_whole(value * SCALE)).abs() == 0.5
+}
+
+fn round_untied(value: f64) -> f64 {
+    (nearest_whole(value * SCALE) / SCALE).copysign(value)
+}
+
+fn nearest_whole(value: f64) -> f64 {
     // Doubles this large have no fraction, so adding it rounds to even without a call into libm.
     const WHOLE: f64 = (3u64 << 51) as f64;
-    let scaled = value * SCALE;
-    let mut nearest = (scaled + WHOLE) - WHOLE;
-    if (scaled - nearest).abs() == 0.5 {
-        // The product was rounded too, and that alone may have made the tie.
-        let lost = value.mul_add(SCALE, -scaled);
-        if lost != 0.0 {
-            nearest = scaled + 0.5f64.copysign(lost);
-        }
-    }
-    (nearest / SCALE).copysign(value)
+    (value + WHOLE) - WHOLE
 }
 
 #[cfg(test)]
@@ -29,7 +51,13 @@ mod tests {
             let exact_tie = f64::from(random.i32(-8192..8192)) / 8192.0;
             for value in [tie, tie.next_up(), tie.next_down(), exact_tie, random.f64()] {
                 let expected: f64 = format!("{value:.12}").parse().unwrap();
-                assert_eq!(round_sample(value).to_bits(), expected.to_bits(), "{value:e}");
+                let mut row = [0.25, value];
+                round_samples(&mut row);
+                assert_eq!(
+                    [round_sample(value), row[1]].map(f64::to_bits),
+                    [expected.to_bits(); 2],
+                    "{value:e}"
+                );
             }
         }
     }

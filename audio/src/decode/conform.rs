@@ -105,7 +105,8 @@ mod tests {
         let layout = Channels::Positioned(Position::from_bits_truncate(0b11_1111));
         let mix = |samples: [f32; 6]| {
             mix_down(&Sound { rate: SampleRate(48_000), channels: 6, samples: samples.into() }, &layout, 2)
-                .unwrap().samples
+                .unwrap()
+                .samples
         };
         assert_eq!(mix([0.5, 0.0, 0.0, 0.0, 0.0, 1.0]), [0.5, FRAC_1_SQRT_2]);
         assert_eq!(mix([1.0; 6]), [1.0, 1.0]);

@@ -4,6 +4,7 @@
 mod decimal;
 mod fields;
 mod parse;
+mod short_decimals;
 mod table;
 mod text;
 mod value;

@@ -105,7 +105,9 @@ impl<'a> Parser<'a> {
         }
         self.values += 1;
         if self.values > MAX_CELLS {
-            return Err(Error::TooLarge(format!("more than the {MAX_CELLS} values that a document may hold")));
+            return Err(Error::TooLarge(format!(
+                "more than the {MAX_CELLS} values that a document may hold"
+            )));
         }
         match next {
             Peek::Null => self.step(Jiter::known_null).map(|()| Value::Null),

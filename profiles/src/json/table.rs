@@ -6,6 +6,7 @@ use jiter::Jiter;
 
 use super::Value;
 use super::parse::Parser;
+use super::short_decimals::read_run;
 use crate::{Error, Result};
 
 /// The formats' limit on rows times channels.
@@ -117,19 +118,14 @@ impl Scanner<'_> {
             return Ok(0);
         }
         loop {
+            self.at += read_run(&self.text[self.at..], MAX_CELLS, &mut self.cells);
             if self.cells.len() == MAX_CELLS {
                 let limit = format!(
                     "more than the {MAX_CELLS} values (rows times channels) that a document may hold"
                 );
                 return Err(Stop::Refused(Error::TooLarge(limit)));
             }
-            let cell = match short_decimal(&self.text[self.at..]) {
-                Some((cell, length)) => {
-                    self.at += length;
-                    cell
-                }
-                None => self.any_number(row, self.cells.len() - before)?,
-            };
+            let cell = self.any_number(row, self.cells.len() - before)?;
             self.cells.push(cell);
             if self.eat(b',') {
                 continue;
@@ -167,29 +163,4 @@ impl Scanner<'_> {
         }
         false
     }
-}
-
-/// The value and length of a number like `-0.123456789012`, as samples are nearly always written.
-/// With at most 15 digits both operands are exact, so the one division rounds correctly.
-#[inline]
-fn short_decimal(text: &[u8]) -> Option<(f64, usize)> {
-    const POWERS: [f64; 15] =
-        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
-    let negative = *text.first()? == b'-';
-    let sign_length = usize::from(negative);
-    let [unit @ b'0'..=b'9', b'.', fraction @ ..] = text[sign_length..].first_chunk::<17>()? else {
-        return None;
-    };
-    let mut digits = i64::from(unit - b'0');
-    for (count, &byte) in fraction.iter().enumerate() {
-        match byte {
-            b'0'..=b'9' => digits = digits * 10 + i64::from(byte - b'0'),
-            b',' | b']' if count > 0 => {
-                let size = digits as f64 / POWERS[count];
-                return Some((if negative { -size } else { size }, sign_length + 2 + count));
-            }
-            _ => break,
-        }
-    }
-    None
 }

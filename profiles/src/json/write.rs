@@ -109,8 +109,11 @@ impl<W: Write> Writer<'_, W> {
     }
 
     fn text(&mut self, text: &str) -> io::Result<()> {
+        let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
+        let (plain, rest) = text.split_at(text.bytes().take_while(is_plain).count());
         self.out.write_all(b"\"")?;
-        for unit in text.encode_utf16() {
+        self.out.write_all(plain.as_bytes())?;
+        for unit in rest.encode_utf16() {
             match u8::try_from(unit) {
                 Ok(byte @ (b'"' | b'\\')) => self.out.write_all(&[b'\\', byte]),
                 Ok(byte @ b' '..=b'~') => self.out.write_all(&[byte]),
