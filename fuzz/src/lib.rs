@@ -23,7 +23,9 @@ pub const TARGETS: [(&str, Target); 6] = [
 ];
 
 fn document(bytes: &[u8]) -> bool {
-    let Ok(mut document) = json::parse(bytes) else { return false };
+    let parsed = json::parse(bytes).ok();
+    assert!(json::parse_stream(bytes).is_none_or(|streamed| parsed == Some(streamed)), "the parsers differ");
+    let Some(mut document) = parsed else { return false };
     mend_fingerprint(&mut document);
     match Kind::of(&document) {
         Some(Kind::Profile) => reloads(document, Profile::from_json, Profile::to_json).is_some(),

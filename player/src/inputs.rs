@@ -122,9 +122,9 @@ pub(crate) fn document<T>(path: &Path, read: impl FnOnce(Value) -> Result<T, Err
         ));
     }
     // The bytes are let go before the document is checked.
-    let parsed =
-        file::read(path).and_then(|bytes| json::parse(&bytes).map_err(|error| not_json(&bytes, error)));
-    named(path, parsed.and_then(read))
+    let parse =
+        || file::read(path).and_then(|bytes| json::parse(&bytes).map_err(|error| not_json(&bytes, error)));
+    named(path, file::read_streaming(path).map_or_else(parse, Ok).and_then(read))
 }
 
 /// Puts the file's name before an error.

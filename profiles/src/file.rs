@@ -1,16 +1,23 @@
 //! Reading files within the format's size limit, and replacing them whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::Path;
 
-use crate::json::Value;
+use crate::json::{self, Value};
 use crate::{Error, Result};
 
 pub const MAX_DOCUMENT_BYTES: u64 = 64 << 20;
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     read_at_most(path, MAX_DOCUMENT_BYTES)
+}
+
+/// A large motion or capture, in half the memory that [`read`] and [`json::parse`] take. `None` leaves it to them.
+pub fn read_streaming(path: &Path) -> Option<Value> {
+    // A pipe could not be read a second time.
+    path.metadata().ok().filter(|file| file.is_file() && file.len() <= MAX_DOCUMENT_BYTES)?;
+    json::parse_stream(BufReader::with_capacity(1 << 16, File::open(path).ok()?.take(MAX_DOCUMENT_BYTES)))
 }
 
 /// `limit` is a whole number of MiB, in bytes.

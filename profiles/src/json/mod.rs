@@ -5,6 +5,7 @@ mod decimal;
 mod fields;
 mod parse;
 mod short_decimals;
+mod stream;
 mod table;
 mod text;
 mod value;
@@ -12,6 +13,7 @@ mod write;
 
 pub use fields::{Choice, Fields};
 pub use parse::parse;
+pub use stream::parse_stream;
 pub use table::{MAX_CELLS, ParsedTable, Table, TableFault};
 pub use text::to_utf8;
 pub use value::Value;

@@ -1,8 +1,10 @@
 //! Builds a [`Value`] from jiter's tokens.
 
+use std::sync::Arc;
+
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, NumberAny, NumberInt, Peek};
 
-use super::{MAX_CELLS, Value, table, text};
+use super::{MAX_CELLS, Table, Value, table, text};
 use crate::{Error, Result, require};
 
 /// Deeper than any real provenance, and shallow enough for a thread's stack.
@@ -31,6 +33,14 @@ pub fn parse(bytes: &[u8]) -> Result<Value> {
     Ok(document)
 }
 
+/// Parses a document whose `rows` have been read already, and left as an empty list at `start`. `None` if
+/// the formats have no rows there.
+pub(super) fn parse_around(text: &[u8], start: usize, rows: Table) -> Option<Value> {
+    let mut parser = Parser { taken_out: Some((start, rows)), ..Parser::at(text, 0) };
+    let document = parser.value(Slot::Document, 0).ok()?;
+    (parser.step(Jiter::finish).is_ok() && parser.taken_out.is_none()).then_some(document)
+}
+
 pub(super) struct Parser<'a> {
     text: &'a [u8],
     /// Where in `text` the tokenizer's input starts.
@@ -38,12 +48,13 @@ pub(super) struct Parser<'a> {
     tokens: Jiter<'a>,
     /// How many it has read, apart from rows. One takes up to 30 times the memory of its text.
     values: usize,
+    taken_out: Option<(usize, Table)>,
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn at(text: &'a [u8], origin: usize) -> Self {
         // NaN and Infinity are let through so that they can be refused by name.
-        Self { text, origin, tokens: Jiter::new(&text[origin..]).with_allow_inf_nan(), values: 0 }
+        Self { text, origin, tokens: Jiter::new(&text[origin..]).with_allow_inf_nan(), values: 0, taken_out: None }
     }
 
     pub(super) fn offset(&self) -> usize {
@@ -115,8 +126,9 @@ impl<'a> Parser<'a> {
             Peek::String => self.step(|tokens| tokens.known_str().map(Value::from)),
             Peek::Array if slot == Slot::Rows => {
                 let (rows, end) = table::scan(self.text, start)?;
-                *self = Self { values: self.values, ..Self::at(self.text, end) };
-                Ok(Value::Table(Box::new(rows)))
+                (self.origin, self.tokens) = (end, Self::at(self.text, end).tokens);
+                let taken_out = self.taken_out.take_if(|(place, _)| *place == start);
+                Ok(Value::Table(Box::new(taken_out.map_or(rows, |(_, rows)| Ok(Arc::new(rows))))))
             }
             Peek::Array => self.list(depth),
             Peek::Object => self.object(slot, depth),

@@ -1,5 +1,6 @@
 //! Rows of numbers. They are nearly all of a motion's bytes, so they are scanned straight into doubles.
 
+use std::io::BufRead;
 use std::sync::Arc;
 
 use jiter::Jiter;
@@ -81,6 +82,22 @@ pub(super) fn scan(text: &[u8], start: usize) -> Result<(ParsedTable, usize)> {
     let mut parser = Parser::at(text, start);
     parser.step(Jiter::next_skip)?;
     Ok((Err(fault), parser.offset()))
+}
+
+/// Reads the rest of a list whose opening bracket has been read. `None` unless it is sound rows.
+pub(super) fn scan_stream(source: &mut impl BufRead) -> Option<Table> {
+    let (mut text, mut cells, mut width) = (Vec::new(), Vec::new(), None);
+    loop {
+        text.clear();
+        source.read_until(b']', &mut text).ok()?;
+        let mut scanner = Scanner { text: &text, at: 0, cells };
+        if scanner.eat(b']') {
+            return Some(Table::new(width?, scanner.cells));
+        }
+        let opens = (width.is_none() || scanner.eat(b',')) && scanner.eat(b'[');
+        opens.then(|| scanner.row(0).ok())?.filter(|&found| found == *width.get_or_insert(found))?;
+        cells = scanner.cells;
+    }
 }
 
 enum Stop {

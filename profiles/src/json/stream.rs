@@ -1,0 +1,47 @@
+//! A short cut for large documents as programs write them. Their rows are scanned as they are read, so
+//! their text is never in memory: getting that from the system took longer than scanning it.
+
+use std::io::BufRead;
+
+use super::parse::parse_around;
+use super::{Value, table};
+
+/// Several times the largest built-in profile, which is nearly all that comes before the rows.
+const LONGEST_HEAD: u64 = 8 << 20;
+
+/// What [`parse`](super::parse) would give. `None` for any fault or surprise, which that can then explain.
+pub fn parse_stream(mut source: impl BufRead) -> Option<Value> {
+    let (mut text, mut head) = (Vec::new(), std::io::Read::take(&mut source, LONGEST_HEAD));
+    while !(text.ends_with(b"\"samples\":[") || text.ends_with(b"\"frames\":[")) {
+        head.read_until(b'[', &mut text).ok().filter(|&length| length > 0)?;
+    }
+    let (rows, start) = (table::scan_stream(&mut source)?, text.len() - 1);
+    text.push(b']');
+    source.read_to_end(&mut text).ok()?;
+    parse_around(&text, start, rows)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::json::parse;
+
+    #[test]
+    fn it_gives_what_the_plain_parser_does_or_nothing() {
+        let sound = br#"{"a":[1],"recording":{"samples":[[0.5,-0.123456789012,1e-05],[0, 1.0 ,2]]},"z":"]"}"#;
+        assert_eq!(parse_stream(&sound[..]), Some(parse(sound).unwrap()));
+        assert_eq!(parse_stream(&br#"{"provenance":{"samples":[[1]]},"samples":[[2]]}"#[..]), None);
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..50_000 {
+            let mut text = sound.to_vec();
+            for _ in 0..random.usize(1..4) {
+                let place = random.usize(..text.len());
+                let new = random.choose_multiple(*b"[],\"{}: 0\\", 1).into_iter().filter(|_| random.bool());
+                text.splice(place..place + usize::from(place % 3 > 0), new.collect::<Vec<_>>());
+            }
+            if let Some(value) = parse_stream(&text[..]) {
+                assert_eq!(Some(value), parse(&text).ok(), "{}", text.escape_ascii());
+            }
+        }
+    }
+}
