@@ -5,11 +5,10 @@ use std::sync::Arc;
 use glam::DQuat;
 use player_motion::package::{Destination, Progress};
 use player_motion::{Capture, Clock};
-use player_profiles::json::Value;
 use player_profiles::{Interpolation, Name, Result};
 
 use crate::Retiming;
-use crate::output::{Plan, Saved};
+use crate::output::{Parent, Plan, Saved};
 use crate::rotation::{beside, gather, scatter, slerp};
 
 /// Writes the motion, with the start pip of `retiming` in its clock.
@@ -21,17 +20,17 @@ pub fn compile(
     destination: Destination,
     progress: Progress,
 ) -> Result<Saved> {
-    let (profile, source, rows) = (capture.profile(), capture.fingerprint(), retiming.rows());
-    let provenance = Value::object(retiming.provenance().into_iter().chain([
+    let (profile, rows) = (capture.profile(), retiming.rows());
+    let parent = Parent::new("source_capture_sha256", capture.to_json());
+    let provenance = Vec::from_iter(retiming.provenance().into_iter().chain([
         ("producer", "player.compile".into()),
         ("interpolation", "floats linear, quaternions by the short way, selectors held".into()),
         ("loop_policy", "non_looping".into()),
-        ("source_capture_sha256", source.to_string().into()),
         ("source_profile_sha256", profile.fingerprint().to_string().into()),
         ("source_provenance", capture.provenance().clone()),
     ]));
     let clock = Clock { start_pip: retiming.start(), ..clock };
-    let plan = Plan { profile: Arc::clone(profile), name, clock, provenance, source, rows };
+    let plan = Plan { profile: Arc::clone(profile), name, clock, provenance, parent, rows };
     let mut sampler = Sampler::new(capture);
     let mut fill = |row, values: &mut [f64]| sampler.sample(retiming.frame_of_row(row), row == 0, values);
     plan.save(destination, &mut fill, progress)
@@ -71,7 +70,7 @@ impl<'a> Sampler<'a> {
 #[cfg(test)]
 mod tests {
     use player_motion::{BeatMap, Exact, Pip, Seconds};
-    use player_profiles::json::Table;
+    use player_profiles::json::{Table, Value};
 
     use super::*;
     use crate::Length;

@@ -1,7 +1,8 @@
 //! Writing a motion of any length: as one document if it fits, else as a package of chunks.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::thread;
 
 use player_motion::package::{About, Builder, Destination, MAX_CLIPS, Progress, TimingKind, chunk_name};
 use player_motion::{Clock, Motion, PIPS_PER_BEAT, Pip, Recording};
@@ -24,10 +25,27 @@ pub(crate) struct Plan {
     pub(crate) profile: Arc<Profile>,
     pub(crate) name: Name,
     pub(crate) clock: Clock,
-    pub(crate) provenance: Value,
-    /// Of the document that the motion is made from.
-    pub(crate) source: Fingerprint,
+    pub(crate) provenance: Vec<(&'static str, Value)>,
+    pub(crate) parent: Parent,
     pub(crate) rows: usize,
+}
+
+/// The document that a motion is made from.
+pub(crate) struct Parent {
+    /// For its fingerprint, in the provenance.
+    key: &'static str,
+    document: Value,
+    fingerprint: OnceLock<Fingerprint>,
+}
+
+impl Parent {
+    pub(crate) fn new(key: &'static str, document: Value) -> Self {
+        Self { key, document, fingerprint: OnceLock::new() }
+    }
+
+    fn fingerprint(&self) -> Value {
+        self.fingerprint.get_or_init(|| Fingerprint::of(&self.document)).to_string().into()
+    }
 }
 
 /// Puts the physical values of a row in place. Rows are asked for in order, perhaps twice over.
@@ -35,6 +53,14 @@ pub(crate) type Fill<'a> = &'a mut dyn FnMut(usize, &mut [f64]);
 
 impl Plan {
     pub(crate) fn save(&self, destination: Destination, fill: Fill, progress: Progress) -> Result<Saved> {
+        thread::scope(|scope| {
+            // Hashing takes half as long as making the rows, and is needed only after them.
+            let _ = thread::Builder::new().spawn_scoped(scope, || self.parent.fingerprint());
+            self.save_any(destination, fill, progress)
+        })
+    }
+
+    fn save_any(&self, destination: Destination, fill: Fill, progress: Progress) -> Result<Saved> {
         if !destination.names_a_package() && self.rows * self.profile.channels().len() <= MAX_CELLS {
             file::check_free(destination.path, destination.overwrite)?;
             let motion = self.motion(self.name.clone(), 0..self.rows, fill, progress)?;
@@ -64,7 +90,7 @@ impl Plan {
                 self.motion(name, index * each..self.rows.min((index + 1) * each), fill, progress)?;
             let metadata = Value::object([
                 ("timing_kind", TimingKind::Music.word().into()),
-                ("original_clip_id", self.source.to_string().into()),
+                ("original_clip_id", self.parent.fingerprint()),
                 ("chunk_index", index.into()),
                 ("chunk_count", count.into()),
                 ("total_sample_count", self.rows.into()),
@@ -82,7 +108,7 @@ impl Plan {
             title: self.name.to_string(),
             // SPDX's word for making no claim.
             license: Value::object([("id", "NOASSERTION".into())]),
-            provenance: Value::object([("source_sha256", self.source.to_string().into())]),
+            provenance: Value::object([("source_sha256", self.parent.fingerprint())]),
         }
     }
 
@@ -97,7 +123,9 @@ impl Plan {
         }
         let dimensions = channels.iter().map(|channel| channel.name.clone()).collect();
         let clock = Clock { start_pip: pip(rows.start), ..self.clock.clone() };
-        let recording = Recording::new(name, dimensions, clock, self.provenance.clone(), samples)?;
+        let parent = (self.parent.key, self.parent.fingerprint());
+        let provenance = Value::object(self.provenance.iter().cloned().chain([parent]));
+        let recording = Recording::new(name, dimensions, clock, provenance, samples)?;
         Motion::new(Arc::clone(&self.profile), recording)
     }
 }

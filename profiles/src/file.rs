@@ -3,6 +3,9 @@
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
 
 use crate::json::{self, Value};
 use crate::{Error, Result};
@@ -48,22 +51,43 @@ pub fn write(path: &Path, overwrite: bool, fill: impl FnOnce(&mut dyn Write) -> 
 pub fn write_seekable(
     path: &Path,
     overwrite: bool,
-    fill: impl FnOnce(&mut BufWriter<&mut File>) -> Result<()>,
+    fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>,
 ) -> Result<()> {
     if path.is_dir() {
         return Err(io::Error::new(ErrorKind::IsADirectory, "is a folder; name a file to write").into());
     }
     check_free(path, overwrite)?;
     // Made by `File::create_new`, it gets the user's usual permissions rather than private ones.
-    let mut scratch = scratch().make_in(make_parent(path)?, |path| File::create_new(path))?;
-    let mut out = BufWriter::with_capacity(1 << 16, scratch.as_file_mut());
-    fill(&mut out)?;
-    out.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
+    let scratch = scratch().make_in(make_parent(path)?, |path| File::create_new(path))?;
+    let file = scratch.as_file();
+    while_syncing(file, || {
+        let mut out = BufWriter::with_capacity(1 << 16, file);
+        fill(&mut out)?;
+        Ok(out.flush()?)
+    })?;
+    file.sync_all()?;
     match if overwrite { scratch.persist(path) } else { scratch.persist_noclobber(path) } {
         Ok(_) => Ok(()),
         Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => Err(exists()),
         Err(failed) => Err(failed.error.into()),
     }
+}
+
+/// Sends what has been written on to the disk meanwhile, so that little is left to wait for at the end.
+fn while_syncing(file: &File, write: impl FnOnce() -> Result<()>) -> Result<()> {
+    let (writing, ended) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        let syncer = thread::Builder::new().spawn_scoped(scope, move || {
+            while ended.recv_timeout(Duration::from_millis(10)) == Err(RecvTimeoutError::Timeout) {
+                file.sync_data()?;
+            }
+            io::Result::Ok(())
+        })?;
+        let written = write();
+        drop(writing);
+        // The system reports a failure only once.
+        written.and(syncer.join().expect("syncing does not panic").map_err(Error::from))
+    })
 }
 
 /// Writes canonical JSON and a newline, unless that would be too large to read back.

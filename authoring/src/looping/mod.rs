@@ -12,12 +12,11 @@ use std::sync::Arc;
 
 use player_motion::package::{Destination, Progress};
 use player_motion::{Clock, Motion, PIPS_PER_BEAT, Pip};
-use player_profiles::json::Value;
 use player_profiles::{Error, Name, Result, require};
 
 pub use parts::Jump;
 
-use crate::output::{Plan, Saved};
+use crate::output::{Parent, Plan, Saved};
 use closing::Closing;
 use parts::Parts;
 
@@ -115,12 +114,11 @@ impl<'a> Loop<'a> {
     /// What is written starts at pip 0.
     pub fn save(&self, name: Name, destination: Destination, progress: Progress) -> Result<Saved> {
         let motion = &self.source.chunks[0];
-        let source = motion.fingerprint();
-        let provenance = Value::object([
+        let parent = Parent::new("source_motion_sha256", motion.to_json());
+        let provenance = Vec::from([
             ("producer", "player.loop".into()),
             ("loop_policy", "looping".into()),
             ("source_start_beat", self.start_beat.into()),
-            ("source_motion_sha256", source.to_string().into()),
             ("source_provenance", motion.recording().provenance().clone()),
         ]);
         let clock = Clock { start_pip: Pip(0), ..motion.recording().clock().clone() };
@@ -129,7 +127,7 @@ impl<'a> Loop<'a> {
             name,
             clock,
             provenance,
-            source,
+            parent,
             rows: self.rows.len(),
         };
         plan.save(destination, &mut |row, values| values.copy_from_slice(&self.pose(row)), progress)

@@ -46,7 +46,7 @@ impl RowWriter {
 }
 
 impl Cell {
-    #[inline(always)]
+    #[inline]
     fn set(&mut self, value: f64) {
         self.bits = value.to_bits();
         match spell(value) {
@@ -55,22 +55,20 @@ impl Cell {
                     .copy_from_slice(&(text ^ u128::from(b'0' ^ b',') << (8 * length)).to_le_bytes());
                 self.length = length + 1;
             }
-            None => self.set_any(value),
+            None => {
+                let mut rest = &mut self.text[..];
+                let written =
+                    Value::Float(value).write_canonical(&mut rest).and_then(|()| rest.write_all(b","));
+                written.expect("any double fits");
+                self.length = LONGEST - rest.len();
+            }
         }
-    }
-
-    #[inline(never)]
-    fn set_any(&mut self, value: f64) {
-        let mut rest = &mut self.text[..];
-        let written = Value::Float(value).write_canonical(&mut rest).and_then(|()| rest.write_all(b","));
-        written.expect("any double fits");
-        self.length = LONGEST - rest.len();
     }
 }
 
 /// The canonical text of a value like `-0.123456789012`, padded with zeros, and its length. A decimal
 /// of so few digits is the only one that short to read as its double, so it is the shortest.
-#[inline(always)]
+#[inline]
 fn spell(value: f64) -> Option<(u128, usize)> {
     let size = value.abs();
     // Below 1e-4 the canonical form has an exponent.

@@ -54,7 +54,13 @@ pub(super) struct Parser<'a> {
 impl<'a> Parser<'a> {
     pub(super) fn at(text: &'a [u8], origin: usize) -> Self {
         // NaN and Infinity are let through so that they can be refused by name.
-        Self { text, origin, tokens: Jiter::new(&text[origin..]).with_allow_inf_nan(), values: 0, taken_out: None }
+        Self {
+            text,
+            origin,
+            tokens: Jiter::new(&text[origin..]).with_allow_inf_nan(),
+            values: 0,
+            taken_out: None,
+        }
     }
 
     pub(super) fn offset(&self) -> usize {
