@@ -22,7 +22,7 @@ NEUTRAL = [float(channel["neutral"]) for channel in PROFILE["channels"]]
 
 
 def message(address: str, *values: str | bytes | float) -> bytes:
-    return build_msg(address, list(values)).dgram  # type: ignore[arg-type]
+    return build_msg(address, list(values)).dgram
 
 
 def stream(rng: random.Random) -> list[bytes]:

@@ -24,6 +24,9 @@ def documents() -> Iterator[bytes]:
             del holder[key][3:]
         yield json.dumps(document, separators=(",", ":")).encode()
     yield (DOCUMENTS / "drifting.beats.json").read_text().encode("utf-16")
+    sway = {"name": "sway", "period_pips": 2, "samples": [[0, 0.5, 1], [0, 0, 0]], "provenance": {"bpm": 90}}
+    pack = {"format": "dancerudiments.compiled-pack", "schema_version": 1, "pips_per_beat": 64}
+    yield json.dumps(pack | {"patterns": [sway, sway | {"name": "nod"}]}).encode()
 
 
 def packages() -> Iterator[bytes]:

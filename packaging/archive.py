@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -12,11 +13,12 @@ from notices import ROOT, notices, output_of
 
 # JACK is loaded on demand, so the binary runs without it.
 FEATURES = ["--features", "jack"] if sys.platform == "linux" else []
+PROFILE = os.environ.get("PLAYER_PROFILE", "release")
 
 
 def build() -> Path:
     report = "--message-format=json-render-diagnostics"
-    lines = output_of("cargo", "build", "--release", "--locked", *FEATURES, report).splitlines()
+    lines = output_of("cargo", "build", f"--profile={PROFILE}", "--locked", *FEATURES, report).splitlines()
     (binary,) = filter(None, (json.loads(line).get("executable") for line in lines))
     return Path(binary)
 

@@ -37,18 +37,24 @@ def linked_crates(features: list[str]) -> list[Crate]:
     edges = ["--package", "player", "--edges", "normal,no-proc-macro", "--prefix", "none"]
     tree = output_of("cargo", "tree", "--locked", *edges, *features)
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
-    known = json.loads(output_of("cargo", "metadata", "--locked", "--format-version=1", *features))["packages"]
+    known = json.loads(output_of("cargo", "metadata", "--locked", "--format-version=1", *features))[
+        "packages"
+    ]
     return [crate for crate in known if crate["source"] and (crate["name"], f"v{crate['version']}") in linked]
 
 
 def is_accepted(expression: str) -> bool:
-    return all(ACCEPTED.intersection(re.split(r" OR |/", part.strip("()"))) for part in expression.split(" AND "))
+    return all(
+        ACCEPTED.intersection(re.split(r" OR |/", part.strip("()"))) for part in expression.split(" AND ")
+    )
 
 
 def texts(crate: Crate) -> list[str]:
     found = [path for path in Path(crate["manifest_path"]).parent.iterdir() if LICENCE_FILE.match(path.name)]
     files = sorted(file for path in found for file in (path, *path.rglob("*")) if file.is_file())
-    return [file.read_text(encoding="utf-8", errors="replace").strip() for file in files] or [standard_text(crate)]
+    return [file.read_text(encoding="utf-8", errors="replace").strip() for file in files] or [
+        standard_text(crate)
+    ]
 
 
 def standard_text(crate: Crate) -> str:

@@ -11,8 +11,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support.paths import PLAYER, ROOT, TARGET
+from support.paths import PROGRAM, ROOT, TARGET
 from support.stream import Listener
+
+PROFILE = os.environ.get("PLAYER_PROFILE", "release")
 
 
 def output_of(*command, cwd=ROOT, **options):
@@ -27,7 +29,9 @@ def publish_head(repository):
     """A repository with the files of the last commit. Cargo cannot fetch from a shallow checkout itself."""
     person = {"NAME": "test", "EMAIL": "test@localhost", "DATE": "2000-01-01T00:00:00Z"}
     stamp = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in person.items()}
-    commit = output_of("git", "commit-tree", "--no-gpg-sign", "-m", "HEAD", "HEAD^{tree}", env=os.environ | stamp)
+    commit = output_of(
+        "git", "commit-tree", "--no-gpg-sign", "-m", "HEAD", "HEAD^{tree}", env=os.environ | stamp
+    )
     output_of("git", "init", "--bare", "--initial-branch=main", repository)
     output_of("git", "push", "--force", "--no-verify", repository, f"{commit}:refs/heads/main")
     return commit
@@ -39,15 +43,16 @@ def installed(tmp_path_factory):
     root, repository = tmp_path_factory.mktemp("cargo"), TARGET.resolve() / "install-check.git"
     commit = publish_head(repository)
     # The dependencies are built already. Cargo would leave its binary in the place of ours.
-    kept = Path(shutil.copy2(PLAYER, root)) if PLAYER.exists() else None
+    ours = TARGET / {"dev": "debug"}.get(PROFILE, PROFILE) / PROGRAM
+    kept = Path(shutil.copy2(ours, root)) if ours.exists() else None
     settings = {"CARGO_INSTALL_ROOT": str(root), "CARGO_TARGET_DIR": str(TARGET.resolve())}
     try:
         command = ["cargo", "install", "--locked", "--git", repository.as_uri(), "player"]
-        output_of(*command, cwd=root, env=os.environ | settings)
+        output_of(*command, f"--profile={PROFILE}", cwd=root, env=os.environ | settings)
     finally:
         if kept:
-            PLAYER.unlink(missing_ok=True)
-            shutil.move(kept, PLAYER)
+            ours.unlink(missing_ok=True)
+            shutil.move(kept, ours)
     assert commit in (root / ".crates.toml").read_text()
     return root / "bin"
 
@@ -65,7 +70,7 @@ def unpacked(tmp_path_factory):
 
 @pytest.fixture(params=["installed", "unpacked"])
 def player(request):
-    return request.getfixturevalue(request.param) / PLAYER.name
+    return request.getfixturevalue(request.param) / PROGRAM
 
 
 def test_the_demo_dances_to_its_end(player, cleanup, tmp_path):
@@ -87,14 +92,14 @@ def test_it_writes_the_whole_extension(player, tmp_path):
 
 
 def test_the_archive_has_the_extension_and_a_show_that_runs(unpacked, tmp_path):
-    output_of(unpacked / PLAYER.name, "blender", "extension", cwd=tmp_path)
+    output_of(unpacked / PROGRAM, "blender", "extension", cwd=tmp_path)
     assert (unpacked / "player_receiver.zip").read_bytes() == (tmp_path / "player_receiver.zip").read_bytes()
-    assert "Count-in" in output_of(unpacked / PLAYER.name, "rehearse", "example-show/show.toml", cwd=unpacked)
+    assert "Count-in" in output_of(unpacked / PROGRAM, "rehearse", "example-show/show.toml", cwd=unpacked)
 
 
 def test_the_notices_name_every_crate_whose_path_is_in_the_binary(unpacked):
     notices = (unpacked / "THIRD-PARTY-NOTICES.txt").read_text(encoding="utf-8")
-    binary = (unpacked / PLAYER.name).read_bytes()
+    binary = (unpacked / PROGRAM).read_bytes()
     locked = tomllib.loads((ROOT / "Cargo.lock").read_text())["package"]
     folders = set(re.findall(rb"registry[/\\]src[/\\][^/\\]+[/\\]([^/\\]+)", binary))
     seen = [crate for crate in locked if f"{crate['name']}-{crate['version']}".encode() in folders]
@@ -105,7 +110,7 @@ def test_the_notices_name_every_crate_whose_path_is_in_the_binary(unpacked):
 
 
 def test_bash_completes_the_commands_that_help_lists(unpacked):
-    listed = output_of(unpacked / PLAYER.name, "--help").split("Commands:\n")[1].split("\n\n")[0]
+    listed = output_of(unpacked / PROGRAM, "--help").split("Commands:\n")[1].split("\n\n")[0]
     ask = 'source completions/player.bash; COMP_WORDS=(player ""); COMP_CWORD=1; _player player "" player'
     offered = output_of(shutil.which("bash"), "-c", ask + '; echo "${COMPREPLY[@]}"', cwd=unpacked).split()
     assert {word for word in offered if word[0] != "-"} == set(re.findall(r"(?m)^  (\S+)", listed))

@@ -5,7 +5,6 @@ from limits.capped import MIB, refused, sparse, written
 from support.documents import beat_map, canonical, ramp, recording, save
 
 
-
 @pytest.mark.parametrize("command", ["inspect", "channels", "beats", "--motion"])
 def test_64_mib(folder, command):
     assert "64 MiB" in refused(command, sparse(folder / "a.json", 64 * MIB + 1))
@@ -56,7 +55,9 @@ def test_a_channel(folder, field, value, limit):
     assert limit in refused("channels", save(folder / "a.json", profile))
 
 
-@pytest.mark.parametrize("field", ["model", "type_uri", "format", "name", "bone", "data_path", "interpolation"])
+@pytest.mark.parametrize(
+    "field", ["model", "type_uri", "format", "name", "bone", "data_path", "interpolation"]
+)
 def test_an_endless_text_is_not_repeated_in_the_message(folder, field):
     profile = ramp(1)["profile"]
     (profile if field in profile else profile["channels"][0])[field] = "a" * 10 * MIB

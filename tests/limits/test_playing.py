@@ -37,7 +37,8 @@ def test_samples_at_the_rate_of_the_device(folder, play):
 
 def test_samples_of_silence_in_an_edit_list(folder, play):
     path = folder / "a.m4a"
-    subprocess.run([*"ffmpeg -v error -itsoffset 1 -f lavfi -i sine=d=1".split(), path], check=True)
+    late_tone = ["-itsoffset", "1", "-f", "lavfi", "-i", "sine=d=1"]
+    subprocess.run(["ffmpeg", "-v", "error", *late_tone, path], check=True)
     song = bytearray(path.read_bytes())
     struct.pack_into(">I", song, song.rindex(b"elst") + 12, 2**32 - 1)
     assert "2147483648 samples" in play("--audio", written(path, song))
