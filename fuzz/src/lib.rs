@@ -66,9 +66,8 @@ fn use_map(map: &BeatMap) {
 }
 
 fn use_capture(capture: &Capture) {
-    let written = json::parse(&capture.to_json().to_canonical());
-    let again = written.and_then(Capture::from_json).expect("what was written loads");
-    assert_eq!(again.fingerprint(), capture.fingerprint());
+    reloads(capture.to_json(), Capture::from_json, Capture::to_json)
+        .expect("a capture that was made is valid");
     let map = BeatMap::constant(&120.into(), &0.into(), "fuzz").expect("a tempo");
     if let Ok(retiming) = Retiming::new(capture, map, 0.into(), 1.into(), Pip(0), Length::AllThatFits) {
         assert!(retiming.natural_bpm() > 0.0);

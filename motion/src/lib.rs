@@ -5,9 +5,11 @@ mod beat_map;
 mod capture;
 mod clock;
 mod exact;
+mod header;
 mod motion;
 pub mod package;
 mod pattern;
+mod places;
 mod recording;
 mod units;
 

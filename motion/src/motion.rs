@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use player_profiles::json::Value;
 use player_profiles::{
-    Channel, Error, Fingerprint, Interpolation, Kind, Name, Profile, Result, RotationMode, TypeUri,
-    ValueType, Within, require,
+    Channel, Fingerprint, Interpolation, Kind, Name, Profile, Result, RotationMode, TypeUri, ValueType,
+    Within,
 };
 
 use crate::Recording;
+use crate::header::{self, Header, check_columns};
 use crate::recording::Draft;
 
 /// Valid by construction: every row decodes to a pose of the profile.
@@ -35,12 +36,10 @@ impl Motion {
             return Self::from_bare(Recording::from_json(document)?);
         }
         let mut fields = Kind::Motion.open(document)?;
-        let type_uri = fields.read("type_uri", TypeUri::from_json)?;
-        let declared = fields.read("profile_sha256", Value::into_text)?;
-        let profile = fields.read("profile", Profile::from_json)?;
+        let header = Header::read(&mut fields)?;
         let draft = fields.read("recording", Draft::from_json)?;
         fields.finish()?;
-        check_identity(&profile, &type_uri, &declared)?;
+        let profile = header.into_profile()?;
         let recording = draft.check(Some(&profile))?;
         Self::new(profile, recording)
     }
@@ -68,12 +67,7 @@ impl Motion {
     }
 
     pub fn to_json(&self) -> Value {
-        Kind::Motion.document([
-            ("type_uri", self.profile.type_uri().as_str().into()),
-            ("profile_sha256", self.profile.fingerprint().to_string().into()),
-            ("profile", self.profile.to_json()),
-            ("recording", self.recording.to_json()),
-        ])
+        Kind::Motion.document(header::fields(&self.profile).chain([("recording", self.recording.to_json())]))
     }
 
     pub fn profile(&self) -> &Profile {
@@ -88,37 +82,4 @@ impl Motion {
     pub fn fingerprint(&self) -> Fingerprint {
         Fingerprint::of(&self.to_json())
     }
-}
-
-/// Checks a document's `type_uri` and `profile_sha256` against the profile that it carries.
-pub(crate) fn check_identity(profile: &Profile, type_uri: &TypeUri, fingerprint: &str) -> Result<()> {
-    let (declared, actual) = (type_uri.as_str(), profile.type_uri().as_str());
-    require!(declared == actual, "type_uri is {declared}, but the profile's is {actual}");
-    if fingerprint != profile.fingerprint().to_string() {
-        let cause = format!(
-            "the profile's fingerprint is {}, not {}; if the profile was edited, make the file again from its source",
-            profile.fingerprint(),
-            Value::from(fingerprint).describe()
-        );
-        return Err(Error::malformed(cause).within("profile_sha256"));
-    }
-    Ok(())
-}
-
-pub(crate) fn check_columns(profile: &Profile, dimensions: &[Name]) -> Result<()> {
-    let channels = profile.channels();
-    require!(
-        channels.len() == dimensions.len(),
-        "there are {} for {} channels",
-        dimensions.len(),
-        channels.len()
-    );
-    for ((channel, dimension), number) in channels.iter().zip(dimensions).zip(1usize..) {
-        require!(
-            channel.name == *dimension,
-            "number {number} is {dimension}, but that channel is {}",
-            channel.name
-        );
-    }
-    Ok(())
 }

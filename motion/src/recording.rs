@@ -7,6 +7,7 @@ use std::sync::Arc;
 use player_profiles::json::{MAX_CELLS, ParsedTable, Table, TableFault, Value};
 use player_profiles::{Error, Kind, Name, Profile, Result, Within, require, round_samples};
 
+use crate::places::Places;
 use crate::{Clock, PIPS_PER_BEAT, Pip};
 
 /// Valid by construction, with its samples rounded to 12 decimals. It does not loop.
@@ -108,9 +109,18 @@ impl Draft {
         let Self { name, dimensions, clock, provenance, samples } = self;
         clock.validate().within(|| "clock")?;
         check_dimensions(&dimensions).within(|| "dimensions")?;
-        let places = Places { start: clock.start_pip, dimensions: &dimensions, profile };
+        let places = Places {
+            cells: "samples",
+            width: dimensions.len(),
+            row: &|row| format!("pip {}", i64::from(clock.start_pip.0) + row as i64),
+            column: &|column| match (profile, dimensions.get(column)) {
+                (Some(profile), _) => profile.place(column),
+                (None, Some(name)) => format!("channel {} ({name})", column + 1),
+                (None, None) => format!("channel {}", column + 1),
+            },
+        };
         let mut samples = samples.map_err(|fault| places.explain(fault))?;
-        check_size(&samples, &places)?;
+        check_size(&samples, clock.start_pip, &places)?;
         for (row, cells) in Arc::make_mut(&mut samples).rows_mut().enumerate() {
             // A fold checks several at once, and a search could not.
             if !cells.iter().fold(true, |all, cell| all & (cell.abs() <= 1.0))
@@ -135,58 +145,16 @@ fn check_dimensions(dimensions: &[Name]) -> Result<()> {
     Ok(())
 }
 
-fn check_size(samples: &Table, places: &Places) -> Result<()> {
+fn check_size(samples: &Table, start: Pip, places: &Places) -> Result<()> {
     let rows = samples.rows().len();
     require!(rows > 0, "there are no samples; a recording needs at least one row");
-    if samples.width() != places.dimensions.len() {
+    if samples.width() != places.width {
         return Err(places.wrong_width(0, samples.width()));
     }
     if rows * samples.width() > MAX_CELLS {
         let limit = format!("{rows} rows of {} pass the limit of {MAX_CELLS} values", samples.width());
         return Err(Error::TooLarge(limit));
     }
-    let start = places.start;
     require!(start.0.checked_add(rows as i32).is_some(), "{rows} rows from pip {start} run past 32 bits");
     Ok(())
-}
-
-/// Names rows and columns as the user knows them.
-struct Places<'a> {
-    start: Pip,
-    dimensions: &'a [Name],
-    profile: Option<&'a Profile>,
-}
-
-impl Places<'_> {
-    fn explain(&self, fault: TableFault) -> Error {
-        match fault {
-            TableFault::Cell { row, column, cause } => {
-                Error::malformed(cause).within(self.column(column)).within(self.row(row))
-            }
-            TableFault::NotARow { row } => {
-                Error::malformed("expected a list of samples").within(self.row(row))
-            }
-            TableFault::Uneven { first_width, .. } if first_width != self.dimensions.len() => {
-                self.wrong_width(0, first_width)
-            }
-            TableFault::Uneven { row, width, .. } => self.wrong_width(row, width),
-        }
-    }
-
-    fn wrong_width(&self, row: usize, width: usize) -> Error {
-        let cause = format!("the row has {width} samples for {} channels", self.dimensions.len());
-        Error::malformed(cause).within(self.row(row))
-    }
-
-    fn row(&self, row: usize) -> String {
-        format!("pip {}", i64::from(self.start.0) + row as i64)
-    }
-
-    fn column(&self, column: usize) -> String {
-        match (self.profile, self.dimensions.get(column)) {
-            (Some(profile), _) => profile.place(column),
-            (None, Some(name)) => format!("channel {} ({name})", column + 1),
-            (None, None) => format!("channel {}", column + 1),
-        }
-    }
 }

@@ -1,10 +1,8 @@
 //! One numbered channel of a rig, and the mapping between its physical and encoded values.
 
 use crate::json::{Choice, Value};
-use crate::{Error, Name, Result, Within, require, round_sample};
-
-/// Past this, twelve decimals no longer tell neighbouring whole numbers apart.
-const MAX_DISCRETE_RANGE: f64 = 1e11;
+use crate::rounding::round_sample;
+use crate::{Error, Name, Result, require};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ValueType {
@@ -117,7 +115,7 @@ impl Channel {
         Ok(())
     }
 
-    fn allows_choice(&self, whole: f64) -> bool {
+    pub(crate) fn allows_choice(&self, whole: f64) -> bool {
         self.enum_items.is_empty() || self.enum_items.iter().any(|(choice, _)| *choice as f64 == whole)
     }
 
@@ -131,73 +129,6 @@ impl Channel {
     pub(crate) fn binding(&self) -> String {
         let property = if self.data_path.starts_with("rotation_") { "rotation" } else { &self.data_path };
         format!("{:.72} {property:.72}", self.bone)
-    }
-
-    pub(crate) fn validate(&self) -> Result<()> {
-        let Self { minimum, maximum, neutral, .. } = *self;
-        check_length(&self.bone, 1024).within(|| "bone")?;
-        check_length(&self.data_path, 2048).within(|| "data_path")?;
-        check_length(&self.unit, 128).within(|| "unit")?;
-        require!(
-            (-1..=1024).contains(&self.array_index),
-            "array_index {} is outside -1..1024",
-            self.array_index
-        );
-        require!(minimum < maximum, "the minimum, {minimum}, must be below the maximum, {maximum}");
-        require!((maximum - minimum).is_finite(), "the range is too wide to compute with");
-        require!(
-            (minimum..=maximum).contains(&neutral),
-            "the neutral, {neutral}, is outside {minimum}..{maximum}"
-        );
-        self.validate_discrete()?;
-        self.validate_choices().within(|| "enum_items")?;
-        self.validate_quaternion()
-    }
-
-    fn validate_discrete(&self) -> Result<()> {
-        if self.value_type == ValueType::Float {
-            return Ok(());
-        }
-        let (Self { minimum, maximum, neutral, .. }, kind) = (self, self.value_type.word());
-        require!(self.interpolation == Interpolation::Step, "{kind} channels need \"step\" interpolation");
-        require!(
-            [minimum, maximum, neutral].iter().all(|value| value.fract() == 0.0),
-            "{kind} channels need a whole minimum, maximum and neutral"
-        );
-        require!(maximum - minimum <= MAX_DISCRETE_RANGE, "{kind} channels may span at most 1e11");
-        require!(
-            self.value_type != ValueType::Boolean || (*minimum, *maximum) == (0.0, 1.0),
-            "boolean channels must span 0..1"
-        );
-        Ok(())
-    }
-
-    fn validate_choices(&self) -> Result<()> {
-        let mut seen = std::collections::HashSet::new();
-        for (choice, label) in &self.enum_items {
-            require!(self.value_type == ValueType::Integer, "only integer channels have choices");
-            require!(seen.insert(choice), "{choice} is listed twice");
-            require!((self.minimum..=self.maximum).contains(&(*choice as f64)), "{choice} is out of range");
-            check_length(label, 1024).within(|| format!("the label of {choice}"))?;
-        }
-        require!(self.allows_choice(self.neutral), "the neutral, {}, is not listed", self.neutral);
-        Ok(())
-    }
-
-    fn validate_quaternion(&self) -> Result<()> {
-        let is_quaternion = self.interpolation == Interpolation::Quaternion;
-        require!(
-            is_quaternion == (self.data_path == "rotation_quaternion"),
-            "\"quaternion\" interpolation goes with rotation_quaternion, and with nothing else"
-        );
-        require!(
-            !is_quaternion
-                || (self.rotation_mode == RotationMode::Quaternion
-                    && (self.minimum, self.maximum) == (-1.0, 1.0)
-                    && (0..4).contains(&self.array_index)),
-            "a quaternion channel needs rotation_mode \"QUATERNION\", the range -1..1 and an array_index of 0 to 3"
-        );
-        Ok(())
     }
 
     pub(crate) fn from_json(value: Value, number: usize) -> Result<Self> {
@@ -253,9 +184,4 @@ fn enum_item(value: Value) -> Result<(i64, String)> {
     let [choice, label] = <[Value; 2]>::try_from(value.into_list()?)
         .map_err(|_| Error::malformed("expected a pair, [integer, label]"))?;
     Ok((choice.into_integer()?, label.into_text()?))
-}
-
-pub(crate) fn check_length(text: &str, longest: usize) -> Result<()> {
-    require!((1..=longest).contains(&text.chars().count()), "must be 1 to {longest} characters long");
-    Ok(())
 }

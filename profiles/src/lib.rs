@@ -8,8 +8,10 @@ pub mod file;
 mod fingerprint;
 pub mod json;
 mod names;
+mod pose;
 mod profile;
 mod rounding;
+mod rules;
 mod skeleton;
 
 pub use channel::{Channel, Interpolation, RotationMode, ValueType};
@@ -18,5 +20,5 @@ pub use error::{Error, Result, Within};
 pub use fingerprint::Fingerprint;
 pub use names::{Name, TypeUri};
 pub use profile::Profile;
-pub use rounding::{round_sample, round_samples};
+pub use rounding::round_samples;
 pub use skeleton::Bone;

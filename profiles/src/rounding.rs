@@ -3,7 +3,7 @@
 const SCALE: f64 = 1e12;
 
 /// Rounds a value in -1..1 to 12 decimals: its exact binary value, ties to even, keeping a zero's sign.
-pub fn round_sample(value: f64) -> f64 {
+pub(crate) fn round_sample(value: f64) -> f64 {
     if !looks_tied(value) {
         return round_untied(value);
     }
@@ -15,7 +15,7 @@ pub fn round_sample(value: f64) -> f64 {
     }
 }
 
-/// As [`round_sample`] on each. Few rows have a tie, and without that branch several are done at once.
+/// Rounds values in -1..1 to 12 decimals. Few rows have a tie, and without that branch several are done at once.
 pub fn round_samples(row: &mut [f64]) {
     if row.iter().fold(false, |any, &value| any | looks_tied(value)) {
         row.iter_mut().for_each(|value| *value = round_sample(*value));

@@ -1,10 +1,12 @@
 //! From a BVH file to a capture with a skeletal profile.
 
+mod axis;
 mod body;
 mod choices;
 mod hierarchy;
 mod rig;
 mod take;
+mod words;
 
 #[cfg(test)]
 mod tests;
@@ -16,7 +18,8 @@ use player_profiles::file::MAX_DOCUMENT_BYTES;
 use player_profiles::json::{Choice, MAX_CELLS, Table, Value};
 use player_profiles::{Fingerprint, Result, require};
 
-pub use choices::{Axis, Choices, Chosen, Offsets, Options};
+pub use axis::Axis;
+pub use choices::{Choices, Chosen, Offsets, Options};
 
 use crate::text;
 use body::Body;

@@ -5,7 +5,8 @@ use player_profiles::Result;
 use player_profiles::json::Table;
 
 use super::Offsets;
-use super::hierarchy::{self, Joint, Words, number};
+use super::hierarchy::{self, Joint};
+use super::words::{Words, number};
 use crate::text::{at_line, lines, quoted};
 
 /// As many as the largest file holds when its numbers are written as short as any writer does.

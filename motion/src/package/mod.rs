@@ -2,6 +2,7 @@
 
 mod archive;
 mod builder;
+mod chunks;
 mod library;
 mod manifest;
 mod open;
@@ -9,8 +10,9 @@ mod stage;
 mod store;
 
 pub use builder::{Builder, Destination};
+pub use chunks::{chunk_name, motion_name};
 pub use library::{install, installed};
-pub use manifest::{About, Clip, MAX_CLIPS, Manifest, TimingKind, chunk_name, motion_name};
+pub use manifest::{About, Clip, MAX_CLIPS, Manifest, TimingKind};
 pub use open::Package;
 
 /// Told how many steps of some long work are done, and how many there are.

@@ -13,7 +13,7 @@ use super::manifest::Asset;
 use super::store::{Store, read_bounded};
 use super::{Clip, MANIFEST, MAX_TEXT_BYTES, Manifest, NOTICES, Progress};
 use crate::Motion;
-use crate::motion::{check_columns, check_identity};
+use crate::header::{check_columns, check_identity};
 use crate::recording::Draft;
 
 pub struct Package {

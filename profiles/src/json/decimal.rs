@@ -101,7 +101,7 @@ fn eight_digits(number: u64) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::round_sample;
+    use crate::rounding::round_sample;
 
     #[test]
     fn it_spells_every_sample_as_the_general_writer_does() {
