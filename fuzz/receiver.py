@@ -29,7 +29,9 @@ def stream(rng: random.Random) -> list[bytes]:
     text = json.dumps(PROFILE, separators=(",", ":"))
     profile = (mutate.text(text, rng) if rng.random() < 0.5 else text).encode()
     fingerprint, run = hashlib.sha256(profile).hexdigest(), rng.randrange(2)
-    sound = [message("/rig/main/profile", fingerprint, 0, 1, gzip.compress(profile, 1))]
+    packed = gzip.compress(profile, 1)
+    chunks = [packed[start : start + 1200] for start in range(0, len(packed), 1200)]
+    sound = [message("/rig/main/profile", fingerprint, n, len(chunks), it) for n, it in enumerate(chunks)]
     first, size = rng.choice([0, 2**31 - 9]), rng.choice([10, len(NEUTRAL)])
     for pip in range(8):
         sound.append(message("/player/status", run, "playing", "Opener", pip, 120.0, pip / 128))

@@ -99,6 +99,7 @@ def datagrams() -> Iterator[bytes]:
         "/player/song": ["Opener"],
         "/player/loop": [0.0, 8],
         "/rig/main/launch": ["wave"],
+        "/rig/main/hold": ["bow"],
         "/output/projector/lead": [30.0],
         "/rig/main/pose": ["0" * 64, 1, 2, 3, 2, 1, 0.5, 0.5],
         "/rig/main/profile": ["0" * 64, 0, 1, b"abc"],

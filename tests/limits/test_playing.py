@@ -76,6 +76,32 @@ def test_a_show(folder):
     assert "show.toml" in rehearsed(written(folder / "show.toml", "a = " + "[" * 1_000_000))
 
 
+def test_what_an_output_and_a_registry_hold(folder):
+    def rehearsed(table):
+        song = "[[songs]]\nbpm = 120\n[[songs.clips]]\nmotion = 'a.json'\nat = 0\n"
+        path = written(folder / "show.toml", f"version = 1\n{song}[[outputs]]\n{table}")
+        return refused("rehearse", path, mebibytes=512)
+
+    def mapped(address, count, extra=""):
+        entries = ", ".join(f"{{ address = '/{n}{address}', channels = '*' }}" for n in range(count))
+        return rehearsed(f"osc = 7000\n{extra}map = [{entries}]")
+
+    save(folder / "a.json", ramp(1, channels=1001))
+    assert "1000 messages" in mapped("/{number}", 1)
+    assert "4096 values" in mapped("/{bone}", 5, "bundle = true\n")
+    assert "4096 values" in mapped("/{bone}", 20_000, "bundle = true\n")
+    for kind, universe, last in [("artnet", 32_768, "32767"), ("sacn", 64_000, "63999")]:
+        assert last in rehearsed(
+            f"{kind} = '127.0.0.1'\nuniverse = {universe}\nmap = [{{ slot = 1, value = 1 }}]"
+        )
+    assert "512" in rehearsed("sacn = '127.0.0.1'\nuniverse = 1\nmap = [{ slot = 1, channels = '1-513' }]")
+    universes = ", ".join(f"{{ slot = 1, value = 1, universe = {n + 1} }}" for n in range(20_000))
+    assert "256" in rehearsed(f"sacn = '127.0.0.1'\nmap = [{universes}]")
+    poses = {f"p{n}": {"rotations": {}} for n in range(1001)}
+    save(folder / "poses.json", {"format": "player.poses", "version": 1, "poses": poses})
+    assert "1000 poses" in rehearsed("osc = 7000\n[[rigs]]\nname = 'main'\nposes = 'poses.json'")
+
+
 def test_control_datagrams(folder, cleanup):
     def bundled(packet, depth):
         for _ in range(depth):
