@@ -115,6 +115,7 @@ GUIDED: dict[str, Callable[[], Iterator[bytes]]] = {
     "package": packages,
     "tempo": tempo_files,
     "bvh": takes,
+    "edit-list": songs,
     "song": songs,
     "control": datagrams,
 }

@@ -36,8 +36,8 @@ POSES = """{"format": "player.poses", "version": 1, "poses": {"bow": {
 
 
 def build() -> Path:
-    """In the profile of the tests, where an overflow panics."""
-    subprocess.run(["cargo", "build", "--locked", "--package=player"], cwd=ROOT, check=True)
+    """The build that the tests use, where an overflow panics."""
+    subprocess.run(["cargo", "build", "--locked", "--features=jack"], cwd=ROOT, check=True)
     return TARGET / "debug/player"
 
 

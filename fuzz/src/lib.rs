@@ -1,7 +1,13 @@
 //! Each target takes any bytes, panics if the player mishandles them, and says whether they were accepted.
 
+// A whole song runs a thousand times slower than its edit list, which is private.
+#[path = "../../audio/src/decode/edit_list.rs"]
+mod edit_list;
+
+use std::io::Cursor;
 use std::path::Path;
 
+use player_audio::DecodeError;
 use player_authoring::tempo::{self, Origin};
 use player_authoring::{Length, Retiming, bvh};
 use player_motion::package::{self, Manifest, Package};
@@ -13,11 +19,12 @@ use player_transport::{Poses, SampleRate, TempoCurve};
 
 pub type Target = fn(&[u8]) -> bool;
 
-pub const TARGETS: [(&str, Target); 6] = [
+pub const TARGETS: [(&str, Target); 7] = [
     ("document", document),
     ("package", package),
     ("tempo", tempo),
     ("bvh", bvh),
+    ("edit-list", edit_list),
     ("song", song),
     ("control", control),
 ];
@@ -103,7 +110,15 @@ fn bvh(bytes: &[u8]) -> bool {
     import.map(|import| use_capture(&import.capture)).is_ok()
 }
 
-/// The edit list is reached as a user reaches it, through a file that symphonia opens too.
+fn edit_list(bytes: &[u8]) -> bool {
+    let edit = edit_list::read(&mut Cursor::new(bytes), 1);
+    assert!(!matches!(edit, Err(DecodeError::Io(_))), "damage was taken for a fault of the disk");
+    let Ok(Some(edit)) = edit else { return false };
+    let times = [edit.silence, edit.media_start, edit.length.unwrap_or_default()];
+    assert!(times.iter().all(|time| time.0.is_finite() && time.0 >= 0.0));
+    true
+}
+
 fn song(bytes: &[u8]) -> bool {
     as_file(bytes, |path| {
         let sound = player_audio::decode(path).and_then(|decoded| decoded.conform(SampleRate(8_000), 2));

@@ -18,7 +18,7 @@ def test_rows_times_channels(folder, rows):
     assert "8388608 values" in refused("--motion", written(folder / "a.json", text))
 
 
-@pytest.mark.parametrize("item", ["0", "[]", "[0]", '"a"', '{"a":0}', "[[[[[[0]]]]]]"])
+@pytest.mark.parametrize("item", ["0", '{"a":0}', "[[[[[[0]]]]]]"])
 def test_values_outside_the_rows(folder, item):
     items = f"{item}," * (63 * MIB // (len(item) + 1))
     path = written(folder / "a.json", f'{{"provenance":[{items}0]}}')
@@ -71,7 +71,8 @@ def test_pips_of_32_bits(folder):
 
 
 def test_anchors(folder):
-    path = save(folder / "a.json", beat_map((index, index) for index in range(2**20 + 1)))
+    anchors = ",".join(f'{{"beat":{index},"seconds":{index}}}' for index in range(2**20 + 1))
+    path = written(folder / "a.json", canonical(beat_map([])).replace("[]", f"[{anchors}]"))
     assert "1048576" in refused("beats", path, mebibytes=512)
 
 

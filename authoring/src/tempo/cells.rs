@@ -10,7 +10,7 @@ const MAX_COLUMNS: usize = 64;
 
 pub(super) struct Row {
     pub(super) line: usize,
-    /// Each ends in a line feed. A string for each would take 28 times the memory of a file of short cells.
+    /// With line feeds between. A string for each would take 28 times the memory of a file of short cells.
     cells: String,
 }
 
@@ -46,7 +46,7 @@ pub(super) fn rows(text: &str) -> Result<Vec<Row>> {
         data.map(|(number, line)| (number, &line[..without_remark(line).unwrap_or(line.len())])).collect();
     let separator = separator(&data)?;
     let rows = data.into_iter().map(|(line, text)| Row { line, cells: split(text, separator) });
-    Ok(rows.filter(|row| row.width() > 0).collect())
+    Ok(rows.filter(|row| !row.cells.is_empty()).collect())
 }
 
 /// Enough of the rows with a number in them to judge the layout by.
@@ -123,30 +123,33 @@ fn has_separating_comma(line: &str) -> bool {
 }
 
 fn split(line: &str, separator: Option<u8>) -> String {
-    let unquoted = |cell: &str| cell.trim().trim_matches(['"', '\'']).trim().to_owned();
     let has_several_numbers =
         |cell: &str| cell.trim().contains(' ') && cell.split_whitespace().all(|word| number(word).is_some());
-    let mut cells: Vec<String> = match separator {
+    match separator {
         // Tabs and spaces get mixed in one file.
-        Some(b'\t') if !line.contains('\t') || line.split('\t').any(has_several_numbers) => {
-            return split(line, None);
-        }
-        None => line.split_whitespace().take(MAX_COLUMNS).map(unquoted).collect(),
+        Some(b'\t') if !line.contains('\t') || line.split('\t').any(has_several_numbers) => split(line, None),
+        None => join(line.split_whitespace()),
         Some(separator) if line.contains('"') => {
             // A reader for each line, so that a stray quote cannot swallow the beats after it.
             let mut reader = csv::ReaderBuilder::new()
                 .has_headers(false)
                 .delimiter(separator)
                 .from_reader(line.as_bytes());
-            let record = reader.records().next().and_then(|record| record.ok()).unwrap_or_default();
-            record.iter().take(MAX_COLUMNS).map(unquoted).collect()
+            join(reader.records().next().and_then(|record| record.ok()).unwrap_or_default().iter())
         }
-        Some(separator) => line.split(char::from(separator)).take(MAX_COLUMNS).map(unquoted).collect(),
-    };
-    while cells.last().is_some_and(|cell| cell.is_empty()) {
-        cells.pop();
+        Some(separator) => join(line.split(char::from(separator))),
     }
-    cells.iter().flat_map(|cell| [cell, "\n"]).collect()
+}
+
+/// Without quotes, or empty cells at the end.
+fn join<'a>(cells: impl Iterator<Item = &'a str>) -> String {
+    let mut joined = String::new();
+    for cell in cells.take(MAX_COLUMNS) {
+        joined.push_str(cell.trim().trim_matches(['"', '\'']).trim());
+        joined.push('\n');
+    }
+    joined.truncate(joined.trim_end().len());
+    joined
 }
 
 /// A plain number or a clock time such as `1:02.5`, with either decimal mark.
