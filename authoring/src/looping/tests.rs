@@ -3,7 +3,7 @@ use std::f64::consts::TAU;
 use glam::{DMat4, DQuat};
 use player_motion::Recording;
 use player_profiles::Profile;
-use player_profiles::json::Table;
+use player_profiles::json::{Table, Value};
 
 use super::*;
 use crate::fixtures::*;
