@@ -10,7 +10,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[1]
 LICENCE_FILE = re.compile(r"(un)?licen[cs]e|copying|copyright|notice", re.IGNORECASE)
 # Anything else needs a person's judgement before it is shipped.
-ACCEPTED = {"0BSD", "Apache-2.0", "BSD-3-Clause", "MIT", "MPL-2.0", "Unicode-3.0", "Unlicense", "Zlib"}
+ACCEPTED = {"0BSD", "Apache-2.0", "BSD-3-Clause", "ISC", "MIT", "MPL-2.0", "Unicode-3.0", "Unlicense", "Zlib"}
 INTRODUCTION = """\
 player is MIT OR Apache-2.0. It carries the Blender extension as data: that is GPL-3.0-or-later, and
 player_receiver.zip has its licence and all of its source.

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import tomllib
 import zipfile
 from pathlib import Path
@@ -15,6 +16,7 @@ from support.paths import PROGRAM, ROOT, TARGET
 from support.stream import Listener
 
 PROFILE = os.environ.get("PLAYER_PROFILE", "release")
+LOCKED = tomllib.loads((ROOT / "Cargo.lock").read_text())["package"]
 
 
 def output_of(*command, cwd=ROOT, **options):
@@ -25,35 +27,24 @@ def output_of(*command, cwd=ROOT, **options):
     return done.stdout.strip()
 
 
-def publish_head(repository):
-    """A repository with the files of the last commit. Cargo cannot fetch from a shallow checkout itself."""
-    person = {"NAME": "test", "EMAIL": "test@localhost", "DATE": "2000-01-01T00:00:00Z"}
-    stamp = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in person.items()}
-    commit = output_of(
-        "git", "commit-tree", "--no-gpg-sign", "-m", "HEAD", "HEAD^{tree}", env=os.environ | stamp
-    )
-    output_of("git", "init", "--bare", "--initial-branch=main", repository)
-    output_of("git", "push", "--force", "--no-verify", repository, f"{commit}:refs/heads/main")
-    return commit
+def copy_built_dependencies(target):
+    """Without our own crates: cargo would take them for the commit's, whatever they were built from."""
+    folder = {"dev": "debug"}.get(PROFILE, PROFILE)
+    ignore = shutil.ignore_patterns("player*", "libplayer*", "incremental")
+    if (TARGET / folder).is_dir():
+        shutil.copytree(TARGET / folder, target / folder, ignore=ignore)
 
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    # Cargo keeps a copy of each URL for ever, so this one stays the same.
-    root, repository = tmp_path_factory.mktemp("cargo"), TARGET.resolve() / "install-check.git"
-    commit = publish_head(repository)
-    # The dependencies are built already. Cargo would leave its binary in the place of ours.
-    ours = TARGET / {"dev": "debug"}.get(PROFILE, PROFILE) / PROGRAM
-    kept = Path(shutil.copy2(ours, root)) if ours.exists() else None
-    settings = {"CARGO_INSTALL_ROOT": str(root), "CARGO_TARGET_DIR": str(TARGET.resolve())}
-    try:
-        command = ["cargo", "install", "--locked", "--git", repository.as_uri(), "player"]
-        output_of(*command, f"--profile={PROFILE}", cwd=root, env=os.environ | settings)
-    finally:
-        if kept:
-            ours.unlink(missing_ok=True)
-            shutil.move(kept, ours)
-    assert commit in (root / ".crates.toml").read_text()
+    root = tmp_path_factory.mktemp("cargo")
+    command = ["cargo", "install", "--locked", "--git", ROOT.as_uri(), "player", f"--profile={PROFILE}"]
+    ours = [crate["name"] for crate in LOCKED if "source" not in crate]
+    unoptimised = [f"--config=profile.dev.package.{name}.opt-level=0" for name in ours]
+    with tempfile.TemporaryDirectory() as target:
+        copy_built_dependencies(Path(target))
+        output_of(*command, *unoptimised, "--root", root, "--target-dir", target, cwd=root)
+    assert output_of("git", "rev-parse", "HEAD") in (root / ".crates.toml").read_text()
     return root / "bin"
 
 
@@ -100,9 +91,8 @@ def test_the_archive_has_the_extension_and_a_show_that_runs(unpacked, tmp_path):
 def test_the_notices_name_every_crate_whose_path_is_in_the_binary(unpacked):
     notices = (unpacked / "THIRD-PARTY-NOTICES.txt").read_text(encoding="utf-8")
     binary = (unpacked / PROGRAM).read_bytes()
-    locked = tomllib.loads((ROOT / "Cargo.lock").read_text())["package"]
     folders = set(re.findall(rb"registry[/\\]src[/\\][^/\\]+[/\\]([^/\\]+)", binary))
-    seen = [crate for crate in locked if f"{crate['name']}-{crate['version']}".encode() in folders]
+    seen = [crate for crate in LOCKED if f"{crate['name']}-{crate['version']}".encode() in folders]
     assert len(seen) > 30
     texts = notices[notices.index("=====") :]
     assert [crate["name"] for crate in seen if f"{crate['name']} {crate['version']}" not in texts] == []
