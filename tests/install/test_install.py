@@ -1,6 +1,7 @@
 """Both ways of getting the player, used from outside the checkout. `scripts/check-install` runs this."""
 
 import hashlib
+import json
 import os
 import re
 import shutil
@@ -85,7 +86,8 @@ def test_it_writes_the_whole_extension(player, tmp_path):
 def test_the_archive_has_the_extension_and_a_show_that_runs(unpacked, tmp_path):
     output_of(unpacked / PROGRAM, "blender", "extension", cwd=tmp_path)
     assert (unpacked / "player_receiver.zip").read_bytes() == (tmp_path / "player_receiver.zip").read_bytes()
-    assert "Count-in" in output_of(unpacked / PROGRAM, "rehearse", "example-show/show.toml", cwd=unpacked)
+    rehearsal = json.loads(output_of(unpacked / PROGRAM, "rehearse", "example-show/show.toml", cwd=unpacked))
+    assert rehearsal["songs"] == 3 and rehearsal["datagrams"] > 1000
 
 
 def test_the_notices_name_every_crate_whose_path_is_in_the_binary(unpacked):
