@@ -15,7 +15,7 @@ from ..formats.capture import LONGEST_NUMBER, Budget, FrameRange, check_ranges, 
 from ..formats.documents import Json, canonical, check_output
 from ..formats.profile import Profile, read_profile
 from ..formats.values import Rules, Values
-from ..rig.actions import LAST_FRAME, range_to_capture, scene_fps
+from ..rig.actions import LAST_FRAME, range_to_capture, scene_fps, uncaptured_paths
 from ..rig.controls import Controls
 from ..rig.match import find_armature, require_match
 from ..rig.scratch import same_frame
@@ -44,6 +44,9 @@ def capture_action(
     if verdict := require_match(rig, wanted, str(profile)):
         note(verdict)
     restore(rig)  # The receiver may have set its Action aside.
+    if left_out := uncaptured_paths(rig, wanted):
+        more = f" and {len(left_out) - 1} more" if left_out[1:] else ""
+        note(f"warning: the Action moves {left_out[0]}{more}, which the profile has no channel for")
     frames = _frame_range(range_to_capture(rig), frame_start, frame_end, frame_step, sample_fps)
     sampler, budget = _Sampler(rig, wanted, visual), Budget(wanted)
     with same_frame():

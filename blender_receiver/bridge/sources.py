@@ -1,6 +1,10 @@
 """`import-source`: mocap into the scene, through Blender's own importers."""
 
+import codecs
+import contextlib
 import math
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import addon_utils
@@ -30,6 +34,23 @@ def enable(addon: str) -> None:
         raise Refusal(f"this Blender lacks the add-on {addon}. Install an official build")
 
 
+@contextlib.contextmanager
+def _as_plain_text(path: Path) -> Iterator[Path]:
+    """Blender's BVH importer stumbles on a byte-order mark, so it gets a copy without one."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(3) if path.suffix.lower() == ".bvh" else b""
+    except OSError as error:
+        raise Refusal(f"{path}: {error.strerror}") from None
+    if not start.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        yield path
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        text = path.read_text("utf-8-sig" if start == codecs.BOM_UTF8 else "utf-16", "replace")
+        (copy := Path(folder, path.name)).write_text(text, "utf-8")
+        yield copy
+
+
 def import_file(path: Path, **more_options: object) -> list[Object]:
     """Into the current scene. Returns the new objects."""
     if path.suffix.lower() not in _IMPORTERS:
@@ -41,10 +62,10 @@ def import_file(path: Path, **more_options: object) -> list[Object]:
     scene = bpy.context.scene
     before, rate = set(bpy.data.objects), (scene.render.fps, scene.render.fps_base)
     leave_edit_modes()
-    with new_data(keep=True):
+    with new_data(keep=True), _as_plain_text(path) as readable:
         try:
             importer = getattr(getattr(bpy.ops, group), name)
-            outcome = importer(filepath=str(path.absolute()), **options, **more_options)
+            outcome = importer(filepath=str(readable.absolute()), **options, **more_options)
             problem = "" if "FINISHED" in outcome else "the importer gave up"
         except RuntimeError as error:
             problem = blender_says(error)

@@ -2,11 +2,13 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
 
 import bpy
 from bpy.types import Object
 
 from ..errors import Refusal
+from ..formats.channel import Channel
 from ..formats.profile import Profile
 from ..formats.skeleton import omitted_channels
 from ..rig.actions import require_editable
@@ -33,6 +35,7 @@ class Driver:
         self._checked = -math.inf
         self._verdict = ""
         self._revision = -1
+        self._omitted: Sequence[Channel] = ()
 
     def drive(self, armature: Object, feed: Feed, now: float) -> bool:
         """Apply the pose if it is new and the armature can take it. Returns whether it did."""
@@ -43,7 +46,9 @@ class Driver:
         # A render reads the armature from another thread.
         if self.controls is None or bpy.app.is_job_running("RENDER"):
             return False
-        silence(armature)
+        if silence(armature) or self._revision < 0:
+            write_neutral(armature, self._omitted)
+            self._revision = 0
         if feed.revision in (0, self._revision):
             return False
         self.controls.write(armature, feed.pose.values)
@@ -63,7 +68,7 @@ class Driver:
             require_editable(armature)
             self._verdict = check_match(armature, profile)
             self.controls = Controls(armature, profile.channels)
-            write_neutral(armature, omitted_channels(profile))
+            self._omitted = omitted_channels(profile)
         except Refusal as problem:
             self._verdict = f"The stream is for {profile.model}, but {problem}"
         self._identity, self._structure = identity, current

@@ -111,6 +111,19 @@ def curves_of(action: Action, armature: Object) -> list[FCurve]:
     return [curve for bag in bags if bag for curve in bag.fcurves]
 
 
+def uncaptured_paths(armature: Object, profile: Profile) -> list[str]:
+    """What the armature's Action changes outside the profile, such as the object's own location."""
+    action = armature.animation_data and armature.animation_data.action
+    captured = {(_rna_path(channel), max(channel.array_index, 0)) for channel in profile.channels}
+    paths = set()
+    for curve in curves_of(action, armature) if action else []:
+        if not curve.mute and (curve.data_path, curve.array_index) not in captured:
+            values = [key.co.y for key in curve.keyframe_points]
+            if values and max(values) - min(values) > 1e-4:
+                paths.add(curve.data_path)
+    return sorted(paths)
+
+
 def bone_and_property(path: str) -> tuple[str | None, str]:
     """Of a curve's path. The object's own curves have no bone."""
     match = _BONE_PATH.fullmatch(path)

@@ -1,4 +1,4 @@
-"""Setting an armature's Action and NLA aside while the stream drives it.
+"""Setting an armature's Action, NLA and pose aside while the stream drives it.
 
 What was set aside is noted on the object itself. Undo then keeps the note and the animation in step,
 and the Action keeps a user, so that not even an auto-save loses it.
@@ -7,17 +7,27 @@ and the Action keeps a user, so that not even an auto-save loses it.
 import bpy
 from bpy.types import Action, Object
 
+from . import stance
+
 _NOTE = "_player_silenced"
 
 
-def silence(armature: Object) -> None:
+def silence(armature: Object) -> bool:
+    """Returns whether the armature had its own pose until now, as it has after a save."""
+    was_own = _NOTE not in armature
+    if was_own:
+        # What is not keyed, such as an IK/FK switch, decides how the Action looks as much as its keys do.
+        armature[_NOTE] = {"use_nla": False, "stance": stance.read(armature)}
+    _set_animation_aside(armature)
+    return was_own
+
+
+def _set_animation_aside(armature: Object) -> None:
     """Cheap when there is nothing to do, since the user may assign an Action at any time."""
     animation = armature.animation_data
     if animation is None or not (animation.action or animation.use_nla):
         return
     animation.use_tweak_mode = False
-    if _NOTE not in armature:
-        armature[_NOTE] = {"use_nla": False}
     note = armature[_NOTE]
     note["use_nla"] = bool(note["use_nla"] or animation.use_nla)
     if animation.action:
@@ -40,8 +50,10 @@ def restore(armature: Object) -> None:
     note = armature.get(_NOTE)
     if note is None or armature.library:
         return
-    animation = armature.animation_data_create()
-    animation.use_nla = bool(note["use_nla"] or animation.use_nla)
+    stance.write(armature, note["stance"])
+    if note["use_nla"] or note.get("action"):
+        animation = armature.animation_data_create()
+        animation.use_nla = bool(note["use_nla"] or animation.use_nla)
     if action := note.get("action"):
         if animation.action:
             action.use_fake_user = True

@@ -1,7 +1,7 @@
 //! The list of commands.
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{
     beats, blender, channels, check, compile, demo, devices, import, inspect, looping, monitor, package,
@@ -11,19 +11,16 @@ use crate::commands::{
 /// Plays a rig motion in time with a song, and streams its poses over OSC.
 #[derive(Parser)]
 #[command(name = "player", version, args_conflicts_with_subcommands = true, arg_required_else_help = true)]
-#[command(subcommand_negates_reqs = true, after_help = EXAMPLES)]
+#[command(
+    subcommand_negates_reqs = true,
+    after_help = "New here? Try `player demo`. Each command has its own --help."
+)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
     play: play::Args,
 }
-
-const EXAMPLES: &str = "\
-Examples:
-  player demo
-  player --motion dance.json --audio song.wav --bpm 124 --beat-zero 0.35 --click
-  player --motion dance.json --audio song.flac --beat-map song.beats.json --loop --lead 30";
 
 #[derive(Subcommand)]
 enum Command {
@@ -76,6 +73,15 @@ enum Command {
 }
 
 impl Cli {
+    pub(crate) fn described() -> clap::Command {
+        crate::examples::add_to(Self::command())
+    }
+
+    /// Exits with the help or the error, if that is what the words come to.
+    pub(crate) fn from_command_line() -> Self {
+        Self::from_arg_matches(&Self::described().get_matches()).unwrap_or_else(|error| error.exit())
+    }
+
     pub(crate) fn run(self) -> Result<()> {
         match self.command {
             None => play::run(self.play),
@@ -100,7 +106,7 @@ impl Cli {
             Some(Command::Recording(args)) => recording::run(&args),
             Some(Command::Package(command)) => package::run(command),
             Some(Command::Sources) => sources::run(),
-            Some(Command::Manuals(args)) => crate::commands::manuals::run(&args, &Self::command()),
+            Some(Command::Manuals(args)) => crate::commands::manuals::run(&args, &Self::described()),
         }
     }
 }

@@ -6,6 +6,7 @@ mod commands;
 mod console;
 mod demo;
 mod engine;
+mod examples;
 mod inputs;
 mod net;
 mod oscquery;
@@ -21,15 +22,13 @@ mod values;
 use std::io;
 use std::process::ExitCode;
 
-use clap::Parser;
-
 /// Lets tests fail on an allocation in a real-time call.
 #[cfg(test)]
 #[global_allocator]
 static ALLOCATOR: assert_no_alloc::AllocDisabler = assert_no_alloc::AllocDisabler;
 
 fn main() -> ExitCode {
-    let Err(error) = cli::Cli::parse().run() else { return ExitCode::SUCCESS };
+    let Err(error) = cli::Cli::from_command_line().run() else { return ExitCode::SUCCESS };
     // A reader such as `head` may close the pipe once it has seen enough.
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;

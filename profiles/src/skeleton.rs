@@ -47,19 +47,27 @@ impl Profile {
     /// The first reason why motion made for this profile would not drive the rig `other`. There is
     /// none if only notes such as the Blender build differ.
     pub fn difference(&self, other: &Self) -> Option<String> {
+        // A mocap skeleton's profile lists only what moves, with ranges of its own, and drives any armature that has that.
+        let is_whole = self.source().get("omitted_neutral_groups").is_none();
+        let is_same = |ours: &Channel, theirs: &Channel| match is_whole {
+            // A name holds the channel's number, and the order is each profile's own affair.
+            true => *ours == Channel { name: ours.name.clone(), ..theirs.clone() },
+            false => (ours.value_type, ours.rotation_mode) == (theirs.value_type, theirs.rotation_mode),
+        };
         let theirs: HashMap<_, _> = other.channels().iter().map(|it| (target(it), it)).collect();
         for (column, ours) in self.channels().iter().enumerate() {
             match theirs.get(&target(ours)) {
                 None => return Some(format!("{} is missing", self.place(column))),
-                // A name holds the channel's number, and the order is each profile's own affair.
-                Some(&theirs) if *ours != Channel { name: ours.name.clone(), ..theirs.clone() } => {
+                Some(&theirs) if !is_same(ours, theirs) => {
                     return Some(format!("{} has another range, type or rotation mode", self.place(column)));
                 }
                 Some(_) => {}
             }
         }
         let ours: HashMap<_, _> = self.channels().iter().map(|it| (target(it), it)).collect();
-        if let Some(extra) = other.channels().iter().position(|it| !ours.contains_key(&target(it))) {
+        if let Some(extra) =
+            other.channels().iter().position(|it| is_whole && !ours.contains_key(&target(it)))
+        {
             return Some(format!("its {} is extra", other.place(extra)));
         }
         let bones: HashMap<_, _> = other.bones().into_iter().map(|bone| (bone.name, bone)).collect();

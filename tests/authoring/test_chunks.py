@@ -43,6 +43,8 @@ def test_too_many_values_become_contiguous_chunks_that_the_reference_opens(tmp_p
     }
     assert [clip["metadata"] for clip in clips] == [common | {"chunk_index": n} for n in range(5)]
     assert theirs.load("dance_part_000005") is not None
+    titled = player("package", "create", package, "--output", tmp_path / "titled.zip", *ABOUT)
+    assert (titled["title"], titled["clips"]) == ("Steps", clips)
     assert player("sample", package, "--pip", 3136, "--channel", 1)["channels"][0]["value"] == pytest.approx(
         read(capture)["frames"][-1][0]
     )

@@ -228,6 +228,20 @@ def test_the_action_and_nla_are_silenced_saved_and_restored(human, live, tmp_pat
         bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "live.blend"))
 
 
+def test_stop_gives_back_the_pose_and_switches_that_were_never_keyed(human, live):
+    bones, profile = human.pose.bones, tools.builtin("Basic.basic_human")
+    bones["thigh_parent.R"]["IK_FK"], bones["thigh_parent.R"]["pole_vector"] = 0.75, True
+    bones["neck"].rotation_quaternion = 0.8, 0.6, 0, 0
+    scenes.go_to(20)
+    before = scenes.controls(human, profile)
+    live.show(live.sender(profile), {TORSO_X: 3.0})
+    assert (bones["thigh_parent.R"]["IK_FK"], bones["neck"].rotation_quaternion.x) == (0, 0)
+    bpy.ops.player.stop()
+    scenes.go_to(20)
+    assert scenes.controls(human, profile) == before
+    assert bones["thigh_parent.R"]["pole_vector"] is True
+
+
 def test_each_rig_name_drives_its_own_armature(live, sender, human):
     other = live.sender(sender.profile, rig="partner")
     live.show(other)

@@ -69,3 +69,34 @@ def test_a_bake_takes_a_package_s_clip_and_says_what_a_tempo_file_leaves_unsaid(
     done = tools.run(PLAYER, "blender", "bake", *flags, "--clip", "rig_motion")
     assert "a.txt: a beat may be missing" in done.stderr
     assert json.loads(done.stdout)["frame_end"] == pytest.approx(1 + 24 * (3 - 1 / 64), abs=0.5)
+
+
+def test_a_package_of_mocap_fits_its_own_rig_and_a_capture_warns_of_what_it_leaves_out(
+    addon, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    tools.player("import", write_bvh(tmp_path / "a.bvh", seconds=1), "--output", "a.json")
+    for output in "a.zip", "m.json":
+        tools.player("compile", "a.json", output, "--source-bpm", 120, "--source-beat-zero", 0, "--beats", 1)
+    bpy.ops.player.bake(filepath=str(tmp_path / "m.json"))
+    bpy.ops.player.export_profile(filepath=str(tmp_path / "scene.json"))
+    assert (
+        "fits scene.json"
+        in tools.run(PLAYER, "package", "inspect", "a.zip", "--profile", "scene.json").stderr
+    )
+
+    rig, notes = addon("rig.match").find_armature(None), []
+    for frame in 1, 9:
+        rig.location.x = frame
+        rig.keyframe_insert("location", frame=frame)
+    addon("bridge.capture").capture_action(
+        profile=tmp_path / "scene.json", output=tmp_path / "c.json", note=notes.append
+    )
+    assert notes == ["warning: the Action moves location, which the profile has no channel for"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_bvh_with_a_byte_order_mark_imports(addon, tmp_path, encoding):
+    path = write_bvh(tmp_path / "marked.bvh", seconds=1)
+    path.write_text(path.read_text(), encoding, newline="\r\n")
+    assert addon("bridge.sources").import_source(path=path)["armatures"] == ["marked"]

@@ -6,6 +6,9 @@ import wave
 
 import numpy as np
 
+# 64 beats at 120 BPM.
+MIDI = bytes.fromhex("4d546864 00000006 0000 0001 0060 4d54726b 0000000c 00ff5103 07a120 b000ff2f00")
+
 
 def canonical(document):
     return json.dumps(document, sort_keys=True, separators=(",", ":"))

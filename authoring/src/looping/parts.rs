@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::f64::consts::TAU;
 
 use glam::{DMat3, DMat4, DVec3};
-use player_profiles::{Channel, Interpolation, Profile};
+use player_profiles::{Bone, Channel, Interpolation, Profile};
 
 use crate::rotation::{angle_between, gather, scatter};
 
@@ -70,7 +70,7 @@ impl<'a> Parts<'a> {
             floats,
             selectors,
         };
-        let mut place_of = HashMap::new();
+        let (mut place_of, upright) = (HashMap::new(), upright(&profile.bones()));
         for (column, channel) in profile.channels().iter().enumerate() {
             match (channel.interpolation, channel.data_path.as_str(), channel.array_index) {
                 (Interpolation::Quaternion, ..) => {}
@@ -84,9 +84,10 @@ impl<'a> Parts<'a> {
                         let name = channel.bone.to_lowercase();
                         parts.places.push(Place {
                             columns: [None; 3],
-                            to_scene: rest
-                                .filter(|rest| (rest.determinant().abs() - 1.0).abs() < 0.5)
-                                .unwrap_or(DMat3::IDENTITY),
+                            to_scene: upright
+                                * rest
+                                    .filter(|rest| (rest.determinant().abs() - 1.0).abs() < 0.5)
+                                    .unwrap_or(DMat3::IDENTITY),
                             leads: bone.is_none_or(|bone| bone.parent.is_none())
                                 || ["root", "torso", "hips", "hip", "pelvis"]
                                     .iter()
@@ -160,6 +161,18 @@ impl<'a> Parts<'a> {
     fn switches(&self, from: &[f64], to: &[f64]) -> usize {
         self.selectors.iter().filter(|&&column| from[column] != to[column]).count()
     }
+}
+
+/// A figure from FBX often stands along its armature's Y, under a turned object that profiles do not record.
+fn upright(bones: &[Bone]) -> DMat3 {
+    let place = |word: &str| {
+        let bone = bones.iter().find(|bone| bone.name.to_lowercase().contains(word))?;
+        Some(DVec3::new(bone.rest[3], bone.rest[7], bone.rest[11]))
+    };
+    let foot = place("foot").or_else(|| place("ankle"));
+    let stands_along_y =
+        place("head").zip(foot).is_some_and(|(head, foot)| head.y - foot.y > 3.0 * (head.z - foot.z).abs());
+    if stands_along_y { DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::NEG_Y) } else { DMat3::IDENTITY }
 }
 
 /// A control that went with the body, as feet on IK do, has all of its travel; any other has none.

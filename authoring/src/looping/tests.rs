@@ -119,3 +119,14 @@ fn a_cut_that_does_not_fit_says_what_would() {
     assert!(refusal(cut(4, Some(2))).ends_with("--start-beat -1 to 1"));
     assert_eq!(Loop::new(&motion, cut(6, None)).unwrap().start_beat(), -1);
 }
+
+#[test]
+fn a_figure_that_stands_along_y_travels_along_z() {
+    let bone = |name: &str, height: f64| {
+        let rest = DMat4::from_translation([0.0, height, 0.0].into()).transpose().to_cols_array();
+        Value::object([("name", name.into()), ("rest_matrix", Value::list(rest))])
+    };
+    let skeleton = Value::list([bone("root", 1.0), bone("Head", 1.6), bone("LeftFoot", 0.1)]);
+    let walk = motion_of(profile(Value::object([("skeleton", skeleton)])), 0..300, |beat, row| row[Z] = beat);
+    assert!(closed(&walk, 4).0.iter().all(|row| row[Z].abs() < 1e-6));
+}

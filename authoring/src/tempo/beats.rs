@@ -9,6 +9,9 @@ use crate::statistics::{median, typical_gap};
 /// Outside this, the times are of something else, or are not seconds.
 const PLAUSIBLE_BPM: std::ops::RangeInclusive<f64> = 10.0..=1200.0;
 
+/// Below this, the rows are more often bars or tempo changes than beats.
+const USUAL_BPM: std::ops::RangeInclusive<f64> = 36.0..=400.0;
+
 /// A place where a list's tempo jumps as it does when a tap or a detection went wrong.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Suspect {
@@ -37,8 +40,12 @@ pub(super) struct Beats {
 }
 
 impl Beats {
-    pub(super) fn into_tempo(self, origin: Origin) -> Result<Tempo> {
-        self.check()?;
+    pub(super) fn into_tempo(mut self, origin: Origin) -> Result<Tempo> {
+        let bpm = self.check()?;
+        if !USUAL_BPM.contains(&bpm) {
+            self.warnings
+                .push(format!("{bpm:.0} BPM is unusual; check that every beat is listed, once, in seconds"));
+        }
         let (zero, beat_zero) = match (origin, self.first_downbeat) {
             (Origin::Downbeat, Some(index)) => (index, "the first marked downbeat"),
             (Origin::Downbeat, None) => (0, "the first beat, as no downbeat is marked"),
@@ -57,7 +64,8 @@ impl Beats {
         })
     }
 
-    fn check(&self) -> Result<()> {
+    /// Gives the typical tempo.
+    fn check(&self) -> Result<f64> {
         let Self { noun, times, .. } = self;
         require!(times.len() >= 2, "a tempo takes at least two beats, and this has {}", times.len());
         if let Some([(before, earlier), (place, later)]) =
@@ -80,7 +88,7 @@ impl Beats {
             );
             return Err(Error::malformed(cause).within(format!("{noun} {}", times[1].0)));
         }
-        Ok(())
+        Ok(60.0 / gap)
     }
 }
 

@@ -11,6 +11,18 @@ const TIME: [&str; 6] = ["time", "times", "timestamp", "start", "onset", "zeit"]
 const SECONDS: [&str; 5] = ["s", "sec", "secs", "second", "seconds"];
 const MILLISECONDS: [&str; 4] = ["ms", "msec", "millis", "milliseconds"];
 
+/// What a column's name says of its marks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Heading {
+    Downbeat,
+    /// A bar's or a beat's.
+    Place,
+    /// No name, or one as wide as "label".
+    Unsaid,
+    /// Such as a lighting cue.
+    Other,
+}
+
 /// The row that names the columns, if there is one.
 pub(super) struct Header<'a>(Option<&'a Row>);
 
@@ -32,6 +44,24 @@ impl<'a> Header<'a> {
 
     pub(super) fn tempo_column(&self) -> Option<usize> {
         (0..self.0?.width()).find(|&column| self.says(column, &["bpm", "tempo"]))
+    }
+
+    pub(super) fn beat_column(&self) -> Option<usize> {
+        (0..self.0?.width()).find(|&column| self.says(column, &["beat", "beats"]))
+    }
+
+    pub(super) fn heading(&self, column: usize) -> Heading {
+        let says = |words: &[&str]| self.says(column, words);
+        let general = ["label", "text", "name", "marker", "mark", "type", "value", "note", "annotation"];
+        match self.0.map_or("", |row| row.cell(column)) {
+            _ if says(&["downbeat", "downbeats", "down", "db", "isdownbeat", "accent"]) => Heading::Downbeat,
+            _ if says(&["bar", "bars", "measure", "takt", "beat", "beats", "position", "count"]) => {
+                Heading::Place
+            }
+            "" => Heading::Unsaid,
+            _ if says(&general) => Heading::Unsaid,
+            _ => Heading::Other,
+        }
     }
 
     fn says(&self, column: usize, words: &[&str]) -> bool {

@@ -2,10 +2,11 @@
 
 use player_profiles::Result;
 
+use super::EXPECTED;
 use super::beats::Beats;
 use super::cells::{Row, number, rows, sample};
-use super::header::Header;
-use super::marks::{first_downbeat, is_count, whole};
+use super::header::{Header, Heading};
+use super::marks::{counted_downbeat, flagged_downbeat, is_count, whole};
 use super::titles::{check_title, first_beat_row, looks_like_time, not_a_time};
 use crate::statistics::{median, typical_gap};
 use crate::text::at_line;
@@ -15,7 +16,8 @@ pub(super) fn read(text: &str) -> Result<Beats> {
     let start = first_beat_row(&rows)?;
     let (titles, rows) = rows.split_at(start);
     let header = Header::find(titles, &rows[0]);
-    let column = time_column(&header, rows);
+    let column = time_column(&header, rows)?;
+    check_beat_numbers(&header, rows, column)?;
     let per_second = header.units_per_second(column, &first_numbers(rows, column))?;
     check_stated_tempo(&header, rows, column, per_second.to_f64())?;
     let (mut times, mut kept) = (Vec::new(), Vec::new());
@@ -36,9 +38,17 @@ pub(super) fn read(text: &str) -> Result<Beats> {
     }
     let has_ends = check_points(&header, &kept, column)?;
     let width = kept.iter().map(|row| row.width()).max().unwrap_or(0);
-    let first_downbeat = (0..width)
-        .filter(|&other| other != column && !(has_ends && other == column + 1))
-        .find_map(|other| first_downbeat(&cells(&kept, other)));
+    let others = (0..width).filter(|&other| other != column && !(has_ends && other == column + 1));
+    // A title can pass for a header, so only one that names the times is believed about the rest.
+    let heading = |other| if header.names_times(column) { header.heading(other) } else { Heading::Unsaid };
+    let first_downbeat = (others.clone().find_map(|other| counted_downbeat(&cells(&kept, other))))
+        .or_else(|| others.clone().find_map(|other| flagged_downbeat(&cells(&kept, other), heading(other))));
+    if !header.names_times(column) && kept.len() > 2 && is_count(&cells(&kept, column)) {
+        warnings.push(
+            "these look like a count of beats, but are read as seconds; head them \"time\" if they are"
+                .into(),
+        );
+    }
     let format = if has_ends { "Audacity labels" } else { "list of beats" };
     Ok(Beats { format, noun: "line", times, first_downbeat, warnings })
 }
@@ -67,10 +77,13 @@ fn check_stated_tempo(header: &Header, rows: &[Row], column: usize, per_second: 
 }
 
 /// A column that the header names, or else the first that could be times and is not a count.
-fn time_column(header: &Header, rows: &[Row]) -> usize {
+fn time_column(header: &Header, rows: &[Row]) -> Result<usize> {
     let sample = sample(rows);
-    let numeric: Vec<_> =
-        (0..rows[0].width()).filter(|&column| number(rows[0].cell(column)).is_some()).collect();
+    let width = sample.iter().map(|row| row.width()).max().unwrap_or(0);
+    let is_numeric = |&column: &usize| {
+        number(rows[0].cell(column)).is_some() || 2 * first_numbers(rows, column).len() > sample.len()
+    };
+    let numeric: Vec<_> = (0..width).filter(is_numeric).collect();
     let is_named = |&column: &usize| header.names_times(column);
     let is_measured = |&column: &usize| {
         let labels = cells(&sample, column);
@@ -82,7 +95,31 @@ fn time_column(header: &Header, rows: &[Row]) -> usize {
     let ends_a_point =
         |&column: &usize| column > 0 && sample.iter().all(|row| row.cell(column) == row.cell(column - 1));
     let by_content = || numeric.iter().copied().find(|column| is_measured(column) && !ends_a_point(column));
-    numeric.iter().copied().find(is_named).or_else(by_content).unwrap_or(numeric[0])
+    // Times that cannot be read are to be reported, and a count must not stand in for them.
+    let unreadable = || (0..width).find(is_named).filter(|_| is_count(&cells(&sample, numeric[0])));
+    match numeric.iter().copied().find(is_named).or_else(by_content).or_else(unreadable) {
+        Some(column) => Ok(column),
+        None if width > 1 && header.heading(numeric[0]) == Heading::Place => Err(at_line(
+            rows[0].line,
+            format!("these are counts, and there is no column of times; {EXPECTED}"),
+        )),
+        None => Ok(numeric[0]),
+    }
+}
+
+/// A sheet with a row for each bar, numbered 0, 4, 8, would play at a quarter of its tempo.
+fn check_beat_numbers(header: &Header, rows: &[Row], times: usize) -> Result<()> {
+    let Some(column) = header.beat_column().filter(|&column| column != times && header.names_times(times))
+    else {
+        return Ok(());
+    };
+    let numbers = first_numbers(rows, column);
+    let step = typical_gap(&numbers);
+    if step > 1.0 && numbers.is_sorted_by(|a, b| a < b) && numbers.iter().all(|it| it.fract() == 0.0) {
+        let cause = format!("the rows are {step} beats apart; list every beat, or export the tempo as MIDI");
+        return Err(at_line(rows[0].line, cause));
+    }
+    Ok(())
 }
 
 /// Refuses regions. Gives whether the column after the times holds ends, as Audacity's does.

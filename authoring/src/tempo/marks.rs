@@ -2,26 +2,61 @@
 
 use std::collections::HashSet;
 
-/// The index of the first label that marks a downbeat, if this column marks them at all.
-pub(super) fn first_downbeat(labels: &[&str]) -> Option<usize> {
+use super::header::Heading;
+
+/// The index of the first downbeat, if this column counts the beats or names them.
+pub(super) fn counted_downbeat(labels: &[&str]) -> Option<usize> {
     if let Some(index) = labels.iter().position(|label| is_downbeat_word(label)) {
         return Some(index);
     }
     if let Some(places) = bars_and_beats(labels) {
         return places.iter().position(|&(_, beat)| beat == 1);
     }
-    let numbers: Vec<_> = labels.iter().filter_map(|label| whole(label)).collect();
-    // A few may name a part of the song instead.
-    if 4 * numbers.len() < 3 * labels.iter().filter(|label| !label.is_empty()).count() {
-        return None;
-    }
-    let is_flag = numbers.iter().copied().collect::<HashSet<_>>() == HashSet::from([0, 1]);
-    // People label the first beat of each bar, with 1 or with the bar's number, and leave the rest blank.
-    if 2 * numbers.len() <= labels.len() + 1 {
-        return labels.iter().position(|label| whole(label).is_some());
-    }
-    let first = if is_flag { 1 } else { is_cycle(&numbers).then(|| numbers.iter().copied().min())?? };
+    let numbers = counts(labels).filter(|numbers| !is_sparse(numbers, labels) && !is_flag(numbers))?;
+    let first = numbers.iter().copied().min().filter(|_| is_cycle(&numbers))?;
     labels.iter().position(|label| whole(label) == Some(first))
+}
+
+/// The index of the first downbeat, if this column singles some beats out. That could be for any reason, so
+/// its heading must not speak against it.
+pub(super) fn flagged_downbeat(labels: &[&str], heading: Heading) -> Option<usize> {
+    let is_one_of = |label: &str, words: &[&str]| words.iter().any(|word| label.eq_ignore_ascii_case(word));
+    let first = |is_mark: &dyn Fn(&str) -> bool| labels.iter().position(|label| is_mark(label));
+    let numbers = counts(labels).unwrap_or_default();
+    match heading {
+        Heading::Other => None,
+        _ if is_flag(&numbers) && !is_sparse(&numbers, labels) => first(&|label| whole(label) == Some(1)),
+        Heading::Downbeat => first(&|label| !is_one_of(label, &["", "0", "no", "n", "false", "-"])),
+        // People label the first beat of each bar, with 1 or with the bar's number, and leave the rest blank.
+        _ => first(&|label| is_one_of(label, &["true", "yes"])).or_else(|| {
+            first(&|label| !numbers.is_empty() && is_sparse(&numbers, labels) && count(label).is_some())
+        }),
+    }
+}
+
+/// `None` unless most labels are counts. A few may name a part of the song instead.
+fn counts(labels: &[&str]) -> Option<Vec<i64>> {
+    let numbers: Vec<_> = labels.iter().filter_map(|label| count(label)).collect();
+    (4 * numbers.len() >= 3 * labels.iter().filter(|label| !label.is_empty()).count()).then_some(numbers)
+}
+
+/// "Beat 1" is one, and "Verse 1" is not.
+fn count(label: &str) -> Option<i64> {
+    let is_plain = |word: &str| {
+        !word.starts_with(char::is_alphabetic)
+            || ["beat", "bar", "measure", "takt", "count"]
+                .iter()
+                .any(|known| word.eq_ignore_ascii_case(known))
+    };
+    whole(label).filter(|_| label.split_whitespace().all(is_plain))
+}
+
+fn is_sparse(numbers: &[i64], labels: &[&str]) -> bool {
+    2 * numbers.len() <= labels.len() + 1
+}
+
+fn is_flag(numbers: &[i64]) -> bool {
+    numbers.iter().copied().collect::<HashSet<_>>() == HashSet::from([0, 1])
 }
 
 /// Whether the numbers count up through a bar and start again, give or take a slip.
@@ -57,9 +92,7 @@ fn is_downbeat_word(label: &str) -> bool {
     // The ASAP data set follows the word with a meter and a key.
     let word =
         label.split(',').next().unwrap_or(label).trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
-    ["downbeat", "down beat", "down", "db", "bar", "true", "yes"]
-        .iter()
-        .any(|known| word.eq_ignore_ascii_case(known))
+    ["downbeat", "down beat", "down", "db", "bar"].iter().any(|known| word.eq_ignore_ascii_case(known))
 }
 
 /// Spreadsheets write 1 as 1.0, and people as "Beat 1".

@@ -243,3 +243,42 @@ fn damaged_files_give_a_map_that_reads_back_or_an_error() {
         }
     }
 }
+
+#[test]
+fn a_count_never_stands_in_for_times_that_are_missing_or_unreadable() {
+    for (list, expected) in [
+        ("Beat,Time\n1,\n2,0.5\n3,1.0\n4,1.5\n", "line 2: \"\" is not a time"),
+        ("Beat,Time\n1,500 ms\n2,1000 ms\n3,1500 ms\n", "line 2: \"500 ms\" is not a time"),
+        ("Beat,Time\n1,00:00:00:13\n2,00:00:01:00\n3,00:00:01:12\n", "line 2: \"00:00:00:13\" is not a time"),
+        ("Beat,Time\n1,#N/A\n2,1.0\n3,1.5\n4,2.0\n", "line 2: \"#N/A\" is not a time"),
+        ("Beat,Time\n1,soon\n2,1.0\n3,1.5\n4,2.0\n", "line 2: \"soon\" is not a time"),
+        ("Bar,Beat,Time\n1,1,0.5o\n1,2,1.0\n1,3,1.5\n", "line 2: \"0.5o\" is not a time"),
+        ("Beat,Bar\n1,1\n2,1\n3,1\n4,1\n5,2\n", "line 2: these are counts"),
+        ("Beat,Time\n0,0.5\n4,2.5\n8,4.5\n", "line 2: the rows are 4 beats apart"),
+    ] {
+        assert!(refusal(list).starts_with(expected), "{list}: {}", refusal(list));
+    }
+}
+
+#[test]
+fn a_list_that_may_be_of_something_else_gets_a_warning() {
+    let warning = |list: &str| read(list.as_bytes(), Origin::Downbeat).unwrap().warnings.concat();
+    assert!(warning("1\n2\n3\n4\n").contains("look like a count"));
+    assert!(warning("0,120\n4,124\n8,126\n12,128\n").starts_with("15 BPM is unusual"));
+    assert_eq!(warning("time\n1\n2\n3\n4\n"), "");
+}
+
+#[test]
+fn only_marks_of_the_music_move_beat_zero() {
+    for (list, first_beat) in [
+        ("0.5\t0.5\t\n1\t1\t\n1.5\t1.5\tVerse 1\n2\t2\t\n", 0.0),
+        ("Time,Lighting cue\n0.5,\n1,\n1.5,12\n2,\n", 0.0),
+        ("Time,Strobe\n0.5,no\n1,yes\n1.5,no\n", 0.0),
+        ("0.5,no,4\n1.0,no,1\n1.5,yes,2\n2.0,no,3\n", -1.0),
+        ("Time,Downbeat\n0.5,\n1,\n1.5,x\n2,\n", -2.0),
+        ("Time,Bar\n0.5,\n1,7\n1.5,\n2,\n", -1.0),
+        ("0.5,no\n1.0,yes\n1.5,no\n", -1.0),
+    ] {
+        assert_eq!(anchors(list, Origin::Downbeat)[0], (first_beat, 0.5), "{list}");
+    }
+}

@@ -64,8 +64,14 @@ pub(super) fn first_beat_row(rows: &[Row]) -> Result<usize> {
                 || rows.get(index + 1).is_some_and(|next| !is_numeric(next, first)));
         let is_fraction =
             row.cell(first).contains(['.', ',']) && !row.cell(first + 1).eq_ignore_ascii_case("bpm");
+        // A count that leads on to the next row's is a beat's, whatever has become of its time.
+        let count = |row: &Row| whole(row.cell(first)).filter(|_| numeric.len() > 1 && !is_numbered_title);
+        let is_counted = count(row)
+            .zip(rows.get(index + 1).and_then(count))
+            .is_some_and(|(a, b)| a.checked_add(1) == Some(b))
+            || numeric[1..].iter().any(|&column| looks_like_time(row.cell(column)));
         if is_numeric(row, first)
-            && (is_fraction || !(has_odd_words || is_numbered_title))
+            && (is_fraction || is_counted || !(has_odd_words || is_numbered_title))
             && (0..first).all(|c| row.cell(c).is_empty() || labelled(c))
         {
             return Ok(index);

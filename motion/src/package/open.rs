@@ -87,7 +87,8 @@ impl Package {
         archive::write(archive, overwrite, &mut self.store, files(&self.manifest), progress)
     }
 
-    fn load_clip(&mut self, clip: &Clip) -> Result<Motion> {
+    /// `clip` must be one of the manifest's.
+    pub fn load_clip(&mut self, clip: &Clip) -> Result<Motion> {
         let profile = self.profile()?;
         let stored = read_asset(&mut self.store, &clip.asset)?;
         decode(stored, clip, profile).within(|| &clip.asset.path)

@@ -11,7 +11,6 @@ use player_profiles::json::Value;
 use crate::{inputs, outputs, progress, report, values};
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 #[command(group(clap::ArgGroup::new("source").required(true).args(["source_bpm", "source_beat_map"])))]
 pub(crate) struct Args {
     capture: PathBuf,
@@ -66,11 +65,6 @@ pub(crate) struct Args {
     #[arg(long)]
     overwrite: bool,
 }
-
-const EXAMPLES: &str = "\
-Examples:
-  player compile dance.capture.json dance.motion.json --source-bpm 120 --source-beat-zero 0
-  player compile dance.capture.json verse.motion.json --source-beat-map take.mid --source-beat-offset 16 --beats 32";
 
 pub(crate) fn run(args: Args) -> Result<()> {
     outputs::keep_apart(&args.output, [&*args.capture].into_iter().chain(args.source_beat_map.as_deref()))?;

@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
+use player_motion::Motion;
 use player_motion::package::{self, About, Builder, Destination, Manifest, Package, Progress, TimingKind};
 use player_profiles::json::{Choice, Value};
 use player_profiles::{Name, Profile, file};
@@ -48,6 +49,7 @@ pub(crate) enum Command {
 
 #[derive(clap::Args)]
 pub(crate) struct Create {
+    /// Motions, or packages whose clips are all taken
     #[arg(required = true)]
     motions: Vec<PathBuf>,
     /// The folder to make, or a name that ends in .zip
@@ -114,20 +116,39 @@ fn create(args: Create, progress: Progress) -> Result<Manifest> {
             ("changes", "Split into one profile and gzipped recordings; no sample was changed.".into()),
         ]),
     };
-    let mut loaded = motions.iter().map(|path| inputs::rig_motion(path).map(|motion| (path, motion)));
-    let Some(first) = loaded.next().transpose()? else { bail!("give at least one motion") };
-    let destination = Destination { path: output, overwrite: args.overwrite };
-    let mut builder = named(output, Builder::new(destination, about, first.1.profile()))?;
-    for (done, next) in (1..).zip(std::iter::once(Ok(first)).chain(loaded)) {
-        let (path, motion) = next?;
-        named(path, builder.check(&motion))?;
-        named(
-            output,
-            builder.add(&motion, Value::object([("timing_kind", args.timing_kind.word().into())])),
-        )?;
+    let (destination, mut builder) = (Destination { path: output, overwrite: args.overwrite }, None);
+    for (done, path) in (1..).zip(motions) {
+        for_each_clip(path, |motion, mut metadata| {
+            let builder = match &mut builder {
+                Some(builder) => builder,
+                None => {
+                    builder.insert(named(output, Builder::new(destination, about.clone(), motion.profile()))?)
+                }
+            };
+            named(path, builder.check(motion))?;
+            metadata.retain(|(key, _)| key != "timing_kind");
+            metadata.push(("timing_kind".into(), args.timing_kind.word().into()));
+            named(output, builder.add(motion, Value::Object(metadata)))
+        })?;
         progress(done, motions.len());
     }
-    named(output, builder.finish(progress))
+    named(output, builder.context("give at least one motion")?.finish(progress))
+}
+
+/// A motion, or each clip of a package with its metadata. One is in memory at a time.
+fn for_each_clip(
+    path: &Path,
+    mut take: impl FnMut(&Motion, Vec<(String, Value)>) -> Result<()>,
+) -> Result<()> {
+    if !Package::is_at(path) {
+        return take(&inputs::rig_motion(path)?, Vec::new());
+    }
+    let mut package = named(path, Package::open(path))?;
+    for clip in package.manifest().clips.clone() {
+        let motion = named(path, package.load_clip(&clip))?;
+        take(&motion, if let Value::Object(fields) = clip.metadata { fields } else { Vec::new() })?;
+    }
+    Ok(())
 }
 
 fn inspect(path: &Path, scene: Option<&Path>) -> Result<Value> {

@@ -1,0 +1,81 @@
+"""Runs the manual's commands as they are written, on a computer with a sound server and no way out.
+
+The pages about Blender are run by tests/blender/test_manual.py.
+"""
+
+import json
+import re
+import shutil
+import signal
+
+import pytest
+from support import manual
+from support.binary import run, wait_for
+from support.documents import MIDI, beat_map, save, tone, write_wav
+from support.mocap import write_bvh
+from support.network import network
+from support.paths import PLAYER, ROOT
+from support.sound import Machine
+
+PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted((ROOT / "docs").glob("*.md")))]
+IN_BLENDER = "docs/animating.md", "docs/blender.md"
+STEADY = "--source-bpm", 120, "--source-beat-zero", 0
+
+
+@pytest.fixture(scope="module")
+def inputs(tmp_path_factory):
+    """What the manual's reader is supposed to have."""
+    folder = tmp_path_factory.mktemp("inputs")
+    run("import", write_bvh(folder / "dance.bvh", seconds=26), "--output", folder / "dance.capture.json")
+    early = "--source-beat-offset", 1, "--start-pip", -64, "--beats", 8
+    run("compile", folder / "dance.capture.json", folder / "dance.json", *STEADY, *early)
+    save(folder / "scene.profile.json", json.loads((folder / "dance.json").read_bytes())["profile"])
+    shutil.copy(write_wav(folder / "song.wav", tone(20)), folder / "song.flac")
+    (folder / "song.txt").write_text("".join(f"{0.2 + beat / 2}\t{beat % 4 + 1}\n" for beat in range(40)))
+    for name in "song.mid", "take.mid":
+        (folder / name).write_bytes(MIDI)
+    pack = {"format": "dancerudiments.compiled-pack", "schema_version": 1, "pips_per_beat": 64}
+    save(
+        folder / "pack.json",
+        pack | {"patterns": [{"name": "name", "period_pips": 1, "samples": [[0, 0, 0]]}]},
+    )
+    save(folder / "song.beats.json", beat_map([(0, 0), (1, 2)]))
+    return folder
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if manual.commands(page) and page not in IN_BLENDER])
+def test_a_pages_commands_work_in_their_order(cleanup, tmp_path, inputs, page, monkeypatch):
+    shutil.copytree(inputs, tmp_path, dirs_exist_ok=True)
+    machine, (host,) = Machine(cleanup), network(cleanup, 1)
+    machine.start_pulseaudio()
+    host.shell("ip link set stage down; ip link set stage name eth0; ip link set eth0 up")
+    monkeypatch.chdir(tmp_path)
+    for name, value in machine.env.items():
+        monkeypatch.setenv(name, value)
+    for command in manual.commands(page):
+        command = [word.replace("~", str(tmp_path)) for word in command]
+        if command[0] in ("import", "beats") and "--output" in command:
+            (tmp_path / command[command.index("--output") + 1]).unlink(missing_ok=True)
+        if command[0] not in ("--motion", "demo", "show", "monitor") or "--export" in command:
+            run(*command, through=host.through)
+            continue
+        player, log = host.start(PLAYER, *command), []
+        while not re.search("playing from|waiting for GO at|listening on", "".join(log)):
+            log.append(player.stderr.readline())
+            assert log[-1], f"{command}: {''.join(log)}"
+        player.send_signal(signal.SIGINT)
+        assert wait_for(lambda player=player: player.poll() is not None) and player.returncode == 0
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_pages_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", (ROOT / page).read_text()):
+        path = (ROOT / page).parent / target if target else ROOT / page
+        assert path.exists(), target
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", path.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
+
+
+def test_the_readme_lists_every_page():
+    assert [page for page in PAGES[1:] if f"]({page})" not in (ROOT / "README.md").read_text()] == []
