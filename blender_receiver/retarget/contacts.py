@@ -6,7 +6,7 @@ import numpy as np
 
 from ..body.vectors import Array, length, nearest_rotation, runs, swing, turned
 
-_STILL = 0.25
+_STILL = 0.22
 """Leg lengths a second."""
 _SHORTEST_SECONDS = 0.08
 _RELEASE_SECONDS = 0.15
