@@ -70,7 +70,7 @@ class Humanoid:
         return np.asarray(self.skeleton.heads[self.roles[role]])
 
     def between(self, part: str) -> Array:
-        return np.asarray(self.at(f"{part}.L") + self.at(f"{part}.R")) / 2
+        return np.asarray((self.at(f"{part}.L") + self.at(f"{part}.R")) / 2)
 
     def bones(self, kind: Kind, side: str) -> tuple[Array, Array]:
         """A limb's upper and lower bone, as vectors."""

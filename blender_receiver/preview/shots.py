@@ -1,5 +1,6 @@
 """The views of a preview, and its video."""
 
+import itertools
 import math
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 from bpy.types import Object
 
 from ..body.humanoid import Facing, Humanoid
-from ..body.vectors import UP, Array, across, length, unit
+from ..body.vectors import UP, Array, across, dot, length, unit
 from ..errors import Refusal
 from ..rig.actions import scene_fps
 from ..rig.figure import Posed
@@ -76,13 +77,16 @@ class Shots:
             marker.camera = camera
 
     def _aim_at_hand(self, side: str, facing: Facing) -> None:
-        """Face on to the palm or the back, whichever is turned away from the body."""
+        """As nearly face on as can be, from a side on which no other limb is in the way."""
         assert self._body
         posed = Posed(self._armature, self._body)
         palm, normal = posed.palm(side), posed.palm_normal(side)
-        outward = unit(across(palm - posed.at("chest"), facing.up)) + 0.5 * facing.forward
-        view = unit(normal * np.copysign(1, normal @ outward) + 0.6 * unit(outward))
         forearm = posed.at(f"hand.{side}") - posed.at(f"forearm.{side}")
+        views = unit(np.array([step for step in itertools.product((-1, 0, 1), repeat=3) if any(step)]))
+        ends = (self._points() - palm) / length(forearm)
+        others = np.vstack((ends, (ends[::2] + ends[1::2]) / 2))[:, None]
+        room = np.where(dot(others, views) > 0.3, length(across(others, views)), 1).min(axis=0).clip(0, 0.8)
+        view = views[np.argmax(4 * room + abs(views @ normal) + 0.3 * views @ facing.forward)]
         corners = palm + 0.5 * length(forearm) * np.vstack((np.eye(3), -np.eye(3)))
         studio.aim(
             self._camera, corners, view, facing.up if abs(view @ facing.up) < 0.95 else facing.forward, 1.5

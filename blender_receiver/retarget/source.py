@@ -48,7 +48,7 @@ def read_take(
     if suffix == ".bvh":
         with tempfile.TemporaryDirectory() as folder:
             capture = Path(folder, "capture.json")
-            # Of the importer's choices, only these are options here too.
+            # Its list of choices names options that this command lacks.
             lines: list[str] = []
             run_player(
                 player or find_player(),
@@ -58,12 +58,10 @@ def read_take(
                 path,
             )
             for line in lines:
-                if not line.startswith(("  --scale", "  --offsets", "  --first-frame keep")):
-                    note(
-                        line.replace("--fps ", "--source-fps ").replace(
-                            "--first-frame drop ", "first frame dropped:"
-                        )
-                    )
+                if line.startswith("  --first-frame drop"):
+                    note("Its first frame is left out, as a calibration pose")
+                elif not line.startswith("  --"):
+                    note(line)
             return _from_capture(capture, path)
     if suffix not in (*IMPORTED, ".json"):
         raise Refusal(

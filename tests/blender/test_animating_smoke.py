@@ -128,6 +128,6 @@ def test_preview(rig, files, human_motion, broken, tmp_path):
     with changing():
         run("preview", output_dir=tmp_path / "motion", **options)
     refused("preview", "there is no beat 99", output_dir=tmp_path / "failed", **options | {"beats": "99"})
-    broken("preview.shots", "unit")
+    broken("preview.shots", "dot")
     refused("preview", "disk is full", output_dir=tmp_path / "failed", **options)
     assert not any((tmp_path / "failed").iterdir())
