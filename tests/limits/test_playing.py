@@ -8,8 +8,8 @@ import sys
 
 import pytest
 from limits.capped import MIB, cap, refused, sparse, written
-from support.binary import spawn, wait_for
-from support.documents import ramp, save
+from support.binary import run, spawn, wait_for
+from support.documents import ramp, ramp_value, save
 from support.paths import PLAYER, ROOT
 from support.stream import Listener, free_port
 
@@ -25,6 +25,15 @@ def wav(path, frames, rate=48_000):
     form = struct.pack("<4sIHHIIHH", b"fmt ", 16, 1, 1, rate, rate, 1, 8)
     header = b"RIFF" + struct.pack("<I", 36 + frames) + b"WAVE" + form + b"data" + struct.pack("<I", frames)
     return sparse(path, len(header) + frames, header)
+
+
+def test_a_song_of_two_hours_plays_its_last_beats_in_little_more_than_its_samples(folder, cleanup):
+    listener, song = Listener(cleanup), wav(folder / "a.wav", 7200 * 48_000)
+    flags = ["--loop", "--bpm", 120, "--start", 7199, "--device", "none", "--osc", listener.address]
+    run("--motion", save(folder / "a.json", ramp(64)), "--audio", song, *flags, through=cap(2000))
+    frames = listener.finish().frames()
+    assert 7199 * 128 <= frames[0].pip < frames[-1].pip <= 7200 * 128
+    assert all(frame.values[0] == pytest.approx(ramp_value(frame.pip % 64), abs=1e-5) for frame in frames)
 
 
 def test_samples_in_the_file(folder, play):
