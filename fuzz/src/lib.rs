@@ -38,7 +38,9 @@ fn document(bytes: &[u8]) -> bool {
         Some(Kind::Profile) => reloads(document, Profile::from_json, Profile::to_json).is_some(),
         Some(Kind::BeatMap) => BeatMap::from_json(document).map(|map| use_map(&map)).is_ok(),
         Some(Kind::Capture) => Capture::from_json(document).map(|capture| use_capture(&capture)).is_ok(),
-        Some(Kind::Patterns) => player_motion::pattern(document, Some("sway")).is_ok(),
+        Some(Kind::Patterns) => {
+            player_motion::Pack::from_json(document).and_then(|pack| pack.motion(Some("sway"))).is_ok()
+        }
         Some(Kind::Package) => Manifest::from_json(document).is_ok_and(|it| it.select(None).is_ok()),
         _ => reloads(document, Motion::from_json, Motion::to_json)
             .map(|motion| Poses::new(motion.profile(), [motion.recording()]))

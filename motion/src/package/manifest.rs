@@ -86,7 +86,7 @@ pub struct Clip {
     pub(super) asset: Asset,
     pub(super) gzipped: bool,
     pub(super) decoded_length: u64,
-    pub(super) metadata: Value,
+    pub metadata: Value,
 }
 
 impl Clip {
