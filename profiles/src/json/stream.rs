@@ -37,7 +37,7 @@ mod tests {
             for _ in 0..random.usize(1..4) {
                 let place = random.usize(..text.len());
                 let new = random.choose_multiple(*b"[],\"{}: 0\\", 1).into_iter().filter(|_| random.bool());
-                text.splice(place..place + usize::from(place % 3 > 0), new.collect::<Vec<_>>());
+                text.splice(place..place + usize::from(!place.is_multiple_of(3)), new.collect::<Vec<_>>());
             }
             if let Some(value) = parse_stream(&text[..]) {
                 assert_eq!(Some(value), parse(&text).ok(), "{}", text.escape_ascii());
