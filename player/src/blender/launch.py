@@ -21,4 +21,4 @@ if unfit:
     (folder / "answer.json").write_text(json.dumps({"unfit": unfit}))
 else:
     sys.path.insert(0, str(folder / "extension.zip"))
-    importlib.import_module("player_receiver.bridge.command").main(folder)
+    importlib.import_module("player_receiver.command").main(folder)

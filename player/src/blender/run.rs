@@ -17,7 +17,7 @@ use crate::{report, system};
 const NOTE: &str = "player-note: ";
 const LINES_KEPT: usize = 30;
 
-/// `request` is the JSON that `bridge/command.py` takes. Ctrl-C kills Blender, unless the command
+/// `request` is the JSON that `blender_receiver/command.py` takes. Ctrl-C kills Blender, unless the command
 /// `ends_on_request`.
 pub(crate) fn run(request: &[u8], ends_on_request: bool) -> Result<Value> {
     let program = find::blender()?;

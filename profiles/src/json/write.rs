@@ -7,7 +7,7 @@ use super::decimal::RowWriter;
 
 impl Value {
     /// Sorted keys, no spaces, ASCII only.
-    pub fn write_canonical(&self, out: &mut impl Write) -> io::Result<()> {
+    pub(crate) fn write_canonical(&self, out: &mut impl Write) -> io::Result<()> {
         Writer { out, indent: None }.value(self)
     }
 

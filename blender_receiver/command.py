@@ -12,20 +12,20 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-from ..animator.preflight import preflight
-from ..audit.command import audit
-from ..errors import Refusal, printable
-from ..formats.documents import Json
-from ..posing.command import pose
-from ..preview.command import preview
-from ..retarget.command import retarget
-from .blend import check_new_blend, open_blend, save_new_blend, show_all_actions
-from .capture import capture_action
-from .catalogue import catalogue
-from .export import export_profile
-from .playback import apply, bake
-from .record import record
-from .sources import import_source
+from .animator.preflight import preflight
+from .audit.command import audit
+from .bridge.blend import check_new_blend, open_blend, save_new_blend, show_all_actions
+from .bridge.capture import capture_action
+from .bridge.catalogue import catalogue
+from .bridge.export import export_profile
+from .bridge.playback import apply, bake
+from .bridge.record import record
+from .bridge.sources import import_source
+from .errors import Refusal, printable
+from .formats.documents import Json
+from .posing.command import pose
+from .preview.command import preview
+from .retarget.command import retarget
 
 _COMMANDS: dict[str, Callable[..., Json]] = {
     "export-profile": export_profile,
