@@ -7,7 +7,8 @@ MIB = 1 << 20
 
 def cap(mebibytes=256):
     """The system ends a process that passes either, and then there is no refusal."""
-    return ["prlimit", f"--as={mebibytes * MIB}", "--cpu=20"]
+    # Each thread's own arena would claim 64 MiB of addresses that it never uses.
+    return ["env", "MALLOC_ARENA_MAX=1", "prlimit", f"--as={mebibytes * MIB}", "--cpu=20"]
 
 
 def refused(*arguments, mebibytes=256, longest=1000):

@@ -98,7 +98,7 @@ def test_what_an_output_and_a_registry_hold(folder):
     save(folder / "a.json", ramp(1, channels=1001))
     assert "1000 separate messages" in mapped("/{number}", 1)
     assert "4096 values" in mapped("/{bone}", 5, "bundle = true\n")
-    assert "4096 values" in mapped("/{bone}", 20_000, "bundle = true\n")
+    assert "4096 entries" in mapped("/{bone}", 20_000, "bundle = true\n")
     for kind, universe, last in [("artnet", 32_768, "32767"), ("sacn", 64_000, "63999")]:
         assert last in rehearsed(
             f"{kind} = '127.0.0.1'\nuniverse = {universe}\nmap = [{{ slot = 1, value = 1 }}]"
