@@ -104,7 +104,7 @@ def test_what_an_output_and_a_registry_hold(folder):
             f"{kind} = '127.0.0.1'\nuniverse = {universe}\nmap = [{{ slot = 1, value = 1 }}]"
         )
     assert "512" in rehearsed("sacn = '127.0.0.1'\nuniverse = 1\nmap = [{ slot = 1, channels = '1-513' }]")
-    universes = ", ".join(f"{{ slot = 1, value = 1, universe = {n + 1} }}" for n in range(20_000))
+    universes = ", ".join(f"{{ slot = 1, value = 1, universe = {n + 1} }}" for n in range(4096))
     assert "256" in rehearsed(f"sacn = '127.0.0.1'\nmap = [{universes}]")
     poses = {f"p{n}": {"rotations": {}} for n in range(1001)}
     save(folder / "poses.json", {"format": "player.poses", "version": 1, "poses": poses})
