@@ -19,10 +19,14 @@ need_python() {
     fi
 }
 
-# Each bpy wheel needs one version of Python. 5.2.2 made the catalogue, and 4.2 is the oldest supported.
-need_blender() {
+need_blender_libraries() {
     need_packages python3 python3-venv libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri \
         libgomp1 libopengl0 libsm6 libxfixes3 libxi6 libxkbcommon0 libxrender1 libxt6 libxxf86vm1
+}
+
+# Each bpy wheel needs one version of Python. 5.2.2 made the catalogue, and 4.2 is the oldest supported.
+need_blender() {
+    need_blender_libraries
     local python
     python=$(need_python 3.13)
     need_venv .tools/blender-5.2 "$python" tests/blender/requirements-5.2.txt

@@ -14,7 +14,7 @@ from ..formats.profile import Profile, parse_profile, read_profile
 from ..formats.samples import find_player, run_player
 from ..formats.skeleton import Bounds
 from ..posing.session import scratch_collection
-from ..rig.actions import bone_and_property, curves_of, scene_fps
+from ..rig.actions import keyed_bones, scene_fps
 from ..rig.discover import discover_channels
 from ..rig.figure import is_rigify, skeleton_of
 from ..rig.match import check_match, scene_armatures
@@ -61,6 +61,7 @@ def _armature(item: Object) -> Json:
         "bones": len(item.data.bones),
         "humanoid": all(role in roles for role in REQUIRED),
         "scale": [round(factor, 6) for factor in item.matrix_world.to_scale()],
+        "rest_position": item.data.pose_position == "REST",
         "action": action.name if action else None,
         "nla_tracks": [track.name for track in animation.nla_tracks] if animation else [],
         "actions": [each for each in described if each["bones"] or (action and each["name"] == action.name)],
@@ -69,7 +70,7 @@ def _armature(item: Object) -> Json:
 
 def _action(action: Action, armature: Object) -> Json:
     """How it fits this armature."""
-    keyed = {bone for curve in curves_of(action, armature) if (bone := bone_and_property(curve.data_path)[0])}
+    keyed = keyed_bones(action, armature)
     missing = sorted(name for name in keyed if name not in armature.pose.bones)
     first, last = action.frame_range
     counts = {"bones": len(keyed) - len(missing), "missing_bones": missing}

@@ -1,11 +1,13 @@
 """The `audit` command."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import bpy
+from bpy.types import Action, Object
 
 from ..errors import Refusal
 from ..formats.documents import Json
+from ..rig.actions import keyed_bones
 from ..rig.match import find_armature
 from ..rig.silence import own_action
 from . import gates
@@ -59,6 +61,7 @@ def audit(
     palm_forward: Sequence[str] = (),
     unkeyed: Sequence[str] = (),
     no_scale_keys: bool = False,
+    note: Callable[[str], None] = print,
 ) -> Json:
     rig = find_armature(armature)
     subject = bpy.data.actions.get(action) if action else own_action(rig)
@@ -67,6 +70,7 @@ def audit(
         raise Refusal(
             f"{problem}. Choose with --action: {', '.join(bpy.data.actions.keys()) or 'the file has none'}"
         )
+    _check_bones(subject, rig, note)
     frames, curves = read_curves(subject, rig)
     checks = [gates.unkeyed(rig, curves, pattern) for pattern in unkeyed]
     checks += [gates.no_scale_keys(rig, curves)] if no_scale_keys else []
@@ -97,3 +101,13 @@ def audit(
         "gates": checks,
         "passed": all(check["passed"] for check in checks),
     }
+
+
+def _check_bones(action: Action, rig: Object, note: Callable[[str], None]) -> None:
+    keyed = keyed_bones(action, rig)
+    missing = sorted(name for name in keyed if name not in rig.pose.bones)
+    problem = f'"{action.name}" keys bones that "{rig.name}" lacks, such as {", ".join(missing[:3])}'
+    if missing and len(missing) == len(keyed):
+        raise Refusal(f"{problem}. Choose its own rig with --armature")
+    if missing:
+        note(f"warning: {problem}. Their movement is not judged")

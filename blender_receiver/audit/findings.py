@@ -124,8 +124,12 @@ def _twins(armature: Object, body: Humanoid | None) -> set[tuple[str, str]]:
 
 
 def _mirrored(left: Motion, right: Motion, across: Array) -> Array:
-    """The frames in which both move, and each as the other's reflection."""
+    """The frames in which each moves as the other's reflection, and the holds between two such moves."""
     mirror = np.eye(3) - 2 * np.outer(across, across)
     reflected = np.hstack((-right.velocity[:, :3] @ mirror, right.velocity[:, 3:] @ mirror))
     speed = np.maximum(length(left.velocity), length(reflected))
-    return np.asarray((speed > _LEAST_SPEED) & (length(left.velocity - reflected) < 0.1 * speed))
+    mirrored = np.asarray((speed > _LEAST_SPEED) & (length(left.velocity - reflected) < 0.1 * speed))
+    for hold in runs(speed <= _LEAST_SPEED):
+        if hold.start > 0 and hold.stop < len(speed) and mirrored[hold.start - 1] and mirrored[hold.stop]:
+            mirrored[hold] = True
+    return mirrored

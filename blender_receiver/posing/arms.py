@@ -3,6 +3,8 @@
 A socket is held as a pistol's grip is: the fingers point along its -Y, and the thumb is up its Z.
 """
 
+import re
+
 import bpy
 import numpy as np
 from bpy.types import Object
@@ -43,7 +45,9 @@ def arm_controls(armature: Object, body: Humanoid, side: str) -> list[str]:
     """All from the chest to the hand. With these held, the hands stay together whatever the body does."""
     if is_rigify(armature):
         roles = [role for part in ("shoulder", *ARM.roles) if (role := f"{part}.{side}") in body.roles]
-        return [control_of(armature, body, role) for role in roles]
+        tweaks = re.compile(rf"(upper_arm|forearm|hand)_tweak\.{side}(\.\d+)?")
+        controls = [control_of(armature, body, role) for role in roles]
+        return controls + [bone.name for bone in armature.pose.bones if tweaks.fullmatch(bone.name)]
     skeleton = body.skeleton
     trunk = skeleton.lineage(skeleton.fork(body.roles["hand.L"], body.roles["hand.R"]) or 0)
     return [

@@ -14,7 +14,7 @@ from ..rig.figure import is_rigify
 from ..rig.guard import workshop
 from ..rig.keys import rotation_tracks, switch_track
 from ..rig.scratch import leave_edit_modes
-from .session import Session
+from .session import Session, unmarked
 
 
 def export_character(session: Session, name: str, pose: Json, path: Path) -> None:
@@ -27,7 +27,7 @@ def export_character(session: Session, name: str, pose: Json, path: Path) -> Non
         tracks += rotation_tracks(bones[bone], frames, [np.array(bones[bone].matrix_basis.to_3x3())])
     for bone, switches in pose["switches"].items():
         tracks += [switch_track(bones[bone], key, 0, value) for key, value in switches.items()]
-    with workshop(*session.character):
+    with workshop(*session.character), unmarked():
         for item in session.character:  # Or the exporter would take the prop too, as the hand's child.
             item.select_set(True)
         action, animation = write_tracks(name, rig.name, tracks, 1), rig.animation_data_create()
@@ -51,6 +51,7 @@ def export_character(session: Session, name: str, pose: Json, path: Path) -> Non
                 # Rigify's controls reach its deforming bones through constraints, which only sampling sees.
                 export_force_sampling=is_rigify(rig),
                 export_def_bones=is_rigify(rig),
+                export_extras=not is_rigify(rig),
                 **options,
             )
         except RuntimeError as error:

@@ -34,6 +34,9 @@ def read(armature: Object, always: Collection[str]) -> tuple[Json, Json]:
         part, _, side = name.partition(".")
         if (holder := f"{_SWITCH_HOLDERS.get(part)}.{side}") in armature.pose.bones:
             switches.setdefault(holder, {})["IK_FK"] = 1.0
+            # Even at its default, or a dance that changes it would swing the whole limb.
+            if (follow := armature.pose.bones[holder].get("FK_limb_follow")) is not None:
+                switches[holder]["FK_limb_follow"] = round(float(follow), 4)
     return rotations, switches
 
 

@@ -1,6 +1,8 @@
 """A pose in the making. It lives in a scene and a collection of its own, and so survives undo and saving."""
 
+import contextlib
 import math
+from collections.abc import Iterator
 from pathlib import Path
 
 import bpy
@@ -12,7 +14,7 @@ from ..body.vectors import length
 from ..errors import Refusal
 from ..formats.documents import Json
 from ..preview.studio import give_a_body
-from ..rig.figure import Posed, humanoid_of
+from ..rig.figure import Posed, humanoid_of, is_rigify
 from ..rig.guard import go_home, show_scene, workshop
 from ..rig.match import find_armature
 from ..rig.scratch import everything, select_only
@@ -52,6 +54,11 @@ def begin(
             body = humanoid_of(rig)
         except Refusal as problem:
             raise Refusal(f"{character}: {problem}" if character else str(problem)) from None
+        if not is_rigify(rig) and body.name("hand.L").startswith("ORG-"):
+            raise Refusal(
+                f"{character or rig.name} has Rigify's bones without its constraints, so posing would not "
+                "move the mesh. Give the rig with --blend, or export its deforming bones only"
+            )
         give_a_body(rig)
         fk.replay(rig, rotations, switches)
 
@@ -96,6 +103,19 @@ def end() -> None:
     is_away = state.get("keepsake") and bpy.context.scene != home
     scratch = [item for item in everything() if item.get(_MARK) or item == collection]
     go_home(home, layer, scratch, {state["original"]: state["keepsake"]} if is_away else {})
+
+
+@contextlib.contextmanager
+def unmarked() -> Iterator[None]:
+    """For an export, which would take the marks for the user's own properties."""
+    marked = [item for item in everything() if item.get(_MARK)]
+    for item in marked:
+        del item[_MARK]
+    try:
+        yield
+    finally:
+        for item in marked:
+            item[_MARK] = True
 
 
 class Session:

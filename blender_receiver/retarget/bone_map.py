@@ -1,8 +1,10 @@
 """The bone map as a document that users can edit."""
 
+import itertools
 from pathlib import Path
 
-from ..body.roles import REQUIRED, ROLES, Roles
+from ..body.limbs import ARM, LEG
+from ..body.roles import REQUIRED, ROLES, SIDES, Roles
 from ..body.skeleton import Skeleton
 from ..errors import Refusal
 from ..formats.documents import Json, read_json
@@ -32,9 +34,20 @@ def edited(skeleton: Skeleton, roles: Roles, path: Path) -> Roles:
                 roles[role] = skeleton.names.index(bone)
             else:
                 raise Refusal(f'{role}: the take has no bone "{bone}". It has {", ".join(skeleton.names)}')
+        _check_order(skeleton, roles)
     except Refusal as problem:
         raise Refusal(f"{path}: {problem}") from None
     return roles
+
+
+def _check_order(skeleton: Skeleton, roles: Roles) -> None:
+    """Errors are measured through the map, so a wrong one would report a perfect result."""
+    chains = [[f"{part}.{side}" for part in kind.roles] for kind in (ARM, LEG) for side in SIDES]
+    for chain in *chains, ["chest", "head"]:
+        for upper, lower in itertools.pairwise(role for role in chain if role in roles):
+            if roles[upper] == roles[lower] or roles[upper] not in skeleton.lineage(roles[lower]):
+                above, below = (skeleton.names[roles[role]] for role in (upper, lower))
+                raise Refusal(f'{lower} is "{below}", which does not hang from {upper}, "{above}"')
 
 
 def _entries(value: object) -> Json:

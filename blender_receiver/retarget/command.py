@@ -41,6 +41,9 @@ def retarget(
     face_front: bool = False,
     note: Callable[[str], None] = print,
 ) -> Json:
+    up = up and up.lower()
+    if up and source.suffix.lower() == ".json":
+        raise Refusal(f"{source} is upright already. Give --up to `player import` instead")
     has_rig = bool(scene_armatures() or open_file())
     if has_rig:  # Before the take, which is slower to refuse.
         rigify_human(find_armature(armature))
@@ -57,6 +60,8 @@ def retarget(
         target = find_armature(armature) if has_rig else _basic_human(armature or "rig", note)
         require_editable(target)
         restore(target)  # The receiver may have set its Action aside.
+        if (animation := target.animation_data) and animation.use_nla and animation.nla_tracks:
+            note("The rig's NLA is switched off, so that the take alone moves it. Its tracks are kept")
         rig = rigify_human(target)
         dancer = Dancer(_facing(take, body, rig) if face_front else take, body, scene_fps())
         pose, frames = solve(dancer, target, rig), np.arange(1.0, dancer.count + 1)

@@ -10,9 +10,10 @@ from ..body.humanoid import Humanoid
 from ..body.roles import SIDES, both
 from ..body.vectors import Array, inverse, turned
 from ..errors import Refusal
-from ..rig.actions import Track
+from ..rig.actions import Track, keyed_bones
 from ..rig.figure import humanoid_of, is_rigify
 from ..rig.keys import controls_of, rotation_tracks, switch_defaults, switch_track, vector_tracks
+from ..rig.silence import own_action
 from .dancer import Dancer
 from .legs import place_legs
 from .transfer import SPINE, Pose, turn_arms, turn_trunk
@@ -68,8 +69,10 @@ def solve(dancer: Dancer, armature: Object, rig: Humanoid) -> Pose:
 
 def tracks(armature: Object, pose: Pose, frames: Array) -> Iterator[Track]:
     """The pose, the switches, and a key at rest for whatever else has been moved and would spoil them."""
-    first = frames[:1]
-    for control in controls_of(armature):
+    first, earlier = frames[:1], own_action(armature)
+    # A root that the user has placed by hand places the dance. One that an Action moved is anywhere.
+    is_placed = not (earlier and "root" in keyed_bones(earlier, armature))
+    for control in (it for it in controls_of(armature) if not (is_placed and it.name == "root")):
         name, rest = control.name, np.array(control.bone.matrix_local)[:3, :3]
         if name in pose.own_turns:
             yield from rotation_tracks(control, frames, inverse(rest) @ pose.own_turns[name] @ rest)

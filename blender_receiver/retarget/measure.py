@@ -19,7 +19,8 @@ def measure(dancer: Dancer, armature: Object, rig: Humanoid, pose: Pose, frames:
     rows = []
     for frame in frames:
         bpy.context.scene.frame_set(int(frame))
-        rows.append([joint.head[:] for joint in joints])
+        unplaced = bones["root"].bone.matrix_local @ bones["root"].matrix.inverted_safe()
+        rows.append([(unplaced @ joint.head)[:] for joint in joints])
     at = dict(zip(roles, np.array(rows).transpose(1, 0, 2), strict=True))
 
     errors = {}

@@ -111,6 +111,11 @@ def curves_of(action: Action, armature: Object) -> list[FCurve]:
     return [curve for bag in bags if bag for curve in bag.fcurves]
 
 
+def keyed_bones(action: Action, armature: Object) -> set[str]:
+    """The armature need not have them."""
+    return {bone for curve in curves_of(action, armature) if (bone := bone_and_property(curve.data_path)[0])}
+
+
 def uncaptured_paths(armature: Object, profile: Profile) -> list[str]:
     """What the armature's Action changes outside the profile, such as the object's own location."""
     action = armature.animation_data and armature.animation_data.action

@@ -9,15 +9,9 @@ import numpy as np
 from bpy.types import ID, Object, Scene, ViewLayer
 
 from ..errors import Refusal
+from ..formats.channel import TRANSFORM_WIDTHS
 from .scratch import everything, leave_edit_modes
 
-_TRANSFORMS = {
-    "location": 3,
-    "rotation_quaternion": 4,
-    "rotation_euler": 3,
-    "rotation_axis_angle": 4,
-    "scale": 3,
-}
 # In the order in which they can be set.
 _ANIMATION = (
     "action",
@@ -34,9 +28,9 @@ class _Stance:
 
     def __init__(self, item: Object) -> None:
         self._item, self._hidden = item, item.hide_viewport
-        self._own = {path: getattr(item, path)[:] for path in _TRANSFORMS}
+        self._own = {path: getattr(item, path)[:] for path in TRANSFORM_WIDTHS}
         bones = item.pose.bones if item.pose else ()
-        self._pose = {path: self._read(path) for path in _TRANSFORMS} if bones else {}
+        self._pose = {path: self._read(path) for path in TRANSFORM_WIDTHS} if bones else {}
         self._switches = [(b.name, k, v) for b in bones for k, v in b.items() if isinstance(v, int | float)]
         animation = item.animation_data
         names = [name for name in (*_ANIMATION, "use_tweak_mode") if hasattr(animation, name)]
@@ -44,7 +38,7 @@ class _Stance:
         self._fake_user = bool(animation and animation.action and animation.action.use_fake_user)
 
     def _read(self, path: str) -> Any:
-        values = np.empty(len(self._item.pose.bones) * _TRANSFORMS[path], np.float32)
+        values = np.empty(len(self._item.pose.bones) * TRANSFORM_WIDTHS[path], np.float32)
         self._item.pose.bones.foreach_get(path, values)
         return values
 
@@ -127,7 +121,10 @@ def workshop(*guests: Object, copy: bool = False) -> Iterator[Workshop]:
     before = {item.session_uid for item in everything()}
     scene = home.copy() if copy else _like(home)
     shop = Workshop(home, scene, before)
+    resting = {it.data for it in guests if it.type == "ARMATURE" and it.data.pose_position == "REST"}
     try:
+        for skeleton in resting:
+            skeleton.pose_position = "POSE"
         for guest in guests:
             if guest.name not in scene.objects:
                 scene.collection.objects.link(guest)
@@ -136,6 +133,8 @@ def workshop(*guests: Object, copy: bool = False) -> Iterator[Workshop]:
         show_scene(scene)
         yield shop
     finally:
+        for skeleton in resting:
+            skeleton.pose_position = "REST"
         _leave(home, layer, shop.made(), stances)
 
 

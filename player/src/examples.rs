@@ -85,7 +85,8 @@ mod tests {
     #[test]
     fn every_example_is_a_valid_command_line() {
         for example in all() {
-            let parsed = Cli::described().try_get_matches_from(shlex::split(&example).unwrap());
+            let parsed =
+                Cli::described().try_get_matches_from(shlex::split(&example.replace("\\\n", "")).unwrap());
             assert!(parsed.is_ok(), "{example}: {}", parsed.unwrap_err());
         }
     }

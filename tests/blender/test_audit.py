@@ -148,3 +148,16 @@ def test_preflight_tells_the_settings_the_actions_and_the_rig_match(human, tmp_p
         a for a in run("preflight", profile=tmp_path / "wolf.json")["armatures"] if a["name"] == "rig"
     )["rig_match"]
     assert (match["model"], match["matches"], "bone" in match["detail"]) == ("Animals.wolf", False, True)
+
+
+def test_twinning_is_found_on_stepped_keys(rig):
+    for name in "upper_arm_fk.L", "upper_arm_fk.R":
+        key_degrees(rig, name, {1: 0, 9: 30, 17: -10, 25: 40}, interpolation="CONSTANT")
+    assert "twinning" in run("audit", stage="blocking")["faults"]
+
+
+def test_an_action_for_another_skeleton_is_refused(rig):
+    key_degrees(rig, "head", {1: 0, 9: 30})
+    scenes.curves(rig.animation_data.action)[-1].data_path = 'pose.bones["Kopf"].rotation_euler'
+    with pytest.raises(RuntimeError, match='keys bones that "rig" lacks, such as Kopf'):
+        run("audit")

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import re
 
 import bpy
 import numpy as np
@@ -61,9 +62,12 @@ def test_rigifys_hands_come_back_from_the_registry_and_from_the_glb(prop, human,
     arms = {
         f"{part}.{side}" for part in ("shoulder", "upper_arm_fk", "forearm_fk", "hand_fk") for side in "LR"
     }
+    arms |= {bone.name for bone in human.pose.bones if re.match("(upper_arm|forearm|hand)_tweak", bone.name)}
     assert (pose["rotations"].keys(), pose["rotations"]["chest"]) == ({"chest", *arms}, [10, 0, -15])
     assert all(angle == round(angle, 2) for angles in pose["rotations"].values() for angle in angles)
-    assert pose["switches"] == {"upper_arm_parent.L": {"IK_FK": 1.0}, "upper_arm_parent.R": {"IK_FK": 1.0}}
+    assert pose["switches"] == {
+        f"upper_arm_parent.{side}": {"IK_FK": 1, "FK_limb_follow": 0} for side in "LR"
+    }
 
     animating.replay(human, pose)
     misses = [np.linalg.norm(animating.wrists(human, HANDS) - solved_wrists(result), axis=1).max()]
@@ -138,4 +142,21 @@ def test_one_socket_poses_one_arm_and_none_is_refused(addon, human_blend, regist
     run("pose", prop=one, registry=registry, pose_name="torch")
     run("pose_approve")
     pose = tools.read(registry)["poses"]["torch"]
-    assert all(name.endswith(".R") for name in (*pose["rotations"], *pose["switches"]))
+    assert all(".R" in name for name in (*pose["rotations"], *pose["switches"]))
+
+
+def test_a_glb_of_rigifys_bare_bones_is_refused(prop, human, registry, tmp_path):
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "all.glb"), export_animations=False)
+    with pytest.raises(RuntimeError, match="export its deforming bones only"):
+        run("pose", character=tmp_path / "all.glb", prop=prop, registry=registry, pose_name="aim")
+
+
+def test_an_export_keeps_the_characters_own_properties_and_adds_none(addon, prop, registry, tmp_path):
+    rig = animating.import_glb(figures.write_exported(tmp_path / "c.glb", animated=False))
+    rig["team"] = "blue"
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "c.glb"), export_extras=True)
+    files = "--character", tmp_path / "c.glb", "--prop", prop, "--registry", registry
+    tools.player("blender", "pose", *files, "--name", "aim", "--approve", "--export", tmp_path / "out.glb")
+    exported = (tmp_path / "out.glb").read_bytes()
+    assert b'"team":"blue"' in exported
+    assert b"_player" not in exported

@@ -205,3 +205,25 @@ def test_a_take_is_built_on_a_new_rig_and_turned_to_the_front(addon, tmp_path):
     left, right = animating.wrists(bpy.data.objects["rig"], ["DEF-thigh.L", "DEF-thigh.R"])
     assert following.degrees(left - right, np.array([1, 0, 0])) < 1
     assert "rig mannequin" in bpy.data.objects
+
+
+@pytest.mark.parametrize("take", ["t_pose_centimetres.bvh"], indirect=True)
+def test_a_placed_root_stays_free_and_rest_position_does_not_spoil_the_report(take, human):
+    human.animation_data.action, human.data.pose_position = None, "REST"
+    root = human.pose.bones["root"]
+    root.location, root.rotation_quaternion = (2, 0, 0), (0.8, 0, 0, 0.6)
+    result = run("retarget", filepath=take)
+    assert result["limb_error_degrees"]["mean"] < 5
+    assert result["foot_slide_cm"] < 2
+    assert not [curve for curve in scenes.curves(human.animation_data.action) if '"root"' in curve.data_path]
+    assert (root.location.x, human.data.pose_position) == (2, "REST")
+
+
+@pytest.mark.parametrize("take", ["a_pose.glb"], indirect=True)
+def test_up_may_be_a_capital_and_a_hand_must_hang_from_its_own_arm(take, human_blend, tmp_path):
+    command = "blender", "retarget", "--blend", human_blend, "--source", take
+    assert tools.player(*command, "--up", "Z")["limb_error_degrees"]["mean"] < 5
+    crossed = {"format": "player.bone-map", "version": 1, "bones": {"hand.L": "RightHand"}}
+    (tmp_path / "map.json").write_text(json.dumps(crossed))
+    refusal = tools.player_refuses(*command, "--bone-map", tmp_path / "map.json")
+    assert 'hand.L is "RightHand", which does not hang from forearm.L' in refusal
