@@ -45,7 +45,7 @@ def _check_order(skeleton: Skeleton, roles: Roles) -> None:
     chains = [[f"{part}.{side}" for part in kind.roles] for kind in (ARM, LEG) for side in SIDES]
     for chain in *chains, ["chest", "head"]:
         for upper, lower in itertools.pairwise(role for role in chain if role in roles):
-            if roles[upper] == roles[lower] or roles[upper] not in skeleton.lineage(roles[lower]):
+            if roles[upper] not in skeleton.lineage(roles[lower]):
                 above, below = (skeleton.names[roles[role]] for role in (upper, lower))
                 raise Refusal(f'{lower} is "{below}", which does not hang from {upper}, "{above}"')
 
