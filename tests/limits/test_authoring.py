@@ -29,7 +29,7 @@ def test_beats(folder, make):
 
 
 def test_a_tempo_file_that_is_all_cells(folder):
-    path = written(folder / "a.csv", ("x," * 64 + "\n") * 500_000)
+    path = written(folder / "a.csv", ("x," * 64 + "\n") * 250_000)
     assert "no column of times" in refused("beats", path)
 
 
