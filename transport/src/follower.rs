@@ -57,8 +57,8 @@ impl Follower {
         }
         self.shown = frame.max(first_frame);
         let place = snapshot.timeline.place_at(self.shown)?;
-        let (song, state, position) = (&place.segment.song, place.segment.state, place.position);
-        let pip = song.pip_at(position);
+        let moment = Moment::new(&snapshot.timeline, &place, Seconds((now - starves_at).0.max(0.0)));
+        let Moment { song, state, position, pip, .. } = moment;
         if pip != self.pip {
             (self.pip, self.pip_shown_at) = (pip, now);
         }
@@ -68,18 +68,12 @@ impl Follower {
             let change = due(StreamFrame(self.shown.0 + place.straight_for.min(to_next_pip)));
             self.next_change = change.max(self.pip_shown_at + SHORTEST_PIP);
         }
-        let starved_for = Seconds((now - starves_at).0.max(0.0));
-        let (progress, launches) = (place.progress(pip), &snapshot.timeline.launches);
-        Some(Moment {
-            song,
-            state,
-            position,
-            pip,
-            starved_for,
-            wrapped_to: place.wrapped_to(),
-            progress,
-            launches,
-        })
+        Some(moment)
+    }
+
+    /// What a poll at `time` would give. It sees no further than the device has been given sound. Real-time safe.
+    pub fn foresee<'a>(&self, snapshot: &'a Snapshot, time: HostTime) -> Option<Moment<'a>> {
+        self.clone().poll(snapshot, time)
     }
 
     /// When the last poll's answer goes out of date, unless a command changes it first.

@@ -4,6 +4,8 @@
 //! [`Snapshot`]; [`Follower::poll`] turns the newest snapshot into the pip that is heard one lead from now.
 
 mod clock_filter;
+mod dance;
+mod device_clock;
 mod ease;
 mod follower;
 mod hold;
@@ -25,6 +27,7 @@ mod timeline;
 mod track;
 mod units;
 
+pub use device_clock::DeviceClock;
 pub use follower::Follower;
 pub use hold::{Registry, StoredPose};
 pub use launch::MAX_RIGS;

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use player_motion::{Pip, Seconds};
 
 use crate::launch::{Launches, Progress};
-use crate::poser::launched_weight;
+use crate::timeline::{Place, Timeline};
 use crate::{Clip, Frame, Song, State};
 
 /// A place in a song, as one output should show it now.
@@ -33,11 +33,26 @@ pub struct Activity<'a> {
 }
 
 impl<'a> Moment<'a> {
+    pub(crate) fn new(timeline: &'a Timeline, place: &Place<'a>, starved_for: Seconds) -> Self {
+        let (song, position) = (&place.segment.song, place.position);
+        let pip = song.pip_at(position);
+        Self {
+            song,
+            state: place.segment.state,
+            position,
+            pip,
+            starved_for,
+            wrapped_to: place.wrapped_to(),
+            progress: place.progress(pip),
+            launches: &timeline.launches,
+        }
+    }
+
     pub fn activity(&self, track: usize) -> Activity<'a> {
         let own = &self.song.tracks[track];
         let waiting = self.launches_of(track).next().filter(|(_, age)| age.0 < 0).map(|(clip, _)| clip);
         let is_showing = |&(clip, age): &(&Clip, Pip)| {
-            age < clip.span.end || launched_weight(clip, age, own, self.pip) > 0.5
+            age < clip.span.end || own.launched_weight(clip, age, self.pip) > 0.5
         };
         let launched = self.launched(track).next().filter(is_showing);
         let shown = launched.or(own.begun(self.pip).last().map(|clip| (clip, self.pip)));

@@ -39,7 +39,7 @@ impl<Key: PartialEq> Pacer<Key> {
             (self.seen, self.seen_at) = (Some(pose), now);
         }
         let is_held = now >= self.seen_at.max(self.sent_at) + REPEAT;
-        let send = (is_new || is_held) && now >= self.next_slot;
+        let send = (is_new || is_held) && self.allows(now);
         if send {
             // Slots stay on a grid so that the mean rate is the one asked for, but none are saved up.
             let on_grid = self.next_slot + self.period;
@@ -47,6 +47,11 @@ impl<Key: PartialEq> Pacer<Key> {
             self.sent_at = now;
         }
         send
+    }
+
+    /// Whether the rate limit would let a new pose through at this time.
+    pub fn allows(&self, time: HostTime) -> bool {
+        time >= self.next_slot
     }
 
     /// Whether the rate limit left out the newest pose.

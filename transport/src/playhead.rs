@@ -4,16 +4,13 @@ use std::sync::Arc;
 
 use player_motion::Seconds;
 
-use crate::clock_filter::{ClockFilter, Line};
+use crate::clock_filter::Line;
 use crate::mixer::Mixer;
 use crate::remote::Dials;
 use crate::timeline::Timeline;
 use crate::units::StreamFrame;
-use crate::{Command, Feed, HostTime, SampleRate, Snapshot, schedule};
+use crate::{Command, DeviceClock, Feed, HostTime, SampleRate, Snapshot, schedule};
 
-/// Nothing plays until the device's timestamps have agreed for this long, or have had their chance.
-const SETTLING: Seconds = Seconds(0.04);
-const SETTLING_PATIENCE: Seconds = Seconds(1.5);
 /// Allows for the callback's own work between reading the clock and publishing, and for a late wake-up.
 const PUBLISHING: Seconds = Seconds(0.001);
 /// How far behind its own lead an output may be and still find its segment.
@@ -40,11 +37,9 @@ impl Inheritance {
 /// [`Playhead::render`]. [`Remote::new`](crate::Remote::new) makes one.
 pub struct Playhead {
     channels: usize,
-    filter: ClockFilter,
+    clock: DeviceClock,
     mixer: Mixer,
     state: Snapshot,
-    first_call: Option<HostTime>,
-    settled: bool,
     inheritance: Option<Inheritance>,
     commands: rtrb::Consumer<Command>,
     dials: Arc<Dials>,
@@ -60,30 +55,21 @@ impl Playhead {
         readers: [triple_buffer::Input<Snapshot>; 2],
         inheritance: Option<Inheritance>,
     ) -> Self {
-        let (filter, mixer, state) =
-            (ClockFilter::new(rate), Mixer::new(rate, channels), Snapshot::default());
-        Self {
-            channels,
-            filter,
-            mixer,
-            state,
-            first_call: None,
-            settled: false,
-            inheritance,
-            commands,
-            dials,
-            readers,
-        }
+        let (clock, mixer, state) = (DeviceClock::new(rate), Mixer::new(rate, channels), Snapshot::default());
+        Self { channels, clock, mixer, state, inheritance, commands, dials, readers }
+    }
+
+    /// Spares the wait for the device's timestamps to settle. Call it before the first `render`. Real-time safe.
+    pub fn adopt(&mut self, clock: DeviceClock) {
+        self.clock = clock;
     }
 
     /// Fills `out` with interleaved frames, the first of which will be `heard` then. Real-time safe.
     pub fn render(&mut self, out: &mut [f32], now: HostTime, heard: HostTime) {
-        let first = self.state.rendered;
-        self.state.rendered.0 += (out.len() / self.channels) as i64;
-        let line = *self.state.line.insert(self.filter.observe(first, heard));
-        let waited = now - *self.first_call.get_or_insert(now);
-        self.settled |= self.filter.steady_for() >= SETTLING || waited >= SETTLING_PATIENCE;
-        if self.settled {
+        let first = self.clock.taken();
+        let line = self.clock.observe(out.len() / self.channels, now, heard);
+        (self.state.line, self.state.rendered) = (Some(line), self.clock.taken());
+        if self.clock.is_settled() {
             self.plan(first, &line, now);
         }
         for reader in &mut self.readers {

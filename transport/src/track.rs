@@ -94,4 +94,17 @@ impl Track {
     pub(crate) fn begun(&self, pip: Pip) -> &[Clip] {
         &self.clips[..self.clips.partition_point(|clip| clip.span.start <= pip)]
     }
+
+    /// A launched clip fades in, plays, and fades back to the track. If the track has a gap, it holds until that ends.
+    pub(crate) fn launched_weight(&self, clip: &Clip, age: Pip, pip: Pip) -> f32 {
+        let over_for = i64::from(age.0) - i64::from(clip.span.end.0);
+        let handed_back = match self.begun(pip).last() {
+            _ if over_for < 0 => 0.0,
+            Some(own) if i64::from(own.span.end.0) + over_for <= i64::from(pip.0) => 0.0,
+            Some(own) if own.age(pip) < over_for => own.weight(own.age(pip)),
+            Some(_) => clip.weight(over_for),
+            None => 0.0,
+        };
+        clip.weight(clip.nearest(age).0.into()) * (1.0 - handed_back)
+    }
 }

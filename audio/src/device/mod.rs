@@ -8,7 +8,7 @@ mod stream;
 
 use std::sync::Arc;
 
-use player_transport::{HostTime, Playhead, SampleRate};
+use player_transport::{DeviceClock, HostTime, Playhead, SampleRate};
 
 pub use self::catalogue::{DeviceInfo, devices};
 pub use self::health::Fault;
@@ -112,6 +112,8 @@ impl Output {
 /// The audio thread's end of an [`Output`].
 struct Renderer {
     channels: usize,
+    /// Until there is a playhead.
+    clock: Option<DeviceClock>,
     playhead: Option<Playhead>,
     handover: rtrb::Consumer<Playhead>,
     health: Arc<Health>,
@@ -124,7 +126,8 @@ impl Renderer {
         let health = Arc::new(Health::default());
         let watchdog = Watchdog::new(Arc::clone(&health), rate, crate::now());
         let output = Output { info, rate, channels, handover: sender, watchdog, stream: None };
-        (Self { channels, playhead: None, handover: receiver, health, promote }, output)
+        let clock = Some(DeviceClock::new(rate));
+        (Self { channels, clock, playhead: None, handover: receiver, health, promote }, output)
     }
 
     /// Real-time safe after its first call.
@@ -132,13 +135,20 @@ impl Renderer {
         if let Some(promote) = self.promote.take() {
             promote();
         }
-        if self.playhead.is_none() {
-            self.playhead = self.handover.pop().ok();
+        let frames = out.len() / self.channels;
+        if let Some(mut clock) = self.clock.take() {
+            match self.handover.pop() {
+                Ok(playhead) => self.playhead.insert(playhead).adopt(clock),
+                Err(_) => {
+                    clock.idle(frames, now, heard);
+                    self.clock = Some(clock);
+                }
+            }
         }
         match &mut self.playhead {
             Some(playhead) if !self.handover.is_abandoned() => playhead.render(out, now, heard),
             _ => out.fill(0.0),
         }
-        self.health.count_block(out.len() / self.channels);
+        self.health.count_block(frames);
     }
 }

@@ -16,6 +16,9 @@ use super::outlet::Outlet;
 use super::{Payload, Programme};
 use crate::system;
 
+/// More than the blending of a large rig takes.
+const TIME_TO_PREPARE: Seconds = Seconds(0.000_2);
+
 /// What the sender obeys at its next poll, whether or not any audio is running, and what it measures.
 #[derive(Default)]
 pub(super) struct Switches {
@@ -125,6 +128,12 @@ impl<W: Wire> Sender<W> {
         let (no_audio, now) = (self.switches.no_audio.load(Relaxed), clock());
         let deadlines = self.outlets.iter_mut().map(|outlet| outlet.send_the_rest(snapshot, no_audio, now));
         let next = deadlines.fold(HostTime::NEVER, HostTime::min);
+        for outlet in &mut self.outlets {
+            // Outlets with other leads have other deadlines.
+            if next - clock() > TIME_TO_PREPARE {
+                outlet.prepare(snapshot);
+            }
+        }
         next.min(started + self.next_feed.as_ref().unwrap_or(&self.feed).longest_sleep())
     }
 

@@ -143,3 +143,33 @@ fn resting_eases_to_neutral_and_back_without_a_jump() {
     }
     assert!(shown.windows(2).all(|pair| (pair[0].value - pair[1].value).abs() < 12.0));
 }
+
+#[test]
+fn blending_ahead_changes_no_pose_whatever_is_commanded_meanwhile() {
+    let perform = |prepares| {
+        let (mut stage, mut random, mut shown) = (Stage::taped(0.0), fastrand::Rng::with_seed(1), Vec::new());
+        stage.prepares = prepares;
+        let fading = |at| Clip { fade: 300, ..Clip::once(ramp(0..900), Pip(at)) };
+        let songs = [0, 1].map(|number| {
+            let song = danced([0, 200, 400].map(fading).into(), vec![fading(0), still(-700, 0..40, 30)]);
+            stage.keep(Song { number, ..song })
+        });
+        for _ in 0..2000 {
+            // Near a bar line, and often to the very pip that has been prepared.
+            let position = Frame(375 * random.i64(250..260));
+            stage.send(match random.u8(..6) {
+                0 => {
+                    Command::Load { song: songs[random.usize(..2)].clone(), position, state: State::Playing }
+                }
+                1 => Command::Seek(position),
+                2 => Command::Loop(position..Frame(position.0 + 375 * random.i64(1..9))),
+                3 => Command::ReleaseLoop,
+                _ => Command::Launch { track: 0, clip: random.usize(..2) },
+            });
+            shown.extend(stage.run(0.1 * random.f64()));
+        }
+        shown
+    };
+    let shown = perform(true);
+    assert!(shown.len() > 10_000 && shown == perform(false));
+}

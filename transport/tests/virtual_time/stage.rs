@@ -39,6 +39,8 @@ pub(crate) struct Stage {
     /// Each dropout's first stream frame, and the time lost by then.
     pub xruns: Vec<(i64, f64)>,
     pub device_runs: bool,
+    /// Whether each pose is blended before it is due.
+    pub prepares: bool,
     flaws: Flaws,
     random: fastrand::Rng,
     playhead: Playhead,
@@ -62,6 +64,7 @@ impl Stage {
             first_sound: None,
             xruns: Vec::new(),
             device_runs: true,
+            prepares: true,
             flaws,
             random: fastrand::Rng::with_seed(seed),
             playhead,
@@ -155,8 +158,16 @@ impl Stage {
     fn poll(&mut self) -> Option<Shown> {
         let (time, now) = (self.now, HostTime(self.now));
         let shown = assert_no_alloc(|| {
-            let moment = self.follower.poll(self.feed.latest(), now)?;
-            let value = if moment.song.tracks.is_empty() { 0.0 } else { self.poser.pose(&moment, now)[0] };
+            let snapshot = self.feed.latest();
+            let moment = self.follower.poll(snapshot, now)?;
+            let has_track = !moment.song.tracks.is_empty();
+            let value = if has_track { self.poser.pose(&moment, now)[0] } else { 0.0 };
+            if has_track
+                && self.prepares
+                && let Some(next) = self.follower.foresee(snapshot, self.follower.next_change())
+            {
+                self.poser.prepare(&next);
+            }
             Some(Shown { time, pip: moment.pip.0, state: moment.state, value: (value * 1e5).round() / 1e2 })
         });
         // A wake-up is never early, and never quite on time.

@@ -114,3 +114,22 @@ fn an_absurd_tempo_does_not_keep_the_sender_awake() {
     stage.play(Song { click: true, ..song(&beat_map([(0, 0), (1, 1)]), counting(48_000)) }, 0);
     assert!(stage.run(1.0).len() < 4200);
 }
+
+#[test]
+fn a_device_that_has_settled_while_the_song_loaded_plays_in_its_first_block() {
+    for (idle_blocks, silent_blocks) in [(0, 4), (10, 0)] {
+        let (mut playhead, mut remote, _) = Remote::new(RATE, 1);
+        let mut times = (0..).map(|block| HostTime(f64::from(block) * 500.0 / 48_000.0));
+        let mut clock = DeviceClock::new(RATE);
+        times.by_ref().take(idle_blocks).for_each(|now| clock.idle(500, now, now + Seconds(0.01)));
+        playhead.adopt(clock);
+        let song = song(&steady(), vec![1.0; 48_000]).into();
+        remote.send(Command::Load { song, position: Frame(0), state: State::Playing });
+        let first_sound = times.position(|now| {
+            let mut block = [0.0; 500];
+            playhead.render(&mut block, now, now + Seconds(0.01));
+            block != [0.0; 500]
+        });
+        assert_eq!(first_sound, Some(silent_blocks));
+    }
+}

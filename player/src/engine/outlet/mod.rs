@@ -74,8 +74,8 @@ impl<W: Wire> Outlet<W> {
 
     /// Sends what is less urgent than a pose, and says when this outlet next has work.
     pub(super) fn send_the_rest(&mut self, snapshot: &Snapshot, no_audio: bool, now: HostTime) -> HostTime {
-        // A copy, so that a pip that has begun since the pose was sent keeps its deadline.
-        let moment = self.follower.clone().poll(snapshot, now);
+        // Not a poll, so that a pip that has begun since the pose was sent keeps its deadline.
+        let moment = self.follower.foresee(snapshot, now);
         let mut next = moment.map_or(HostTime::NEVER, |_| self.pacer.next_repeat());
         if let Encoder::Stream(stream) = &mut self.encoder {
             stream.send_due_chunks(&mut self.wire, now);
@@ -85,6 +85,16 @@ impl<W: Wire> Outlet<W> {
         }
         self.wire.flush();
         next.min(self.follower.next_change())
+    }
+
+    /// Outlets that share a deadline send in turn, so all but the sending is done beforehand.
+    pub(super) fn prepare(&mut self, snapshot: &Snapshot) {
+        let due = self.follower.next_change();
+        if self.pacer.allows(due)
+            && let Some(moment) = self.follower.foresee(snapshot, due)
+        {
+            self.poser.prepare(&moment);
+        }
     }
 
     /// Leaves the receiver on the last pose, and tells it that there will be no more.
@@ -103,23 +113,24 @@ impl<W: Wire> Outlet<W> {
 
     fn send_pose(&mut self, moment: &Moment, now: HostTime) {
         let (song, is_panic, has_lost) = (moment.song, self.poser.is_resting(), self.wire.take_loss());
-        let reading = Reading {
-            pose: self.poser.pose(moment, now),
+        let pose = self.poser.pose(moment, now);
+        let reading = || Reading {
+            pose,
             pip: moment.pip,
             beats_per_bar: song.beats_per_bar.get(),
             bpm: song.tempo.bpm_at(song.seconds_at(moment.position)),
         };
         let (send, now) = (|packet: &[u8]| self.wire.send(packet), Seconds(now.0));
         match &mut self.encoder {
-            Encoder::Stream(stream) => stream.encoder.frame(reading.pip, reading.pose, send),
+            Encoder::Stream(stream) => stream.encoder.frame(moment.pip, pose, send),
             Encoder::Messages(messages) => {
                 if has_lost {
                     messages.refresh();
                 }
-                messages.frame(&reading, now, send);
+                messages.frame(&reading(), now, send);
             }
             Encoder::Dmx(patch, encoder) => {
-                patch.write(&reading, is_panic);
+                patch.write(&reading(), is_panic);
                 if let Some(encoder) = encoder {
                     encoder.frame(patch, now, send);
                 }
