@@ -6,7 +6,7 @@ from pathlib import Path
 
 from . import files, processor, show, start, sync
 from .material import Material
-from .processes import ROOT
+from .processes import ROOT, stolen_and_all_ticks
 
 
 def blender(_: Material) -> None:
@@ -18,12 +18,12 @@ def blender(_: Material) -> None:
 PARTS: dict[str, Callable[[Material], None]] = {
     "sync": sync.run,
     "processor": processor.run,
+    "show": show.run,
     "start": start.first_sound,
     "long-song": start.long_song,
     "load": files.load,
     "compile": files.compile_,
     "blender": blender,
-    "show": show.run,
 }
 
 
@@ -38,7 +38,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="player-benchmark-") as folder:
         for part in parts:
             print(f"\n== {part}", flush=True)
+            stolen_before, all_before = stolen_and_all_ticks()
             PARTS[part](Material(Path(folder)))
+            stolen, all_ticks = stolen_and_all_ticks()
+            if stolen:
+                share = (stolen - stolen_before) / (all_ticks - all_before)
+                print(f"(this is a virtual machine, and its host took {share:.1%} of the time)")
 
 
 main()

@@ -64,6 +64,11 @@ def await_line(process: subprocess.Popen[str], text: str) -> None:
     raise SystemExit(f"{process.args!r} ended early: {''.join(lines)}")
 
 
+def stolen_and_all_ticks() -> tuple[int, int]:
+    ticks = [int(count) for count in Path("/proc/stat").read_text().split()[1:9]]
+    return ticks[-1], sum(ticks)
+
+
 class Meter:
     """A process's share of one core, from now on. Threads that end meanwhile are not counted."""
 
@@ -71,11 +76,17 @@ class Meter:
         self._process = Path(f"/proc/{pid}")
         self._since, self._used = time.monotonic(), self._seconds()
 
-    def _seconds(self) -> float:
-        return sum(int(path.read_text().split()[0]) for path in self._process.glob("task/*/schedstat")) / 1e9
+    def _seconds(self) -> dict[Path, float]:
+        threads = self._process.glob("task/*")
+        return {thread: int((thread / "schedstat").read_text().split()[0]) / 1e9 for thread in threads}
 
-    def percent(self) -> float:
-        return 100 * (self._seconds() - self._used) / (time.monotonic() - self._since)
+    def percent(self, thread_name: str | None = None) -> float:
+        used = [
+            seconds - self._used.get(thread, 0)
+            for thread, seconds in self._seconds().items()
+            if thread_name in (None, (thread / "comm").read_text().strip())
+        ]
+        return 100 * sum(used) / (time.monotonic() - self._since)
 
     def megabytes(self, field: str = "VmRSS") -> float:
         status = dict(line.split(":", 1) for line in (self._process / "status").read_text().splitlines())

@@ -11,24 +11,32 @@ SECONDS = 8
 RIGS = {"Basic.basic_human": 653, "human": 1967, WOLF: 2669}
 
 
-def share(*command: object) -> float:
+def shares(*command: object, ready: str | None = "playing from") -> tuple[float, float]:
+    """The whole process's, and that of the player's sender."""
     with running(*command) as process:
-        await_line(process, "playing from")
+        if ready:
+            await_line(process, ready)
         time.sleep(1)
         meter = Meter(process.pid)
         time.sleep(SECONDS)
-        return meter.percent()
+        return meter.percent(), meter.percent("sender")
 
 
 def run(material: Material) -> None:
     song, steady = material.ruler(SECONDS + 2), material.steady_beats()
     with sound_server(), receiver() as poses:
-        print(f"{'percent of a core':24}{'player':>8}{'baseline':>10}")
+        print(f"{'percent of a core':24}{'player':>8}{'its sender':>12}{'baseline':>10}")
         for model, channels in RIGS.items():
             motion = material.motion(model, seconds=2)
-            ours = share(PLAYER, "--motion", motion, "--loop", "--audio", song, *DEVICE, "--osc", poses.port)
-            theirs = share(sys.executable, "-m", "benchmarks.baseline", motion, song, steady, poses.port)
-            print(f"{f'{channels} channels':24}{ours:8.1f}{theirs:10.1f}")
+            ours, sender = shares(
+                PLAYER, "--motion", motion, "--loop", "--audio", song, *DEVICE, "--osc", poses.port
+            )
+            theirs, _ = shares(sys.executable, "-m", "benchmarks.baseline", motion, song, steady, poses.port)
+            print(f"{f'{channels} channels':24}{ours:8.1f}{sender:12.1f}{theirs:10.1f}")
         for rigs in 1, 2, 4, 8:
             show = material.show(rigs, 1, [{"rig": f"rig{rig}", "osc": poses.port} for rig in range(rigs)])
-            print(f"{f'{rigs} x 2669, crossfading':24}{share(PLAYER, 'show', show, '--go', *DEVICE):8.1f}")
+            ours, sender = shares(PLAYER, "show", show, "--go", *DEVICE)
+            print(f"{f'{rigs} x 2669, crossfading':24}{ours:8.1f}{sender:12.1f}")
+        print(
+            f"JACK's own example, which plays a sine wave: {shares('jack_simple_client', ready=None)[0]:.1f}"
+        )

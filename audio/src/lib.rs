@@ -4,6 +4,6 @@ mod decode;
 mod device;
 mod host_clock;
 
-pub use decode::{DecodeError, Decoded, Notice, decode, is_decoder_thread};
+pub use decode::{DecodeError, Notice, decode, is_decoder_thread};
 pub use device::{DeviceError, DeviceInfo, Fault, Output, Request, devices};
 pub use host_clock::{now, sleep_until};

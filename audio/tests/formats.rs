@@ -37,7 +37,7 @@ impl Song {
     }
 
     fn load(&self, channels: usize) -> Result<(Sound, Vec<Notice>), DecodeError> {
-        decode(&self.path)?.conform(SampleRate(48_000), channels)
+        decode(&self.path, SampleRate(48_000), channels)
     }
 }
 

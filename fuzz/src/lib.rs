@@ -123,7 +123,7 @@ fn edit_list(bytes: &[u8]) -> bool {
 
 fn song(bytes: &[u8]) -> bool {
     as_file(bytes, |path| {
-        let sound = player_audio::decode(path).and_then(|decoded| decoded.conform(SampleRate(8_000), 2));
+        let sound = player_audio::decode(path, SampleRate(8_000), 2);
         sound.map(|(sound, _)| assert!(sound.samples.iter().all(|sample| sample.is_finite()))).is_ok()
     })
 }

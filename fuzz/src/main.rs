@@ -14,7 +14,7 @@ static CHOSEN: LazyLock<Target> = LazyLock::new(|| {
     let name = std::env::var("FUZZ_TARGET").unwrap_or_default();
     let found = TARGETS.into_iter().find(|(known, _)| *known == name);
     // The player's own hook, which the first song sets, would hide a panic of our code on the decoder's thread.
-    let _ = player_audio::decode("".as_ref());
+    let _ = player_audio::decode("".as_ref(), player_transport::SampleRate(8_000), 2);
     std::panic::set_hook(Box::new(|panic| {
         let is_ours = panic.location().is_some_and(|place| place.file().starts_with("audio"));
         if is_ours || !player_audio::is_decoder_thread() {

@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::sync::mpsc::SyncSender;
 
 use player_motion::Seconds;
-use player_transport::{Frame, SampleRate, Sound};
+use player_transport::{Frame, SampleRate};
 use symphonia::core::audio::{Channels, GenericAudioBufferRef};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::probe::Hint;
@@ -17,18 +18,27 @@ use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 use super::codec::Codec;
 use super::mp3_frames::{Mp3Frames, Step};
 use super::trim::Trim;
-use super::{DecodeError, Decoded, ogg_end, reserve};
+use super::{DecodeError, Notice, Part, Source, ogg_end};
 
 const SAMPLE_RATES: RangeInclusive<u32> = 1_000..=768_000;
+/// Packets are handed on in batches of about this size, so that the other thread is seldom woken.
+const BATCH_SAMPLES: usize = 1 << 15;
 
-pub(super) fn read(path: &Path) -> Result<Decoded, DecodeError> {
+/// What is known once the whole file has been read.
+pub(super) struct Ending {
+    /// Frames handed on past this are padding.
+    pub length: Frame,
+    pub notice: Option<Notice>,
+}
+
+pub(super) fn read(path: &Path, parts: &SyncSender<Part>) -> Result<Ending, DecodeError> {
     if path.is_dir() {
         return Err(io::Error::from(ErrorKind::IsADirectory).into());
     }
-    match read_from(path, Box::new(File::open(path)?)) {
+    match read_from(path, Box::new(File::open(path)?), parts) {
         // Readers that can seek refuse a cut file at its start. Read straight through, it shows where it ends.
         Err(first @ (DecodeError::Unsupported(_) | DecodeError::Damaged { at: Seconds(0.0), .. })) => {
-            match read_from(path, Box::new(ReadOnlySource::new(File::open(path)?))) {
+            match read_from(path, Box::new(ReadOnlySource::new(File::open(path)?)), parts) {
                 Err(DecodeError::Unsupported(_)) => Err(first),
                 second => second,
             }
@@ -37,7 +47,11 @@ pub(super) fn read(path: &Path) -> Result<Decoded, DecodeError> {
     }
 }
 
-fn read_from(path: &Path, source: Box<dyn MediaSource>) -> Result<Decoded, DecodeError> {
+fn read_from(
+    path: &Path,
+    source: Box<dyn MediaSource>,
+    parts: &SyncSender<Part>,
+) -> Result<Ending, DecodeError> {
     let source = MediaSourceStream::new(source, Default::default());
     let mut format = symphonia::default::get_probe()
         .probe(&Hint::new(), source, Default::default(), Default::default())
@@ -56,8 +70,11 @@ fn read_from(path: &Path, source: Box<dyn MediaSource>) -> Result<Decoded, Decod
     let trim = Trim::find(path, format.as_mut(), &track, SampleRate(rate))?;
     let mut reader = Reader {
         mp3_frames: is_mp3.then(|| Mp3Frames::open(path)).transpose()?,
-        sound: Sound::silence(SampleRate(rate)),
-        layout: Channels::None,
+        rate: SampleRate(rate),
+        channels: 0,
+        decoded: Frame(0),
+        batch: Vec::new(),
+        parts,
         trim,
     };
     reader.read_packets(format.as_mut(), decoder, track.id)?;
@@ -76,14 +93,18 @@ fn unsupported(what: &str, error: &Error) -> DecodeError {
     })
 }
 
-struct Reader {
-    sound: Sound,
-    layout: Channels,
+struct Reader<'a> {
+    rate: SampleRate,
+    /// 0 until the first block.
+    channels: usize,
+    decoded: Frame,
+    batch: Vec<f32>,
+    parts: &'a SyncSender<Part>,
     trim: Trim,
     mp3_frames: Option<Mp3Frames>,
 }
 
-impl Reader {
+impl Reader<'_> {
     fn read_packets(
         &mut self,
         format: &mut dyn FormatReader,
@@ -106,7 +127,7 @@ impl Reader {
             match self.mp3_frames.as_mut().map_or(Step::Next, |frames| frames.step(&packet.data)) {
                 Step::Next => {}
                 Step::ClosingTag => return Ok(()),
-                Step::Gap if self.trim.is_complete(self.sound.length()) => return Ok(()),
+                Step::Gap if self.trim.is_complete(self.decoded) => return Ok(()),
                 Step::Gap => return Err(self.damage("there are bytes that are not MP3 frames")),
             }
             let start = packet.pts.get();
@@ -121,53 +142,61 @@ impl Reader {
 
     fn append(&mut self, block: &GenericAudioBufferRef) -> Result<(), DecodeError> {
         let spec = block.spec();
-        if self.layout == Channels::None {
-            self.layout = spec.channels().clone();
-            self.sound.channels = self.layout.count().max(1);
-            self.make_room()?;
+        if self.channels == 0 {
+            self.start(spec.channels().clone())?;
         }
-        if spec.channels().count() != self.sound.channels || spec.rate() != self.sound.rate.0 {
+        if spec.channels().count() != self.channels || spec.rate() != self.rate.0 {
             return Err(self.damage("the sample rate or the number of channels changes"));
         }
-        let samples = &mut self.sound.samples;
-        let before = samples.len();
-        reserve(samples, block.samples_interleaved())?;
-        samples.resize(before + block.samples_interleaved(), 0.0);
-        block.copy_to_slice_interleaved(&mut samples[before..]);
-        if let Some(index) = samples[before..].iter().position(|sample| !sample.is_finite()) {
-            samples.truncate(before + index);
+        let before = self.batch.len();
+        self.batch.resize(before + block.samples_interleaved(), 0.0);
+        block.copy_to_slice_interleaved(&mut self.batch[before..]);
+        if let Some(index) = self.batch[before..].iter().position(|sample| !sample.is_finite()) {
+            self.decoded.0 += (index / self.channels) as i64;
             return Err(self.damage("a sample is not a finite number"));
         }
-        Ok(())
+        let too_early = (-self.trim.song_frame(self.decoded).0).clamp(0, block.frames() as i64);
+        self.batch.drain(before..before + too_early as usize * self.channels);
+        self.decoded.0 += block.frames() as i64;
+        if self.batch.len() >= BATCH_SAMPLES { self.send_batch() } else { Ok(()) }
     }
 
-    /// Refuses at once a song that says that it is too long, and spares any other the copies of a growing list.
-    fn make_room(&mut self) -> Result<(), DecodeError> {
-        // The last block may be padded.
-        const SPARE_FRAMES: usize = 1 << 13;
-        let frames = self.trim.declared_frames().saturating_add(SPARE_FRAMES);
-        reserve(&mut self.sound.samples, frames.saturating_mul(self.sound.channels))
-    }
-
-    fn finish(mut self) -> Result<Decoded, DecodeError> {
-        if let Some(declared) = self.trim.shortfall(self.sound.length()) {
-            let declared = self.sound.rate.seconds_at(declared);
-            return Err(self.damage(format!("the audio ends here, but its header promises {declared:.2}")));
+    fn start(&mut self, layout: Channels) -> Result<(), DecodeError> {
+        self.channels = layout.count();
+        if self.channels == 0 {
+            return Err(DecodeError::Unsupported("it has no channels".into()));
         }
-        self.trim.apply(&mut self.sound)?;
-        if self.sound.samples.is_empty() {
-            return Err(DecodeError::Unsupported("the file holds no samples".into()));
-        }
-        self.sound.samples.shrink_to_fit();
-        Ok(Decoded {
-            sound: self.sound,
-            layout: self.layout,
-            notices: self.trim.notice.into_iter().collect(),
+        self.send(Part::Start(Source {
+            rate: self.rate,
+            layout,
+            declared_frames: self.trim.declared_frames(),
+        }))?;
+        let (silence, step) = (self.trim.leading_silence(), BATCH_SAMPLES.div_ceil(self.channels));
+        (0..silence).step_by(step).try_for_each(|sent| {
+            self.send(Part::Samples(vec![0.0; step.min(silence - sent) * self.channels]))
         })
     }
 
+    fn send_batch(&mut self) -> Result<(), DecodeError> {
+        let batch = std::mem::replace(&mut self.batch, Vec::with_capacity(2 * BATCH_SAMPLES));
+        self.send(Part::Samples(batch))
+    }
+
+    fn send(&self, part: Part) -> Result<(), DecodeError> {
+        self.parts.send(part).map_err(|_| io::Error::from(ErrorKind::BrokenPipe).into())
+    }
+
+    fn finish(mut self) -> Result<Ending, DecodeError> {
+        if let Some(declared) = self.trim.shortfall(self.decoded) {
+            let declared = self.rate.seconds_at(declared);
+            return Err(self.damage(format!("the audio ends here, but its header promises {declared:.2}")));
+        }
+        self.send_batch()?;
+        Ok(Ending { length: self.trim.song_length(self.decoded), notice: self.trim.notice })
+    }
+
     fn damage(&self, cause: impl ToString) -> DecodeError {
-        let at: Seconds = self.sound.rate.seconds_at(self.trim.song_frame(self.sound.length()).max(Frame(0)));
+        let at = self.rate.seconds_at(self.trim.song_frame(self.decoded).max(Frame(0)));
         DecodeError::Damaged { at, cause: cause.to_string() }
     }
 }

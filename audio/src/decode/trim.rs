@@ -4,13 +4,13 @@ use std::fs::File;
 use std::path::Path;
 
 use player_motion::Seconds;
-use player_transport::{Frame, SampleRate, Sound};
+use player_transport::{Frame, SampleRate};
 use symphonia::core::codecs::audio::well_known::CODEC_ID_AAC;
 use symphonia::core::formats::well_known::{FORMAT_ID_ADTS, FORMAT_ID_ISOMP4, FORMAT_ID_MP3};
 use symphonia::core::formats::{FormatReader, Track};
 use symphonia::core::meta::RawValue;
 
-use super::{DecodeError, Notice, edit_list, reserve};
+use super::{DecodeError, Notice, edit_list};
 
 /// Headers and decoders differ about the last block or two, so a song this much shorter or longer
 /// than declared is neither cut nor followed by more.
@@ -79,9 +79,13 @@ impl Trim {
         Ok(trim)
     }
 
-    /// How many frames the header says that there will be, with those that are to be cut or put before.
+    /// The least that the header says there will be.
     pub(super) fn declared_frames(&self) -> usize {
-        self.length.map_or(0, |length| length.saturating_add(self.skip.max(0)).max(0) as usize)
+        self.leading_silence().max(self.length.unwrap_or(0).max(0) as usize)
+    }
+
+    pub(super) fn leading_silence(&self) -> usize {
+        usize::try_from(-self.skip).unwrap_or(0)
     }
 
     pub(super) fn song_frame(&self, decoded: Frame) -> Frame {
@@ -98,19 +102,10 @@ impl Trim {
         self.length.filter(|&length| self.song_frame(decoded).0 + LENGTH_SLACK < length).map(Frame)
     }
 
-    pub(super) fn apply(&self, sound: &mut Sound) -> Result<(), DecodeError> {
-        let in_samples = |frames: i64| usize::try_from(frames).unwrap_or(0).saturating_mul(sound.channels);
-        let (skipped, silence) = (in_samples(self.skip), in_samples(-self.skip));
-        let excess = |length: &i64| self.song_frame(sound.length()).0 - length;
-        let kept = self
-            .length
-            .filter(|length| self.ends_at_length || excess(length) <= LENGTH_SLACK)
-            .map(in_samples);
-        let samples = &mut sound.samples;
-        reserve(samples, silence)?;
-        samples.splice(..skipped.min(samples.len()), std::iter::repeat_n(0.0, silence));
-        samples.truncate(kept.filter(|&kept| kept > 0).unwrap_or(usize::MAX));
-        Ok(())
+    pub(super) fn song_length(&self, decoded: Frame) -> Frame {
+        let all = self.song_frame(decoded).0.max(0);
+        let is_believed = |&length: &i64| length > 0 && (self.ends_at_length || all - length <= LENGTH_SLACK);
+        Frame(self.length.filter(is_believed).map_or(all, |length| length.min(all)))
     }
 }
 

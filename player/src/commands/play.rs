@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use player_audio::Notice;
 use player_authoring::tempo::Origin;
 use player_motion::{Exact, Pip, Seconds};
-use player_transport::{Clip, Frame, Song, Sound, Track};
+use player_transport::{Clip, Frame, SampleRate, Song, Sound, Track};
 
 use super::{playback, stage};
 use crate::inputs::{self, Packs, Playable};
@@ -55,8 +55,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let motion_path = args.motion.as_deref().context("--motion is required")?;
-    // The song, the motion and the device take about as long as each other, so they are got ready together.
-    let decoding = args.audio.clone().map(|path| spawn(move || player_audio::decode(&path)));
+    // The motion loads, and the device settles, while the song is decoded.
     let (path, clip) = (motion_path.to_owned(), args.clip);
     let loading = spawn(move || {
         let motion = progress::show("loading", |progress| {
@@ -65,13 +64,9 @@ pub(crate) fn run(args: Args) -> Result<()> {
         anyhow::Ok((playback::soloist(Arc::clone(&motion.profile)), motion))
     });
     let output = args.playback.stage.open(args.audio.is_some() || args.playback.click);
-    let format = output.as_ref().ok().map(|output| (output.rate(), output.channels()));
-    let fitting = decoding.map(|decoding| {
-        spawn(move || {
-            let decoded = join(decoding)?;
-            format.map(|(rate, channels)| decoded.conform(rate, channels)).transpose()
-        })
-    });
+    // A fault in a file is reported before one in the device.
+    let (rate, channels) = output.as_ref().map_or((SampleRate(48_000), 2), |it| (it.rate(), it.channels()));
+    let decoding = args.audio.clone().map(|path| spawn(move || player_audio::decode(&path, rate, channels)));
     let (cast, Playable { name, poses, clock, is_pattern, .. }) = join(loading)?;
     let looped = args.looped || is_pattern;
     let source = TempoSource {
@@ -87,9 +82,9 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let name = stem.map_or(name, |stem| stem.to_string_lossy().into_owned());
 
     let audio_name = || args.audio.as_deref().unwrap_or(motion_path).display().to_string();
-    let fitted = fitting.map(join).transpose().with_context(audio_name)?.flatten();
+    let decoded = decoding.map(join).transpose().with_context(audio_name)?;
     let output = output.map_err(stage::with_alternatives)?;
-    let (sound, notices) = fitted.unwrap_or_else(|| (Sound::silence(output.rate()), Vec::new()));
+    let (sound, notices) = decoded.unwrap_or_else(|| (Sound::silence(rate), Vec::new()));
 
     let pips = poses.pips();
     let clip = if looped { Clip::throughout(poses) } else { Clip::once(poses, Pip(0)) };

@@ -146,8 +146,7 @@ impl Library {
     }
 
     fn sound(&self, At { line, value: path }: &At<PathBuf>, findings: &mut Findings) -> Option<Sound> {
-        let conformed =
-            player_audio::decode(path).and_then(|decoded| decoded.conform(self.rate, self.channels));
+        let conformed = player_audio::decode(path, self.rate, self.channels);
         let (sound, notices) =
             findings.check(*line, conformed.with_context(|| path.display().to_string()))?;
         for notice in notices {

@@ -38,7 +38,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     }
     let mut sound = Sound::silence(RATE);
     if let Some(path) = &args.audio {
-        let decoded = player_audio::decode(path).and_then(|decoded| decoded.conform(RATE, 2));
+        let decoded = player_audio::decode(path, RATE, 2);
         let notices;
         (sound, notices) = decoded.with_context(|| path.display().to_string())?;
         notices.iter().for_each(|notice| report::warning(format_args!("{}: {notice}", path.display())));
