@@ -1,6 +1,7 @@
 """Eight 2,669-channel rigs, always crossfading, for ten minutes, under 1,000 control messages a second."""
 
 import math
+import sys
 import time
 
 from pythonosc.udp_client import SimpleUDPClient
@@ -18,7 +19,10 @@ def run(material: Material) -> None:
         outputs = [{"rig": f"rig{rig}", "osc": poses.port} for rig in range(RIGS)]
         # Songs run on into each other, so that loading and freeing are measured too.
         show, control = material.show(RIGS, MINUTES + 2, outputs), spare_port()
-        with running(PLAYER, "show", show, "--go", *DEVICE, "--control", control) as player:
+        with (
+            running(PLAYER, "show", show, "--go", *DEVICE, "--control", control) as player,
+            running(sys.executable, "-m", "benchmarks.alarm", 60 * MINUTES) as alarm,
+        ):
             await_line(player, "playing from")
             desk, began, meter = SimpleUDPClient("127.0.0.1", control), time.monotonic(), Meter(player.pid)
             memory = []
@@ -32,9 +36,10 @@ def run(material: Material) -> None:
                     memory.append(round(meter.megabytes()))
             share = meter.percent()
             desk.send_message("/player/quit", [])
-            log = player.communicate()[0].splitlines()
+            log, floor = player.communicate()[0].splitlines(), alarm.communicate()[0].strip()
     print(
         *(line for line in log if line.startswith(("refused", "warning", "error", "NO AUDIO", "done"))),
         sep="\n",
     )
+    print(f"meanwhile, a thread that only wakes: {floor}")
     print(f"{share:.1f}% of a core; megabytes in each minute: {memory}")
