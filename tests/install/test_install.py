@@ -37,15 +37,29 @@ def copy_built_dependencies(target):
 
 
 @pytest.fixture(scope="module")
-def installed(tmp_path_factory):
+def repository(tmp_path_factory):
+    """The checkout as it is now, committed or not."""
+    folder = tmp_path_factory.mktemp("repository")
+    output_of("git", "init", "--bare", folder)
+    git = ["git", "--git-dir", folder, "--work-tree", ROOT]
+    output_of(*git, "add", "--all")
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    output_of(*git, *author, "commit", "--no-gpg-sign", "--no-verify", "--message", "The checkout")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory, repository):
     root = tmp_path_factory.mktemp("cargo")
-    command = ["cargo", "install", "--locked", "--git", ROOT.as_uri(), "player", f"--profile={PROFILE}"]
+    command = ["cargo", "install", "--locked", "--git", repository.as_uri(), "player", f"--profile={PROFILE}"]
     ours = [crate["name"] for crate in LOCKED if "source" not in crate]
     unoptimised = [f"--config=profile.dev.package.{name}.opt-level=0" for name in ours]
     with tempfile.TemporaryDirectory() as target:
         copy_built_dependencies(Path(target))
         output_of(*command, *unoptimised, "--root", root, "--target-dir", target, cwd=root)
-    assert output_of("git", "rev-parse", "HEAD") in (root / ".crates.toml").read_text()
+    assert (
+        output_of("git", "--git-dir", repository, "rev-parse", "HEAD") in (root / ".crates.toml").read_text()
+    )
     return root / "bin"
 
 
@@ -74,12 +88,14 @@ def test_the_demo_dances_to_its_end(player, cleanup, tmp_path):
     assert len({tuple(frame.values) for frame in frames}) > 50
 
 
-def test_it_writes_the_whole_extension(player, tmp_path):
+def test_it_writes_the_whole_extension(player, repository, tmp_path):
     output_of(player, "blender", "extension", cwd=tmp_path)
     with zipfile.ZipFile(tmp_path / "player_receiver.zip") as extension:
         assert extension.testzip() is None
         inside = {name.removeprefix("player_receiver/") for name in extension.namelist()}
-    committed = output_of("git", "ls-tree", "-r", "--name-only", "HEAD:blender_receiver").splitlines()
+    committed = output_of(
+        "git", "--git-dir", repository, "ls-tree", "-r", "--name-only", "HEAD:blender_receiver"
+    ).splitlines()
     assert inside >= {"blender_manifest.toml", "LICENSE", *committed}
 
 
