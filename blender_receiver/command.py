@@ -14,7 +14,6 @@ from pathlib import Path
 
 from .animator.preflight import preflight
 from .audit.command import audit
-from .bridge.blend import check_new_blend, open_blend, save_new_blend, show_all_actions
 from .bridge.capture import capture_action
 from .bridge.catalogue import catalogue
 from .bridge.export import export_profile
@@ -26,6 +25,7 @@ from .formats.documents import Json
 from .posing.command import pose
 from .preview.command import preview
 from .retarget.command import retarget
+from .scene.blend import check_new_blend, open_blend, save_new_blend, show_all_actions
 
 _COMMANDS: dict[str, Callable[..., Json]] = {
     "export-profile": export_profile,

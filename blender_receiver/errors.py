@@ -1,5 +1,8 @@
 """The one error that is meant for the user."""
 
+import contextlib
+from collections.abc import Iterator
+
 
 def printable(text: str) -> str:
     """Names come from files and the network, and must not steer a terminal or break a label."""
@@ -11,3 +14,17 @@ class Refusal(Exception):
 
     def __init__(self, message: str) -> None:
         super().__init__(printable(message))
+
+
+def require(condition: object, problem: str) -> None:
+    if not condition:
+        raise Refusal(problem)
+
+
+@contextlib.contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Put the file, or other place, before the message of any refusal inside."""
+    try:
+        yield
+    except Refusal as problem:
+        raise Refusal(f"{place}: {problem}") from None

@@ -34,6 +34,11 @@ def preferences() -> Any:
     return bpy.context.preferences.addons[__package__].preferences
 
 
+def player_program() -> str:
+    """Empty for the one on PATH."""
+    return str(bpy.path.abspath(preferences().player_path))
+
+
 def _is_armature(_link: PropertyGroup, item: Object) -> bool:
     return bool(item.type == "ARMATURE")
 

@@ -9,16 +9,13 @@ from bpy.types import Context, Operator, Panel
 from bpy_extras.io_utils import ImportHelper
 
 from ..audit.command import STAGES, audit
-from ..bridge.operators import OnArmature, player_program, user_path
 from ..errors import Refusal
 from ..formats.documents import Json
-from ..live.panel import InSidebar
-from ..posing.operators import InDialog
 from ..posing.session import scratch_collection
 from ..preview.command import preview
-from ..reporting import Reporting
 from ..retarget.command import retarget
-from ..settings import preferences
+from ..settings import player_program
+from ..ui import InDialog, InSidebar, OnArmature, Reporting, user_path
 from .preflight import preflight
 
 REPORT = "player_report"
@@ -29,11 +26,6 @@ def _publish(context: Context, result: Json) -> None:
     text = json.dumps(result, indent=2)
     setattr(context.window_manager, REPORT, text)
     print(text)
-
-
-def _optional_player() -> str | None:
-    """Without one set, a tool looks on PATH only if it turns out to need it."""
-    return player_program() if preferences().player_path else None
 
 
 def _paths(operator: Operator, *names: str) -> Json:
@@ -55,7 +47,7 @@ class Preflight(Reporting, Operator):
     )
 
     def run(self, context: Context) -> str:
-        _publish(context, result := preflight(player=_optional_player(), **_paths(self, "profile")))
+        _publish(context, result := preflight(player=player_program(), **_paths(self, "profile")))
         rigs = [
             f"{a['name']} is {a['rig_match']['model']}"
             for a in result["armatures"]
@@ -81,7 +73,7 @@ class Retarget(OnArmature, ImportHelper, Operator):
 
     def run(self, context: Context) -> str:
         result = retarget(
-            player=_optional_player(),
+            player=player_program(),
             source=user_path(self.filepath),
             armature=self.armature,
             action_name=self.action_name,
@@ -157,7 +149,7 @@ class Preview(InDialog, OnArmature, Operator):
         if not all(re.fullmatch(r"-?\d{1,9}(\.\d+)?", beat) for beat in _items(self.beats)):
             raise Refusal(f'"{self.beats}" is not a list of beats. Write them as in 0, 4, 7.5')
         result = preview(
-            player=_optional_player(),
+            player=player_program(),
             armature=self.armature,
             bpm=round(self.bpm, 4) or None,
             beat_zero=self.beat_zero if self.bpm else None,

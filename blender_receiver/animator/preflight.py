@@ -9,27 +9,27 @@ from bpy.types import Action, Object
 
 from ..body.roles import REQUIRED, find_roles
 from ..errors import Refusal
+from ..formats.binary import run_player
 from ..formats.documents import Json, parse_json
 from ..formats.profile import Profile, parse_profile, read_profile
-from ..formats.samples import find_player, run_player
 from ..formats.skeleton import Bounds
 from ..posing.session import scratch_collection
-from ..rig.actions import keyed_bones, scene_fps
+from ..rig.actions import keyed_bones
+from ..rig.choice import scene_armatures
 from ..rig.discover import discover_channels
 from ..rig.figure import is_rigify, skeleton_of
-from ..rig.match import check_match, scene_armatures
+from ..rig.match import check_match
 from ..rig.silence import own_action
+from ..scene.timeline import scene_fps
 
 
-def preflight(
-    *, player: str | None, profile: Path | None = None, note: Callable[[str], None] = print
-) -> Json:
+def preflight(*, player: str, profile: Path | None = None, note: Callable[[str], None] = print) -> Json:
     scene, editing = bpy.context.scene, bpy.context.preferences.edit
     wanted = read_profile(profile) if profile else None
 
     @functools.cache
     def ask(command: str, *arguments: str) -> Json:
-        return dict(parse_json(run_player(player or find_player(), command, {}, note, *arguments)))
+        return dict(parse_json(run_player(player, command, {}, note, *arguments)))
 
     return {
         "file": bpy.data.filepath or None,

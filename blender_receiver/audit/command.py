@@ -8,7 +8,7 @@ from bpy.types import Action, Object
 from ..errors import Refusal
 from ..formats.documents import Json
 from ..rig.actions import keyed_bones
-from ..rig.match import find_armature
+from ..rig.choice import find_armature
 from ..rig.silence import own_action
 from . import gates
 from .curves import ratios, read_curves

@@ -9,23 +9,24 @@ from bpy.types import Action, Object
 from ..body.vectors import degrees_between
 from ..errors import Refusal
 from ..formats.documents import Json
-from ..rig.actions import replace_animation, require_editable
+from ..rig.actions import replace_animation
+from ..rig.choice import require_editable
 from ..rig.figure import Posed, humanoid_of
-from ..rig.guard import workshop
 from ..rig.silence import restore
+from ..scene.guard import workshop
+from ..scene.timeline import MOST_FRAMES
 from .curves import Curve
 
 _MOST_PALM_DEGREES = 30
-_MOST_FRAMES = 50_000
 _PALM = re.compile(r"(left|right|l|r)\s*:\s*(-?\d{1,6})(?:\s*-\s*(-?\d{1,6}))?", re.I)
 
 
 def palm_forward(armature: Object, action: Action, request: str) -> Json:
     match = _PALM.fullmatch(request.strip())
     frames = range(int(match[2]), int(match[3] or match[2]) + 1) if match else range(0)
-    if not (match and 0 < len(frames) <= _MOST_FRAMES):
+    if not (match and 0 < len(frames) <= MOST_FRAMES):
         raise Refusal(
-            f'--palm-forward "{request}": write a hand and up to {_MOST_FRAMES:,} frames, as in left:10-40'
+            f'--palm-forward "{request}": write a hand and up to {MOST_FRAMES:,} frames, as in left:10-40'
         )
     side, posed, angles = match[1][0].upper(), Posed(armature, humanoid_of(armature)), {}
     require_editable(armature)

@@ -63,7 +63,7 @@ def main_line(skeleton: Skeleton, joint: int) -> list[int]:
     return line
 
 
-def _lengths(skeleton: Skeleton, line: list[int]) -> list[float]:
+def bone_lengths(skeleton: Skeleton, line: list[int]) -> list[float]:
     return [skeleton.distance(*pair) for pair in pairwise(line)]
 
 
@@ -81,7 +81,7 @@ def by_shape(skeleton: Skeleton) -> list[tuple[Limb, Limb]]:
     for children in skeleton.children:
         lines = [main_line(skeleton, c) for c in children if not words.is_helper(skeleton.names[c])]
         for one, other in combinations([line for line in lines if len(line) > 2], 2):
-            ours, theirs = _lengths(skeleton, one), _lengths(skeleton, other)
+            ours, theirs = bone_lengths(skeleton, one), bone_lengths(skeleton, other)
             index = _upper_index([a + b for a, b in zip(ours, theirs, strict=False)])
             bones = list(zip(ours[index : index + 2], theirs[index : index + 2], strict=False))
             span = sum(map(min, bones))

@@ -112,7 +112,7 @@ def _add_trunk(skeleton: Skeleton, roles: Roles) -> None:
     heads = called([joint for branch in branches for joint in (branch, *skeleton.below(branch))], "head")
     if branches and not heads:
         line = limbs.main_line(skeleton, max(branches, key=lambda joint: skeleton.reach[joint]))[:3]
-        lengths = [skeleton.distance(*pair) for pair in zip(line, line[1:], strict=False)]  # noqa: RUF007
+        lengths = limbs.bone_lengths(skeleton, line)
         # A last joint far above the one before only marks the top of the head.
         heads = [line[1] if len(line) == 3 and lengths[1] > 1.4 * lengths[0] else line[-1]]
     if heads:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .vectors import Array, length
+from .vectors import Array, length, turned
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,3 +72,6 @@ class Performance:
     turns: Array
     """How each joint is turned from its rest, in the scene's axes. Its bone's own axes play no part."""
     places: Array
+
+    def turned_by(self, turn: Array) -> "Performance":
+        return Performance(self.skeleton, turn @ self.turns, turned(turn, self.places))

@@ -6,22 +6,23 @@ from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
 
-import bpy
 import numpy as np
 from bpy.types import Object
 
 from ..errors import Refusal
 from ..formats.capture import LONGEST_NUMBER, Budget, FrameRange, check_ranges, write_capture
-from ..formats.documents import Json, canonical, check_output
+from ..formats.documents import Json, canonical
+from ..formats.output import check_output
 from ..formats.profile import Profile, read_profile
 from ..formats.values import Rules, Values
-from ..rig.actions import LAST_FRAME, range_to_capture, scene_fps, uncaptured_paths
+from ..rig.actions import range_to_capture, uncaptured_paths
+from ..rig.choice import find_armature
 from ..rig.controls import Controls
-from ..rig.match import find_armature, require_match
-from ..rig.scratch import same_frame
+from ..rig.match import require_match
 from ..rig.silence import restore
 from ..rig.visual import VisualPose, baked_physics
-from .blend import open_file
+from ..scene.blend import open_file
+from ..scene.timeline import LAST_FRAME, go_to, same_frame, scene_fps
 
 _PROBES = 16
 
@@ -41,8 +42,7 @@ def capture_action(
 ) -> Json:
     check_output(output, overwrite, [profile, open_file()])
     rig, wanted = find_armature(armature), read_profile(profile)
-    if verdict := require_match(rig, wanted, str(profile)):
-        note(verdict)
+    require_match(rig, wanted, str(profile), note)
     restore(rig)  # The receiver may have set its Action aside.
     if left_out := uncaptured_paths(rig, wanted):
         more = f" and {len(left_out) - 1} more" if left_out[1:] else ""
@@ -95,7 +95,7 @@ class _Sampler:
         self._rules = Rules(profile)
 
     def row(self, frame: Fraction, previous: Values | None = None) -> Values:
-        bpy.context.scene.frame_set(math.floor(frame), subframe=float(frame % 1))
+        go_to(frame)
         row = self._controls.read(self._rig)
         if self.visual:
             self.visual.overlay(row, previous)

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ..formats.documents import Json, canonical, check_output, write_document
+from ..formats.documents import Json, canonical
+from ..formats.output import check_output, write_document
 from ..formats.profile import RIGIFY_TYPES, Profile
 from ..formats.skeleton import Bounds
 from ..rig.discover import build_source, discover
 from ..rig.presets import Preset, generate, presets
-from ..rig.scratch import leave_edit_modes, new_data
+from ..scene.scratch import leave_edit_modes, new_data
 
 
 def catalogue(*, output_dir: Path, overwrite: bool = False, note: Callable[[str], None] = print) -> Json:

@@ -3,13 +3,14 @@
 import math
 from pathlib import Path
 
-from ..errors import Refusal
-from ..formats.documents import Json, canonical, check_output, write_document
+from ..errors import Refusal, naming
+from ..formats.documents import Json, canonical
+from ..formats.output import check_output, write_document
 from ..formats.profile import continuing, read_profile
 from ..formats.skeleton import Bounds
+from ..rig.choice import find_armature
 from ..rig.discover import discover
-from ..rig.match import find_armature
-from .blend import open_file
+from ..scene.blend import open_file
 
 
 def export_profile(
@@ -33,10 +34,8 @@ def export_profile(
     profile = discover(find_armature(armature), model, kind, bounds)
     if previous:
         earlier = read_profile(previous)
-        try:
+        with naming(previous):
             profile = continuing(earlier, profile)
-        except Refusal as problem:
-            raise Refusal(f"{previous}: {problem}") from None
     write_document(output, [canonical(profile.document())])
     return {
         "path": str(output),

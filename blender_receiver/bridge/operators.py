@@ -1,22 +1,18 @@
 """The bridge commands as operators on the open scene, and their panel."""
 
 import contextlib
-from pathlib import Path
 from typing import Any
 
-import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context, Event, Operator, Panel
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from ..errors import Refusal
-from ..formats.samples import find_player
 from ..formats.skeleton import Bounds
-from ..live.panel import InSidebar
-from ..reporting import Reporting
 from ..rig.actions import range_to_capture
-from ..rig.match import find_armature
-from ..settings import preferences
+from ..rig.choice import find_armature
+from ..settings import player_program
+from ..ui import InSidebar, OnArmature, Reporting, user_path
 from .capture import capture_action
 from .catalogue import catalogue
 from .export import export_profile
@@ -24,25 +20,18 @@ from .playback import apply, bake
 from .sources import import_source
 
 
-def user_path(text: str) -> Path:
-    return Path(bpy.path.abspath(text))
+def _as_typed(number: float) -> float:
+    """Blender's properties are 32-bit, so 0.1 comes out of one as 0.10000000149."""
+    return float(f"{number:.7g}")
 
 
-def player_program() -> str:
-    return find_player(bpy.path.abspath(preferences().player_path))
-
-
-class OnArmature(Reporting):
+class _WithDocument(OnArmature):
     filename_ext = ".json"
 
-    armature: StringProperty(name="Armature", description="Leave empty for the active or only rig")
     filter_glob: StringProperty(default="*.json;*.zip", options={"HIDDEN"})
 
-    def note(self, text: str) -> None:
-        self.report({"INFO"}, text)  # type: ignore[attr-defined]
 
-
-class ExportProfile(OnArmature, ExportHelper, Operator):
+class ExportProfile(_WithDocument, ExportHelper, Operator):
     """Write the numbered channels of a rig"""
 
     bl_idname = "player.export_profile"
@@ -56,9 +45,9 @@ class ExportProfile(OnArmature, ExportHelper, Operator):
     scale_max: FloatProperty(name="Largest scale", default=Bounds.scale_max)
 
     def run(self, context: Context) -> str:
-        # These properties are 32-bit, and a rounded 4 pi would change the fingerprint.
+        # A rounded 4 pi would change the fingerprint.
         bounds: dict[str, Any] = {
-            name: float(f"{getattr(self, name):.7g}")
+            name: _as_typed(getattr(self, name))
             for name, default in vars(Bounds()).items()
             if abs(getattr(self, name) - default) > 1e-5
         }
@@ -74,7 +63,7 @@ class ExportProfile(OnArmature, ExportHelper, Operator):
         return f"Wrote {result['channels']} channels"
 
 
-class CaptureAction(OnArmature, ExportHelper, Operator):
+class CaptureAction(_WithDocument, ExportHelper, Operator):
     """Write the rig's animation as a capture, for `player compile`"""
 
     bl_idname = "player.capture_action"
@@ -99,7 +88,7 @@ class CaptureAction(OnArmature, ExportHelper, Operator):
         if not self.profile:
             raise Refusal("Give the path of the rig's profile. Export profile writes one")
         numbers: dict[str, Any] = {
-            name: float(f"{getattr(self, name):.7g}")
+            name: _as_typed(getattr(self, name))
             for name in ("frame_start", "frame_end", "frame_step", "sample_fps")
             if self.properties.is_property_set(name) and (name != "sample_fps" or self.sample_fps)
         }
@@ -115,7 +104,7 @@ class CaptureAction(OnArmature, ExportHelper, Operator):
         return f"Captured {result['frames']} frames"
 
 
-class Apply(OnArmature, ImportHelper, Operator):
+class Apply(_WithDocument, ImportHelper, Operator):
     """Put one pip of a motion on the rig, as a new Action"""
 
     bl_idname = "player.apply"
@@ -132,7 +121,7 @@ class Apply(OnArmature, ImportHelper, Operator):
         return f'Posed "{result["armature"]}"'
 
 
-class Bake(OnArmature, ImportHelper, Operator):
+class Bake(_WithDocument, ImportHelper, Operator):
     """Put a whole motion on the rig, as a new Action"""
 
     bl_idname = "player.bake"

@@ -1,6 +1,6 @@
 """`apply` and `bake`: a motion as a new Action."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 import bpy
@@ -10,10 +10,12 @@ from ..errors import Refusal
 from ..formats.documents import Json
 from ..formats.samples import Samples, sample_motion
 from ..formats.values import Values
-from ..rig.actions import LAST_FRAME, Curve, replace_animation, require_editable, scene_fps, write_action
+from ..rig.actions import changes, replace_animation, write_action
+from ..rig.choice import find_armature, require_editable, scene_armatures
 from ..rig.create import create_rig
-from ..rig.match import find_armature, require_match, scene_armatures
-from ..rig.scratch import new_data
+from ..rig.match import require_match
+from ..scene.scratch import new_data
+from ..scene.timeline import LAST_FRAME, scene_fps
 
 _CLOSEST_KEYS = 0.0105  # Blender merges keys less than 0.01 frame apart.
 
@@ -62,13 +64,6 @@ def bake(
     return _key(samples, frames, action_name or samples.name, armature, motion, note)
 
 
-def changes(rows: Values, frames: Values) -> Iterator[Curve]:
-    """A constant key that repeats the one before changes nothing, and most do."""
-    for values in rows.T.astype(np.float32, order="C"):
-        changes = np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1])))
-        yield frames[changes], values[changes]
-
-
 def _key(
     samples: Samples,
     frames: Values,
@@ -85,8 +80,7 @@ def _key(
             rig = create_rig(profile, "rig")
             note(f"The scene has no armature, so one was built for {profile.model}")
         require_editable(rig)
-        if verdict := require_match(rig, profile, str(motion)):
-            note(verdict)
+        require_match(rig, profile, str(motion), note)
         action = write_action(name, profile, changes(samples.rows, frames), frames[0], frames[-1])
     replace_animation(rig, action)
     return {

@@ -10,9 +10,10 @@ from bpy.types import Object
 from ..errors import Refusal
 from ..formats.documents import Json
 from ..formats.profile import Profile
-from ..rig.actions import replace_animation, require_editable, write_take
+from ..rig.actions import replace_animation, write_take
+from ..rig.choice import find_armature, require_editable, scene_armatures
 from ..rig.create import check_buildable, create_rig
-from ..rig.match import find_armature, require_match, scene_armatures
+from ..rig.match import require_match
 from ..stream.address import DEFAULT_ADDRESS
 from ..stream.listener import Listener
 from ..stream.receiver import Receiver
@@ -65,8 +66,7 @@ def _check(target: Object | None, profile: Profile, note: Callable[[str], None])
         check_buildable(profile)
         return
     require_editable(target)
-    if verdict := require_match(target, profile, "the stream"):
-        note(verdict)
+    require_match(target, profile, "the stream", note)
 
 
 def _sender_ended(receiver: Receiver, rig: str, now: float) -> bool:

@@ -9,8 +9,9 @@ import numpy as np
 
 from ..errors import Refusal
 from .channel import Channel
-from .documents import MAX_BYTES, MAX_VALUES, Json, canonical, write_document
-from .profile import Profile
+from .documents import MAX_BYTES, MAX_VALUES, Json, canonical
+from .output import write_document
+from .profile import CAPTURE_FORMAT, Profile
 from .values import Rules, Values
 
 LONGEST_NUMBER = 25
@@ -92,7 +93,7 @@ def write_capture(
 ) -> None:
     """`rows` are canonical JSON already, since their size had to be known."""
     times = [float((frames.frame(index) - frames.start) / frames.fps) for index in range(frames.count)]
-    head = {"format": "dancerudiments.rig-capture", "frame_times_seconds": times}
+    head = {"format": CAPTURE_FORMAT, "frame_times_seconds": times}
     tail = {
         "profile": profile.document(),
         "profile_sha256": profile.fingerprint,

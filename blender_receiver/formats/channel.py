@@ -1,13 +1,12 @@
 """One numbered channel of a rig profile, and what it is bound to."""
 
 import json
-import math
 import re
 from dataclasses import MISSING, dataclass, fields
 from typing import Any
 
-from ..errors import Refusal
-from .documents import Json
+from ..errors import require
+from .documents import is_number, require_fields
 
 TRANSFORM_WIDTHS = {
     "location": 3,
@@ -17,7 +16,7 @@ TRANSFORM_WIDTHS = {
     "scale": 3,
 }
 VALUE_TYPES: dict[str, type] = {"float": float, "integer": int, "boolean": bool}
-EULER_ORDERS = ("XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX")
+_ROTATION_MODES = ("", "QUATERNION", "AXIS_ANGLE", "XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX")
 
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,127}")
 _CUSTOM_PATH = re.compile(r'\[("(?:[^"\\]|\\.)+")\]')
@@ -85,27 +84,6 @@ def channel_name(number: int, target: Target) -> str:
     return f"c{number:06d}_{slug}"[:128]
 
 
-def require(condition: object, problem: str) -> None:
-    if not condition:
-        raise Refusal(problem)
-
-
-def require_fields(value: Any, required: set[str], allowed: set[str]) -> Json:
-    require(isinstance(value, dict), "expected an object")
-    if missing := required - value.keys():
-        raise Refusal(f'the field "{min(missing)}" is missing')
-    if unknown := value.keys() - allowed:
-        raise Refusal(f'unknown field "{min(unknown)}"')
-    return dict(value)
-
-
-def is_number(value: object) -> bool:
-    try:
-        return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
-    except OverflowError:
-        return False
-
-
 def parse_channel(value: Any, number: int) -> Channel:
     members = require_fields(value, _REQUIRED, _FIELDS)
     for key in ("name", "bone", "data_path", "unit"):
@@ -134,7 +112,7 @@ def _check_meaning(channel: Channel) -> None:
     require(low < high and low <= neutral <= high, "it needs minimum < maximum and neutral between them")
     require(channel.value_type in ("float", "integer", "boolean"), "unknown value_type")
     require(channel.interpolation in ("linear", "step", "quaternion"), "unknown interpolation")
-    require(channel.rotation_mode in ("", "QUATERNION", "AXIS_ANGLE", *EULER_ORDERS), "unknown rotation_mode")
+    require(channel.rotation_mode in _ROTATION_MODES, "unknown rotation_mode")
     if channel.value_type != "float":
         require(channel.interpolation == "step", "a selector needs step interpolation")
         require(all(x.is_integer() for x in (low, high, neutral)), "a selector needs whole bounds")

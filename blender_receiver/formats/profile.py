@@ -8,13 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..errors import Refusal
-from .channel import Channel, channel_name, parse_channel, require, require_fields
-from .documents import Json, fingerprint, read_json
+from ..errors import Refusal, naming, require
+from .channel import Channel, channel_name, parse_channel
+from .documents import Json, fingerprint, read_json, require_fields
 
-FORMAT = "dancerudiments.rig-profile"
+CAPTURE_FORMAT = "dancerudiments.rig-capture"
 RIGIFY_TYPES = "syn://type/danceflow/motion/rigify/"
 
+_FORMAT = "dancerudiments.rig-profile"
 _TYPE_URI = re.compile(r"syn://type(/[a-z0-9_-]+)+")
 _FIELDS = {"format", "schema_version", "type_uri", "model", "version", "source", "channels"}
 
@@ -29,7 +30,7 @@ class Profile:
 
     def document(self) -> Json:
         return {
-            "format": FORMAT,
+            "format": _FORMAT,
             "schema_version": 1,
             "type_uri": self.type_uri,
             "model": self.model,
@@ -91,7 +92,7 @@ def continuing(previous: Profile, current: Profile) -> Profile:
 
 def parse_profile(value: Any) -> Profile:
     kind = value.get("format") if isinstance(value, dict) else None
-    require(kind == FORMAT, f"not a rig profile (its format is {kind!r}). Make one with export-profile")
+    require(kind == _FORMAT, f"not a rig profile (its format is {kind!r}). Make one with export-profile")
     members = require_fields(value, _FIELDS, _FIELDS)
     schema, version = members["schema_version"], members["version"]
     require(type(schema) is int and schema == 1, "only schema_version 1 is supported")
@@ -103,10 +104,8 @@ def parse_profile(value: Any) -> Profile:
     require(isinstance(members["channels"], list) and members["channels"], "it has no channels")
     channels = []
     for number, channel in enumerate(members["channels"], 1):
-        try:
+        with naming(f"channel {number}"):
             channels.append(parse_channel(channel, number))
-        except Refusal as problem:
-            raise Refusal(f"channel {number}: {problem}") from None
     profile = Profile(type_uri, members["model"], version, members["source"], tuple(channels))
     _check_channels_together(profile)
     return profile
@@ -131,11 +130,9 @@ def _check_channels_together(profile: Profile) -> None:
 
 def read_profile(path: Path) -> Profile:
     """Read a profile, or the one inside a motion or capture."""
-    try:
+    with naming(path):
         document = read_json(path)
-        holders = ("dancerudiments.rig-motion", "dancerudiments.rig-capture")
+        holders = ("dancerudiments.rig-motion", CAPTURE_FORMAT)
         if isinstance(document, dict) and document.get("format") in holders:
             document = document.get("profile")
         return parse_profile(document)
-    except Refusal as problem:
-        raise Refusal(f"{path}: {problem}") from None

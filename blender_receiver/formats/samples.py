@@ -1,19 +1,16 @@
 """A motion's physical values and times, as the `player` binary works them out. It is the only sampler."""
 
-import os
-import shutil
-import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from ..errors import Refusal
-from .documents import parse_json
+from .binary import header_and_body, run_player
 from .profile import Profile, parse_profile
 from .values import Values
+
+PIPS_PER_BEAT = 64
 
 _MAGIC = b"player-rows 2\n"
 
@@ -28,48 +25,6 @@ class Samples:
     rows: Values
     clock: tuple[float, float]
     """The nominal tempo, and the second of its beat 0."""
-
-
-def find_player(preferred: str = "") -> str:
-    found = shutil.which(os.path.expanduser(preferred) or "player")
-    if found is None:
-        place = f"at {preferred}" if preferred else "on PATH"
-        raise Refusal(f"The player program is not {place}. Set its path in this extension's preferences")
-    return found
-
-
-def run_player(
-    player: str, command: str, options: dict[str, object], note: Callable[[str], None], *arguments: Path | str
-) -> bytes:
-    """Its standard output. Options that are None are left out."""
-    flags = [f"--{flag}={value}" for flag, value in options.items() if value is not None]
-    try:
-        done = subprocess.run([player, command, *flags, "--", *arguments], capture_output=True, check=False)
-    except OSError as error:
-        raise Refusal(f"{player} does not run: {error.strerror}") from None
-    complaint = " ".join(done.stderr.decode(errors="replace").split())
-    if done.returncode == 2 and complaint:
-        raise Refusal(complaint.removeprefix("player: ").removeprefix("error: "))
-    if done.returncode:
-        raise another_player(player)
-    for warning in done.stderr.decode(errors="replace").splitlines():
-        note(warning)
-    return done.stdout
-
-
-def another_player(player: str) -> Refusal:
-    return Refusal(
-        f"{player} is not the player that this extension came with. "
-        "Install the zip from its `player blender extension`"
-    )
-
-
-def header_and_body(player: str, output: bytes, magic: bytes) -> tuple[Any, memoryview]:
-    """The binary's answers to the extension are a line that names the layout, a line of JSON, and numbers."""
-    if not output.startswith(magic):
-        raise another_player(player)
-    end = output.index(b"\n", len(magic))
-    return parse_json(output[len(magic) : end]), memoryview(output)[end + 1 :]
 
 
 def sample_motion(

@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import Refusal
-from .channel import TRANSFORM_WIDTHS, Channel, is_number, require
+from ..errors import Refusal, require
+from .channel import TRANSFORM_WIDTHS, Channel
+from .documents import is_number
 from .profile import Profile
 
 SKELETAL_ADAPTER = "dancerudiments.skeletal-source-v1"

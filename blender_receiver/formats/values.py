@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from .profile import Profile
 
 Values = NDArray[np.float64]
-Mask = NDArray[np.bool_]
+_Mask = NDArray[np.bool_]
 
 
 class Rules:
@@ -26,13 +26,13 @@ class Rules:
             if 0 < len(channel.enum_items) <= channel.maximum - channel.minimum
         ]
 
-    def normalise(self, row: Values) -> Mask:
+    def normalise(self, row: Values) -> _Mask:
         """Make quaternions unit and selectors whole, in place. Returns the columns that are usable."""
         with np.errstate(all="ignore"):
             parts = row[self._quaternions]
             row[self._quaternions] = parts / np.sqrt(np.einsum("ij,ij->i", parts, parts))[:, None]
             row[self._selectors] = np.rint(row[self._selectors])
-        usable: Mask = np.isfinite(row)
+        usable: _Mask = np.isfinite(row)
         for column, choices in self._sparse_choices:
             usable[column] = row[column] in choices
         return usable

@@ -11,7 +11,7 @@ from ..errors import Refusal
 from ..formats.channel import Channel
 from ..formats.profile import Profile
 from ..formats.skeleton import omitted_channels
-from ..rig.actions import require_editable
+from ..rig.choice import require_editable
 from ..rig.controls import Controls, write_neutral
 from ..rig.match import check_match, structure
 from ..rig.silence import silence

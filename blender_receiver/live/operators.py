@@ -4,9 +4,9 @@ from bpy.props import StringProperty
 from bpy.types import Action, Context, Operator
 
 from ..errors import Refusal
-from ..reporting import Reporting
 from ..rig.create import create_rig
 from ..settings import preferences
+from ..ui import Reporting
 from . import runtime
 
 

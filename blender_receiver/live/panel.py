@@ -5,18 +5,13 @@ import textwrap
 from bpy.types import Context, Panel, UILayout
 
 from ..settings import preferences
+from ..ui import InSidebar
 from . import runtime
 from .report import Report, State
 from .session import Session
 
 _PIXELS_PER_CHARACTER = 6.2
 _MARGIN_PIXELS = 60
-
-
-class InSidebar:
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "UI"
-    bl_category = "Player"
 
 
 class LivePanel(InSidebar, Panel):

@@ -4,10 +4,10 @@ import enum
 from typing import NamedTuple
 
 from ..errors import printable
+from ..formats.samples import PIPS_PER_BEAT
 from ..stream.receiver import Receiver
 
 _RECENT_SECONDS = 1.0
-_PIPS_PER_BEAT = 64
 
 
 class State(enum.Enum):
@@ -43,7 +43,7 @@ def summarise(receiver: Receiver, rigs: list[Report], address: str, now: float) 
     if status := receiver.status():
         lines += [
             f"Song: {printable(status.song[:80]) or 'none'} ({printable(status.state[:20])})",
-            f"Beat {status.pip // _PIPS_PER_BEAT} at {status.bpm:.1f} BPM",
+            f"Beat {status.pip // PIPS_PER_BEAT} at {status.bpm:.1f} BPM",
         ]
     if junk:
         lines.append(junk_line)

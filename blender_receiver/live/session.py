@@ -12,7 +12,8 @@ from ..errors import Refusal, printable
 from ..formats.profile import Profile
 from ..rig import silence
 from ..rig.actions import write_take
-from ..rig.match import check_match, scene_armatures
+from ..rig.choice import scene_armatures
+from ..rig.match import check_match
 from ..stream.address import PortInUse
 from ..stream.feed import Feed
 from ..stream.listener import Listener

@@ -7,11 +7,11 @@ import bpy
 from bpy.types import Collection, Object
 from mathutils import Matrix
 
-from ..bridge.sources import import_file
 from ..errors import Refusal
 from ..rig.mannequin import meshes_of
+from ..scene.importers import import_file
 
-GRIP, FOREGRIP = "Socket_Grip", "Socket_Foregrip"
+_GRIP, _FOREGRIP = "Socket_Grip", "Socket_Foregrip"
 
 
 def _import(path: Path, collection: Collection) -> list[Object]:
@@ -84,10 +84,10 @@ def import_prop(path: Path, collection: Collection) -> tuple[Object, Object | No
         # Blender numbers a name that the file has already.
         return next((item for item in imported if re.fullmatch(rf"{name}(\.\d+)?", item.name, re.I)), None)
 
-    if (grip := socket(GRIP)) is None:
+    if (grip := socket(_GRIP)) is None:
         raise Refusal(
-            f"{path} has no {GRIP}. Add an empty of that name where the hand goes, "
-            f"and for a second hand a {FOREGRIP}, and export it again"
+            f"{path} has no {_GRIP}. Add an empty of that name where the hand goes, "
+            f"and for a second hand a {_FOREGRIP}, and export it again"
         )
     holder = new_empty("Prop", collection, "PLAIN_AXES", 0.01)
     place, turn, _ = grip.matrix_world.decompose()
@@ -97,4 +97,4 @@ def import_prop(path: Path, collection: Collection) -> tuple[Object, Object | No
             item.parent, item.matrix_parent_inverse = holder, Matrix.LocRotScale(place, turn, None).inverted()
     holder.hide_select = True
     bpy.context.view_layer.update()
-    return holder, socket(FOREGRIP)
+    return holder, socket(_FOREGRIP)

@@ -10,16 +10,17 @@ import numpy as np
 from mathutils import Euler, Matrix, Vector
 
 from ..errors import Refusal
-from ..formats.documents import Json, check_output, staged
-from ..preview import studio
+from ..formats.documents import Json
+from ..formats.output import check_output, staged
 from ..rig.figure import Posed
-from ..rig.guard import workshop
+from ..scene import studio
+from ..scene.guard import workshop
 from . import session as sessions
 from .export import export_character
 from .registry import Registry, check_name
 from .session import Session
 
-Named = Sequence[tuple[str, Sequence[float]]]
+_Named = Sequence[tuple[str, Sequence[float]]]
 
 _STILL_SIZE = 480, 540
 _CLOSE_ENOUGH_MM = 1
@@ -35,9 +36,9 @@ def pose(
     description: str | None = None,
     hand: str = "right",
     pre_pose: str | None = None,
-    rotate: Named = (),
-    nudge: Named = (),
-    turn: Named = (),
+    rotate: _Named = (),
+    nudge: _Named = (),
+    turn: _Named = (),
     still: Path | None = None,
     approve: bool = False,
     export: Path | None = None,
@@ -95,13 +96,13 @@ def start(
     hand: str,
     registry: Path,
     pre_pose: str | None,
-    rotate: Named = (),
+    rotate: _Named = (),
 ) -> Session:
     rotations, switches = Registry(registry).pose(pre_pose) if pre_pose else ({}, {})
     return sessions.begin(character, armature, prop, hand[0].upper(), rotations | dict(rotate), switches)
 
 
-def _move_targets(session: Session, nudges: Named, turns: Named) -> None:
+def _move_targets(session: Session, nudges: _Named, turns: _Named) -> None:
     if unknown := [name for name, _ in (*nudges, *turns) if name not in session.targets]:
         raise Refusal(
             f'there is no target "{unknown[0]}". This prop has: {", ".join(sorted(session.targets))}'

@@ -5,15 +5,14 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from ..bridge.blend import blender_says
-from ..bridge.sources import enable
 from ..errors import Refusal
 from ..formats.documents import Json
 from ..rig.actions import Track, slot_for, write_tracks
 from ..rig.figure import is_rigify
-from ..rig.guard import workshop
 from ..rig.keys import rotation_tracks, switch_track
-from ..rig.scratch import leave_edit_modes
+from ..scene.addons import blender_says, enable
+from ..scene.guard import workshop
+from ..scene.scratch import leave_edit_modes
 from .session import Session, unmarked
 
 

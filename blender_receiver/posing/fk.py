@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import bpy
 from bpy.types import Object
-from mathutils import Euler, Matrix
+from mathutils import Euler, Matrix, Quaternion
 
 from ..errors import Refusal
 from ..formats.documents import Json
@@ -18,12 +18,17 @@ _SWITCH_HOLDERS = {
 }
 
 
+def xyz_degrees(turn: Matrix | Quaternion) -> list[float]:
+    """Adding 0.0 turns -0.0 into 0.0."""
+    return [round(math.degrees(angle), 2) + 0.0 for angle in turn.to_euler("XYZ")]
+
+
 def read(armature: Object, always: Collection[str]) -> tuple[Json, Json]:
     """The rotations and switches that are not at rest, and the rotations of `always`."""
     rotations: Json = {}
     switches: Json = {}
     for bone in controls_of(armature):
-        degrees = [round(math.degrees(angle), 2) + 0.0 for angle in bone.matrix_basis.to_euler("XYZ")]
+        degrees = xyz_degrees(bone.matrix_basis)
         if any(degrees) or bone.name in always:
             rotations[bone.name] = degrees
         for key, default in switch_defaults(bone).items() if is_rigify(armature) else ():

@@ -1,23 +1,14 @@
 """`pose` as operators: start, look again after moving the targets, and then approve or cancel."""
 
 from pathlib import Path
-from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, StringProperty
-from bpy.types import Context, Event, Operator
+from bpy.types import Context, Operator
 
-from ..bridge.operators import OnArmature, user_path
 from ..errors import Refusal
-from ..reporting import Reporting
+from ..ui import InDialog, OnArmature, Reporting, user_path
 from . import command, session
 from .registry import Registry, check_name
-
-
-class InDialog:
-    """Mix in to ask for the options first."""
-
-    def invoke(self, context: Context, _event: Event) -> Any:
-        return context.window_manager.invoke_props_dialog(self, width=440)
 
 
 def _look(current: session.Session) -> str:

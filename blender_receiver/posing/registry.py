@@ -4,9 +4,9 @@ import json
 import re
 from pathlib import Path
 
-from ..errors import Refusal
-from ..formats.channel import is_number, require
-from ..formats.documents import Json, read_json, write_document
+from ..errors import Refusal, naming, require
+from ..formats.documents import Json, is_number, read_json
+from ..formats.output import write_document
 
 _FORMAT = "player.poses"
 _LONGEST_NAME = 64
@@ -25,7 +25,7 @@ class Registry:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        try:
+        with naming(path):
             document = read_json(path) if path.exists() else {"format": _FORMAT, "version": 1, "poses": {}}
             is_ours = isinstance(document, dict) and document.get("format") == _FORMAT
             require(is_ours, f'not a pose registry, whose format is "{_FORMAT}". Name another file')
@@ -33,8 +33,6 @@ class Registry:
             poses = document.get("poses")
             is_sound = isinstance(poses, dict) and all(isinstance(pose, dict) for pose in poses.values())
             require(is_sound, '"poses" must be an object with an object for each pose')
-        except Refusal as problem:
-            raise Refusal(f"{path}: {problem}") from None
         self._document: Json = document
 
     def spelling(self, name: str) -> str | None:

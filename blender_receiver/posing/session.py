@@ -1,7 +1,6 @@
 """A pose in the making. It lives in a scene and a collection of its own, and so survives undo and saving."""
 
 import contextlib
-import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,21 +12,21 @@ from mathutils import Matrix
 from ..body.vectors import length
 from ..errors import Refusal
 from ..formats.documents import Json
-from ..preview.studio import give_a_body
+from ..rig.choice import find_armature
 from ..rig.figure import Posed, humanoid_of, is_rigify
-from ..rig.guard import go_home, show_scene, workshop
-from ..rig.match import find_armature
-from ..rig.scratch import everything, select_only
+from ..rig.mannequin import give_a_body
+from ..scene.guard import go_home, show_scene, workshop
+from ..scene.scratch import everything, select_only
 from . import arms, cast, fk
 
-SCRATCH = "Player pose scratch"
-HANDS = {"L": "left", "R": "right"}
+_SCRATCH = "Player pose scratch"
+_HANDS = {"L": "left", "R": "right"}
 
 _MARK = "_player_pose_scratch"
 
 
 def scratch_collection() -> Collection | None:
-    return bpy.data.collections.get(SCRATCH)
+    return bpy.data.collections.get(_SCRATCH)
 
 
 def begin(
@@ -36,14 +35,14 @@ def begin(
     """Set the scene, in the given pre-pose, and show it."""
     if scratch_collection():
         raise Refusal(
-            f'the collection "{SCRATCH}" is left from an earlier pose. '
+            f'the collection "{_SCRATCH}" is left from an earlier pose. '
             "Press Approve or Cancel in the Animate panel, or delete it"
         )
     original = None if character else find_armature(armature)
     meshes, layer = cast.visible_meshes(original) if original else [], bpy.context.view_layer.name
     with workshop() as shop:
         keepsake = {"original": original, "keepsake": original.copy()} if original else {}
-        shop.scene.name, collection = SCRATCH, bpy.data.collections.new(SCRATCH)
+        shop.scene.name, collection = _SCRATCH, bpy.data.collections.new(_SCRATCH)
         shop.scene.collection.children.link(collection)
         holder, foregrip = cast.import_prop(prop, collection)
         if character:
@@ -126,7 +125,7 @@ class Session:
         self.targets: dict[str, Object] = dict(state.get("targets", {}))
         parts = [state.get("rig"), state.get("holder"), *self.targets.values()]
         if not (state.get("scene") and all(part and part.name in state["scene"].objects for part in parts)):
-            raise Refusal(f'part of "{SCRATCH}" has been deleted. Press Cancel, and start again')
+            raise Refusal(f'part of "{_SCRATCH}" has been deleted. Press Cancel, and start again')
         show_scene(state["scene"])
         self.rig: Object = state["rig"]
         if self.rig.mode == "EDIT":
@@ -152,7 +151,7 @@ class Session:
         place, turn, _ = (
             (self.rig.matrix_world @ bone.matrix).inverted_safe() @ self.holder.matrix_world
         ).decompose()
-        degrees = [round(math.degrees(angle), 2) + 0.0 for angle in turn.to_euler("XYZ")]
+        degrees = fk.xyz_degrees(turn)
         grip = {"bone": bone.name, "location": [round(x, 5) + 0.0 for x in place], "rotation": degrees}
         return {"rotations": rotations, "switches": switches, "prop": {"file": self._prop, **grip}}
 
@@ -160,7 +159,7 @@ class Session:
         posed, report = Posed(self.rig, self.body), {}
         for side, (target, _) in self._arms.items():
             miss = length(posed.palm(side) - np.array(self.targets[target].matrix_world.translation))
-            report[HANDS[side]] = {
+            report[_HANDS[side]] = {
                 "target": target,
                 "distance_mm": round(1000 * float(miss), 2),
                 "wrist": posed.at(f"hand.{side}").round(5).tolist(),

@@ -9,29 +9,30 @@ from bpy.types import Object
 
 from ..body.humanoid import Humanoid
 from ..body.vectors import Array
-from ..bridge.blend import open_file
-from ..bridge.playback import changes
 from ..errors import Refusal
-from ..formats.documents import Json, check_output, staged
-from ..formats.samples import Samples, find_player, sample_motion
-from ..rig.actions import range_to_capture, replace_animation, require_editable, scene_fps, write_action
+from ..formats.documents import Json
+from ..formats.output import check_output, staged
+from ..formats.samples import PIPS_PER_BEAT, Samples, sample_motion
+from ..rig.actions import changes, range_to_capture, replace_animation, write_action
+from ..rig.choice import find_armature, require_editable, scene_armatures
 from ..rig.create import create_rig
 from ..rig.figure import humanoid_of
-from ..rig.guard import workshop
-from ..rig.match import find_armature, require_match, scene_armatures
+from ..rig.mannequin import give_a_body
+from ..rig.match import require_match
 from ..rig.silence import restore
-from . import studio
+from ..scene import studio
+from ..scene.blend import open_file
+from ..scene.guard import workshop
+from ..scene.timeline import MOST_FRAMES, scene_fps
 from .shots import Shots
 from .song import Tempo, read_song
 
-_PIPS_PER_BEAT = 64
-_MOST_FRAMES = 50_000
 _VIDEO = "preview.mp4"
 
 
 def preview(
     *,
-    player: str | None,
+    player: str,
     output_dir: Path,
     motion: Path | None = None,
     clip: str | None = None,
@@ -52,8 +53,8 @@ def preview(
 ) -> Json:
     sound, tempo = None, None
     if audio or beat_map:
-        sound, tempo = read_song(player or find_player(), audio, beat_map, origin, note)
-    samples = sample_motion(player or find_player(), motion, {"clip": clip}, note) if motion else None
+        sound, tempo = read_song(player, audio, beat_map, origin, note)
+    samples = sample_motion(player, motion, {"clip": clip}, note) if motion else None
     own_bpm, own_zero = samples.clock if samples and not bpm else (bpm or 120.0, 0.0)
     if not (tempo or bpm):
         note(f"With no --beat-map or --bpm, the tempo is {own_bpm:g} BPM")
@@ -67,16 +68,16 @@ def preview(
     first, end = 0.0, (last + 1 - zero) / fps
     if samples:
         pips = samples.start_pip, samples.start_pip + len(samples.rows)
-        first, end = (tempo.seconds_at(pip / _PIPS_PER_BEAT) for pip in pips)
+        first, end = (tempo.seconds_at(pip / PIPS_PER_BEAT) for pip in pips)
     moments = {beat: tempo.seconds_at(beat) for beat in beats or [_first_beat(tempo, first, end)]}
     if outside := [beat for beat, second in moments.items() if not first - 1e-6 <= second <= end + 1e-6]:
         low, high = tempo.beat_at(np.array([first, end]))
         raise Refusal(f"there is no beat {outside[0]:g} to show. Give --beats from {low:.6g} to {high:.6g}")
     start = (0.0 if sound else min(first, 0.0)) if from_beat is None else tempo.seconds_at(from_beat)
     count = math.ceil(((end if to_beat is None else tempo.seconds_at(to_beat)) - start) * fps - 1e-6)
-    if not (no_video or 0 < count <= _MOST_FRAMES):
+    if not (no_video or 0 < count <= MOST_FRAMES):
         raise Refusal(
-            f"the video would have {count:,} frames, and may have 1 to {_MOST_FRAMES:,}. "
+            f"the video would have {count:,} frames, and may have 1 to {MOST_FRAMES:,}. "
             "Choose its beats with --from-beat and --to-beat"
         )
     offsets = math.floor(start * fps + 1e-6) + np.arange(1 if no_video else count)
@@ -100,7 +101,7 @@ def preview(
             check_output(output_dir / name, overwrite, [motion, audio])
         shape = shop.scene.render.resolution_y / shop.scene.render.resolution_x
         studio.prepare(width, round(width * shape), scene_look)
-        studio.give_a_body(rig)
+        give_a_body(rig)
         shots = Shots(rig, body)
         if samples:
             _key(rig, samples, tempo.beat_at((offsets + 0.5) / fps), frames, str(motion), note)
@@ -139,9 +140,8 @@ def _key(
 ) -> None:
     """In each frame, the pip that the player would be sending at that beat."""
     require_editable(rig)
-    if verdict := require_match(rig, samples.profile, origin):
-        note(verdict)
-    pips = np.floor(beats * _PIPS_PER_BEAT + 1e-6).astype(int) - samples.start_pip
+    require_match(rig, samples.profile, origin, note)
+    pips = np.floor(beats * PIPS_PER_BEAT + 1e-6).astype(int) - samples.start_pip
     rows = samples.rows[np.clip(pips, 0, len(samples.rows) - 1)]
     replace_animation(
         rig, write_action("Preview", samples.profile, changes(rows, frames), frames[0], frames[-1])

@@ -1,7 +1,6 @@
 """The views of a preview, and its video."""
 
 import itertools
-import math
 from pathlib import Path
 
 import bpy
@@ -11,16 +10,12 @@ from bpy.types import Object
 from ..body.humanoid import Facing, Humanoid
 from ..body.vectors import UP, Array, across, dot, length, unit
 from ..errors import Refusal
-from ..rig.actions import scene_fps
 from ..rig.figure import Posed
-from . import studio
+from ..scene import studio
+from ..scene.timeline import go_to, scene_fps
 from .song import Sound
 
 _HANDS = {"hand-left": "L", "hand-right": "R"}
-
-
-def go_to(frame: float) -> None:
-    bpy.context.scene.frame_set(math.floor(frame), subframe=frame % 1)
 
 
 class Shots:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ..body.vectors import Array
-from ..formats.samples import header_and_body, run_player
+from ..formats.binary import header_and_body, run_player
 
 _MAGIC = b"player-song 1\n"
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from ..body.limbs import ARM, LEG
 from ..body.roles import REQUIRED, ROLES, SIDES, Roles
 from ..body.skeleton import Skeleton
-from ..errors import Refusal
+from ..errors import Refusal, naming
 from ..formats.documents import Json, read_json
 
 _FORMAT = "player.bone-map"
@@ -21,7 +21,7 @@ def document(skeleton: Skeleton, roles: Roles) -> Json:
 
 def edited(skeleton: Skeleton, roles: Roles, path: Path) -> Roles:
     """`roles`, with the changes in the file: a map, or a whole result of `retarget` that has one."""
-    try:
+    with naming(path):
         roles = dict(roles)
         for role, bone in _entries(read_json(path)).items():
             if role not in ROLES:
@@ -35,8 +35,6 @@ def edited(skeleton: Skeleton, roles: Roles, path: Path) -> Roles:
             else:
                 raise Refusal(f'{role}: the take has no bone "{bone}". It has {", ".join(skeleton.names)}')
         _check_order(skeleton, roles)
-    except Refusal as problem:
-        raise Refusal(f"{path}: {problem}") from None
     return roles
 
 

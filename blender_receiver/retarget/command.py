@@ -11,17 +11,18 @@ from bpy.types import Object
 from ..body.humanoid import Humanoid
 from ..body.roles import find_roles
 from ..body.skeleton import Performance
-from ..body.vectors import UP, about, signed_angle, turned
-from ..bridge.blend import open_file
+from ..body.vectors import UP, about, signed_angle
 from ..errors import Refusal
 from ..formats.documents import Json
-from ..rig.actions import mark_take, replace_animation, require_editable, scene_fps, write_tracks
-from ..rig.guard import workshop
+from ..rig.actions import mark_take, replace_animation, write_tracks
+from ..rig.choice import find_armature, require_editable, scene_armatures
 from ..rig.mannequin import add_mannequin
-from ..rig.match import find_armature, scene_armatures
 from ..rig.presets import generate, presets
-from ..rig.scratch import new_data, select_only
 from ..rig.silence import restore
+from ..scene.blend import open_file
+from ..scene.guard import workshop
+from ..scene.scratch import new_data, select_only
+from ..scene.timeline import scene_fps
 from . import bone_map as maps
 from .controls import rigify_human, solve, tracks
 from .dancer import Dancer
@@ -31,7 +32,7 @@ from .source import IMPORTED, read_take, starts_at_rest, upright
 
 def retarget(
     *,
-    player: str | None,
+    player: str,
     source: Path,
     armature: str | None = None,
     bone_map: Path | None = None,
@@ -101,7 +102,7 @@ def _facing(take: Performance, body: Humanoid, rig: Humanoid) -> Performance:
     """Turned to start facing the way that the rig does."""
     left = take.places[0, body.roles["thigh.L"]] - take.places[0, body.roles["thigh.R"]]
     turn = about(UP, signed_angle(left, rig.facing.left, UP))
-    return Performance(take.skeleton, turn @ take.turns, turned(turn, take.places))
+    return take.turned_by(turn)
 
 
 def _basic_human(name: str, note: Callable[[str], None]) -> Object:

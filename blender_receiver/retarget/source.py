@@ -25,24 +25,22 @@ from ..body.vectors import (
     turned,
     unit,
 )
-from ..bridge.sources import import_file
 from ..errors import Refusal
+from ..formats.binary import run_player
 from ..formats.documents import read_json
-from ..formats.profile import Profile, parse_profile
-from ..formats.samples import find_player, run_player
+from ..formats.profile import CAPTURE_FORMAT, Profile, parse_profile
 from ..formats.skeleton import SKELETAL_ADAPTER, joints
-from ..rig.actions import scene_fps
 from ..rig.figure import skeleton_of
-from ..rig.guard import workshop
-
-MOST_FRAMES = 50_000
+from ..scene.guard import workshop
+from ..scene.importers import import_file
+from ..scene.timeline import MOST_FRAMES, go_to, scene_fps
 
 IMPORTED = ".fbx", ".glb", ".gltf"
 """By Blender. BVH goes through `player import`, which knows that format's traps."""
 
 
 def read_take(
-    path: Path, player: str | None, up: str | None, fps: float | None, note: Callable[[str], None]
+    path: Path, player: str, up: str | None, fps: float | None, note: Callable[[str], None]
 ) -> Performance:
     suffix = path.suffix.lower()
     if suffix == ".bvh":
@@ -51,7 +49,7 @@ def read_take(
             # Its list of choices names options that this command lacks.
             lines: list[str] = []
             run_player(
-                player or find_player(),
+                player,
                 "import",
                 {"output": capture, "up": up, "fps": fps},
                 lines.append,
@@ -84,7 +82,7 @@ def _times(seconds: float, fps: float, path: Path) -> Array:
 def _from_capture(capture: Path, origin: Path) -> Performance:
     try:
         document = read_json(capture)
-        if not isinstance(document, dict) or document.get("format") != "dancerudiments.rig-capture":
+        if not isinstance(document, dict) or document.get("format") != CAPTURE_FORMAT:
             raise Refusal("not a capture. `player import` makes one from a BVH file")
         profile = parse_profile(document.get("profile"))
         times, rows = (np.array(document.get(key), float) for key in ("frame_times_seconds", "frames"))
@@ -141,7 +139,7 @@ def _capture_skeleton(profile: Profile) -> Skeleton:
 
 def _through_blender(path: Path) -> Performance:
     fps = scene_fps()
-    with workshop() as shop:
+    with workshop():
         imported = import_file(path)
         armatures = [item for item in imported if item.type == "ARMATURE"]
         if not armatures:
@@ -156,7 +154,7 @@ def _through_blender(path: Path) -> Performance:
         bones = [armature.pose.bones[name] for name in skeleton.names]
         matrices = []
         for frame in first + _times((last - first) / own_fps, fps, path) * own_fps:
-            shop.scene.frame_set(math.floor(frame), subframe=frame % 1)
+            go_to(frame)
             matrices.append(np.array(armature.matrix_world) @ np.array([bone.matrix for bone in bones]))
         rests = np.array([bone.bone.matrix_local for bone in bones])
         # The object's turn and scale stand a Y-up skeleton upright, so they are part of its rest.
@@ -196,4 +194,4 @@ def upright(take: Performance, body: Humanoid, up: str | None) -> Performance:
         if dot(axis, body.facing.up) < 0.99:
             return take
     turn = swing(axis, UP)
-    return Performance(take.skeleton, turn @ take.turns, turned(turn, take.places))
+    return take.turned_by(turn)

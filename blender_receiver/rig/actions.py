@@ -1,7 +1,7 @@
 """Writing Actions in bulk, and making one the armature's only animation."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import bpy
@@ -13,14 +13,13 @@ from ..errors import Refusal
 from ..formats.channel import Channel
 from ..formats.profile import Profile
 from ..formats.skeleton import omitted_channels
+from ..formats.values import Values
+from ..scene.timeline import scene_fps
 from ..stream.take import Take
 from .silence import restore
 
 Curve = tuple[NDArray[np.floating[Any]], NDArray[np.floating[Any]]]
 """Frames and values."""
-
-LAST_FRAME = 1_048_574
-"""Blender has no frame further from zero."""
 
 CONSTANT, LINEAR = 0, 1
 """Interpolations, as `foreach_set` numbers them."""
@@ -38,11 +37,6 @@ class Track(NamedTuple):
     interpolation: int = CONSTANT
 
 
-def scene_fps() -> float:
-    render = bpy.context.scene.render
-    return float(render.fps / render.fps_base)
-
-
 def bone_path(bone: str, data_path: str = "", *, key: str | None = None) -> str:
     """To one of a bone's transforms, or to its custom property `key`."""
     escape = bpy.utils.escape_identifier
@@ -51,6 +45,13 @@ def bone_path(bone: str, data_path: str = "", *, key: str | None = None) -> str:
 
 def _rna_path(channel: Channel) -> str:
     return bone_path(channel.bone, channel.data_path, key=channel.custom_key)
+
+
+def changes(rows: Values, frames: Values) -> Iterator[Curve]:
+    """A constant key that repeats the one before changes nothing, and most do."""
+    for values in rows.T.astype(np.float32, order="C"):
+        moved = np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1])))
+        yield frames[moved], values[moved]
 
 
 def write_action(name: str, profile: Profile, curves: Iterable[Curve], first: float, last: float) -> Action:
@@ -153,11 +154,6 @@ def range_to_capture(armature: Object) -> tuple[float, float]:
     scene, action = bpy.context.scene, armature.animation_data and armature.animation_data.action
     span = scene.frame_start, scene.frame_end
     return tuple(action.frame_range) if action and tuple(action.get(_TAKE_MARK, ())) == span else span
-
-
-def require_editable(armature: Object) -> None:
-    if armature.library:
-        raise Refusal(f'"{armature.name}" is linked from another file. Make a library override of it')
 
 
 def replace_animation(armature: Object, action: Action) -> None:

@@ -9,10 +9,10 @@ from ..errors import Refusal
 from ..formats import skeleton
 from ..formats.channel import VALUE_TYPES, Channel
 from ..formats.profile import RIGIFY_TYPES, Profile
+from ..scene.scratch import leave_edit_modes, new_armature, new_data, select_only
 from .mannequin import add_mannequin
 from .match import check_match
 from .presets import generate, presets
-from .scratch import leave_edit_modes, new_armature, new_data, select_only
 
 _PRESET_TYPES = f"{RIGIFY_TYPES}metarig/", f"{RIGIFY_TYPES}component/"
 _SHORTEST_BONE = 0.001  # Blender deletes bones of no length.

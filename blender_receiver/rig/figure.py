@@ -7,7 +7,7 @@ from ..body.humanoid import Facing, Humanoid
 from ..body.roles import find_roles, rigify_name
 from ..body.skeleton import Skeleton
 from ..body.vectors import Array, across, nearest_rotation, turned, unit
-from ..errors import Refusal
+from ..errors import naming
 
 _FK_PARTS = "upper_arm", "forearm", "hand", "thigh", "shin", "foot"
 
@@ -29,10 +29,8 @@ def skeleton_of(armature: Object) -> Skeleton:
 
 def humanoid_of(armature: Object) -> Humanoid:
     skeleton = skeleton_of(armature)
-    try:
+    with naming(f'"{armature.name}" is not recognised as a person'):
         return Humanoid(skeleton, find_roles(skeleton))
-    except Refusal as problem:
-        raise Refusal(f'"{armature.name}" is not recognised as a person: {problem}') from None
 
 
 def control_of(armature: Object, body: Humanoid, role: str) -> str:

@@ -8,6 +8,8 @@ import bpy
 from bpy.types import Bone, Collection, Material, Object
 from mathutils import Vector
 
+from .figure import is_rigify
+
 _SIDES = 14
 _CAP_RINGS = 4
 _SHAFT_RINGS = 4  # Bendy bones need vertices along the way to bend.
@@ -64,6 +66,12 @@ def add_mannequin(armature: Object, along_bones: bool, collection: Collection | 
     figure.parent = armature
     figure.modifiers.new("Armature", "ARMATURE").object = armature
     (collection or armature.users_collection[0]).objects.link(figure)
+
+
+def give_a_body(armature: Object) -> None:
+    """Bones do not render."""
+    if all(mesh.hide_render for mesh in meshes_of(armature)):
+        add_mannequin(armature, is_rigify(armature), bpy.context.scene.collection)
 
 
 def meshes_of(armature: Object) -> list[Object]:

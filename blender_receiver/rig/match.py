@@ -1,6 +1,7 @@
 """Whether an armature is the rig that a profile describes."""
 
-import bpy
+from collections.abc import Callable
+
 import numpy as np
 from bpy.types import Object
 
@@ -59,15 +60,17 @@ def _check_channel(armature: Object, channel: Channel) -> None:
         raise Refusal(f"channel {channel.number} ({channel.label}) {problem}")
 
 
-def require_match(armature: Object, profile: Profile, origin: str) -> str:
+def require_match(armature: Object, profile: Profile, origin: str, note: Callable[[str], None]) -> None:
     """`check_match` for a command, whose message names the file that the profile came from."""
     try:
-        return check_match(armature, profile)
+        verdict = check_match(armature, profile)
     except Refusal as problem:
         raise Refusal(
             f'{origin} is for {profile.model}, and does not fit "{armature.name}": {problem}. '
             "Choose the rig that it was made for with --armature"
         ) from None
+    if verdict:
+        note(verdict)
 
 
 def structure(armature: Object) -> object:
@@ -80,26 +83,3 @@ def structure(armature: Object) -> object:
         bones.foreach_get(name, row)
     details = [(bone.rotation_mode, bone.parent and bone.parent.name, list(bone.keys())) for bone in bones]
     return rest.tobytes(), locks.tobytes(), details
-
-
-def scene_armatures() -> list[Object]:
-    return [item for item in bpy.context.scene.objects if item.type == "ARMATURE"]
-
-
-def find_armature(name: str | None) -> Object:
-    """The armature of that name; else the active or only one, preferring generated rigs to metarigs."""
-    armatures = scene_armatures()
-    if name:
-        candidates = [armature for armature in armatures if armature.name == name]
-    else:
-        candidates = [armature for armature in armatures if "rig_id" in armature.data] or armatures
-    active = bpy.context.view_layer.objects.active
-    if active in candidates or len(candidates) == 1:
-        chosen = active if active in candidates else candidates[0]
-        if chosen.mode == "EDIT":
-            raise Refusal(f'"{chosen.name}" is in Edit Mode. Leave it first')
-        return chosen
-    if not armatures:
-        raise Refusal("the scene has no armature. Open the file that has the rig, with --blend")
-    problem = f'the scene has no armature "{name}"' if name else "the scene has several armatures"
-    raise Refusal(f"{problem}. Choose with --armature: {', '.join(a.name for a in armatures)}")

@@ -5,14 +5,14 @@ import json
 from types import ModuleType
 from typing import NamedTuple
 
-import addon_utils
 import bpy
 from bpy.types import Object
 
 from ..errors import Refusal
 from ..formats.profile import rigify_type
+from ..scene.addons import enable
+from ..scene.scratch import new_armature
 from .discover import CONTEXT_PROPERTY
-from .scratch import new_armature
 
 _GLUE_CONTEXT = {
     "kind": "containing_rig_fixture",
@@ -34,8 +34,7 @@ class Preset(NamedTuple):
 
 def presets() -> list[Preset]:
     """Everything that this Blender's Rigify ships. Enables Rigify."""
-    if not addon_utils.check("rigify")[1] and not addon_utils.enable("rigify", default_set=True):
-        raise Refusal("this Blender has no Rigify add-on. Install an official build")
+    enable("rigify")
     found = []
     for category, modules in importlib.import_module("rigify.metarig_menu").metarigs.items():
         if category != "external":

@@ -7,7 +7,7 @@ and the Action keeps a user, so that not even an auto-save loses it.
 import bpy
 from bpy.types import Action, Object
 
-from . import stance
+from ..scene import stance
 
 _NOTE = "_player_silenced"
 

@@ -8,7 +8,7 @@ from .pose import Pose
 from .take import Take
 from .wire import Malformed, Slice
 
-SILENCE_SECONDS = 0.5
+_SILENCE_SECONDS = 0.5
 """After this long without news from the sender, any other is adopted."""
 
 _STILL_SECONDS = 0.3
@@ -55,7 +55,7 @@ class Feed:
     def advance(self, profile: Profile | None, now: float, take: Take | None) -> None:
         """Bring the pose up to date after a drain. A take gets every frame, the pose only the newest."""
         # Judged only after a drain, so that a stall of our own does not pass for the sender's silence.
-        self.silent = now - self.heard >= SILENCE_SECONDS
+        self.silent = now - self.heard >= _SILENCE_SECONDS
         if self.pose is None and profile and len(profile.channels) == self.frames.channel_count:
             self.pose = Pose(profile)
         if self.pose and (frames := self.frames.take(now)):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from .wire import Slice
 
-WINDOW = 256
+_WINDOW = 256
 """Frames kept: two seconds at 120 BPM, which covers the wait for a profile."""
 
 _REST_OF_FRAME_SECONDS = 0.02
@@ -41,7 +41,7 @@ class Frames:
         order = self.order_of(part.sequence)
         frame = self._frames.get(order)
         if frame is None:
-            if order <= self.newest - WINDOW:
+            if order <= self.newest - _WINDOW:
                 return False
             frame = self._frames[order] = Frame(order, part.pip, self.channel_count, now)
             self._undated.append(frame)
@@ -64,8 +64,8 @@ class Frames:
         self._dated_to = self.newest
 
     def forget_old(self) -> None:
-        if len(self._frames) > WINDOW + WINDOW // 4:
-            for order in sorted(self._frames)[:-WINDOW]:
+        if len(self._frames) > _WINDOW + _WINDOW // 4:
+            for order in sorted(self._frames)[:-_WINDOW]:
                 del self._frames[order]
                 self._waiting.pop(order, None)
 
@@ -89,7 +89,7 @@ class Frames:
 
     def loss(self) -> float:
         """The share of recent values that never came."""
-        first = max(min(self._frames), self.newest - WINDOW) + 1  # We may have joined in mid-frame.
+        first = max(min(self._frames), self.newest - _WINDOW) + 1  # We may have joined in mid-frame.
         frames = [self._frames.get(order) for order in range(first, self.newest)]
         missing = sum(frame.missing if frame else self.channel_count for frame in frames)
         return missing / (len(frames) * self.channel_count) if frames else 0.0

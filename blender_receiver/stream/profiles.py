@@ -10,9 +10,9 @@ from ..formats.profile import Profile, parse_profile
 from .wire import Chunk
 
 # The largest built-in rig takes 61 chunks and 1.1 MB.
-MAX_CHUNKS = 1024
-MAX_CHUNK_BYTES = 1400
-MAX_UNZIPPED_BYTES = 16 * 1024 * 1024
+_MAX_CHUNKS = 1024
+_MAX_CHUNK_BYTES = 1400
+_MAX_UNZIPPED_BYTES = 16 * 1024 * 1024
 
 _REMEMBERED = 32
 _Key = TypeVar("_Key")
@@ -39,8 +39,8 @@ class Profiles:
         if fingerprint in self.known:
             return
         try:
-            if chunk.total > MAX_CHUNKS or len(chunk.data) > MAX_CHUNK_BYTES:
-                raise Refusal(f"it is larger than {MAX_CHUNKS} chunks of {MAX_CHUNK_BYTES} bytes")
+            if chunk.total > _MAX_CHUNKS or len(chunk.data) > _MAX_CHUNK_BYTES:
+                raise Refusal(f"it is larger than {_MAX_CHUNKS} chunks of {_MAX_CHUNK_BYTES} bytes")
             key = fingerprint, chunk.total
             chunks = self._chunks.get(key, {})
             chunks[chunk.position] = chunk.data
@@ -56,10 +56,10 @@ class Profiles:
 
 def _unpack(packed: bytes, fingerprint: str) -> Profile:
     try:
-        text = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(packed, MAX_UNZIPPED_BYTES + 1)
+        text = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(packed, _MAX_UNZIPPED_BYTES + 1)
     except zlib.error:
         raise Refusal("it does not unzip") from None
-    if len(text) > MAX_UNZIPPED_BYTES:
+    if len(text) > _MAX_UNZIPPED_BYTES:
         raise Refusal("it unzips to more than 16 MiB")
     if hashlib.sha256(text).hexdigest() != fingerprint:
         raise Refusal("it does not match its fingerprint")

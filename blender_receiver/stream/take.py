@@ -9,7 +9,7 @@ from ..formats.profile import Profile
 from ..formats.values import Values
 from .pose import Pose
 
-MAX_KEYS = 40_000_000
+_MAX_KEYS = 40_000_000
 """About 3 GB once Blender holds them."""
 
 
@@ -44,8 +44,8 @@ class Take:
             self.ended = "its time was up"
         elif pose.profile is not self.profile:
             self.ended = "the stream changed to another rig"
-        elif len(self._values) // 4 + len(pose.values) > MAX_KEYS:
-            self.ended = f"it reached {MAX_KEYS:,} keys"
+        elif len(self._values) // 4 + len(pose.values) > _MAX_KEYS:
+            self.ended = f"it reached {_MAX_KEYS:,} keys"
         else:
             changed = np.flatnonzero(pose.values != self._last)
             self._last[:] = pose.values

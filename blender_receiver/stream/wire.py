@@ -4,7 +4,7 @@ import re
 import struct
 from typing import NamedTuple
 
-MAX_CHANNELS = 65_536
+_MAX_CHANNELS = 65_536
 
 # One pattern takes a pose's address, type tags and fingerprint at once, since a stall leaves thousands.
 _RIG = re.compile(
@@ -66,7 +66,7 @@ def _slice(datagram: bytes, header: re.Match[bytes]) -> Slice:
     if len(datagram) != start + 4 * count:
         raise Malformed("a pose of the wrong length")
     run, sequence, pip, channel_count, first_channel = _FIVE_INTEGERS.unpack_from(datagram, header.end())
-    if not 1 <= first_channel <= first_channel + count - 1 <= channel_count <= MAX_CHANNELS:
+    if not 1 <= first_channel <= first_channel + count - 1 <= channel_count <= _MAX_CHANNELS:
         raise Malformed("a pose whose channels are out of range")
     rig, fingerprint = header[1].decode(), header[3].decode()
     return Slice(rig, fingerprint, run, sequence, pip, channel_count, first_channel - 1, datagram[start:])

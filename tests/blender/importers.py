@@ -7,6 +7,8 @@ from blender import scenes, tools
 
 # Forward and up, as Blender's importer takes them.
 AXES = {"y": ("-Z", "Y"), "z": ("Y", "Z")}
+# The shared takes whose first frame is a calibration pose.
+CALIBRATED = {"cmu_05_20_modern_mb.bvh", "cmu_60_10_salsa_daz.bvh"}
 
 
 def compare(addon, bvh, folder):

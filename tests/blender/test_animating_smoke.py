@@ -7,7 +7,7 @@ import bpy
 import pytest
 from blender import animating, figures, tools
 from blender.animating import changing, run
-from blender.test_preview import clicks_in, write_clicks
+from blender.videos import clicks_in, write_clicks
 
 
 @pytest.fixture(scope="module")

@@ -8,32 +8,9 @@ import bpy
 import numpy as np
 import pytest
 from blender import scenes, tools
+from blender.loop import Loop
 from blender.sender import Sender
 from pythonosc.osc_message import OscMessage
-
-
-class Loop:
-    """The event loop that the bpy module lacks."""
-
-    def __init__(self, addon):
-        self.runtime = addon("live.runtime")
-        self.address = tools.preferences().address
-        bpy.ops.player.listen()
-
-    @property
-    def feed(self):
-        return self.runtime.session.feeds.get("main")
-
-    def tick(self):
-        wait = self.runtime.tick()
-        bpy.context.view_layer.update()
-        return wait
-
-    def until(self, condition):
-        deadline = time.monotonic() + 30
-        while not (self.feed and self.feed.pose and condition()):
-            time.sleep(self.tick())
-            assert time.monotonic() < deadline, self.runtime.session.report
 
 
 @pytest.fixture

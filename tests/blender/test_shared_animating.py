@@ -4,8 +4,8 @@ import bpy
 import numpy as np
 import pytest
 from blender import animating, figures, following, scenes, tools
-from blender.test_end_to_end import Loop
-from blender.test_shared_bvh import CALIBRATED
+from blender.importers import CALIBRATED
+from blender.loop import Loop
 from support.paths import SHARED
 
 BVH = SHARED / "public/bvh"

@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 from blender import importers
+from blender.importers import CALIBRATED
 from support.paths import SHARED
-
-CALIBRATED = {"cmu_05_20_modern_mb.bvh", "cmu_60_10_salsa_daz.bvh"}
 
 
 @pytest.mark.parametrize("bvh", sorted((SHARED / "public/bvh").iterdir()), ids=lambda path: path.stem)

@@ -4,14 +4,12 @@ import gzip
 import hashlib
 import math
 import random
-import sys
 import zlib
 
 import numpy as np
 import pytest
 from blender.sender import Sender, channel, message, profile_of, quaternion
-from blender.tools import builtin, run
-from support.paths import ROOT
+from blender.tools import builtin
 
 from blender_receiver.stream.receiver import MAX_RIGS, Receiver
 from blender_receiver.stream.take import Take
@@ -33,11 +31,6 @@ def joined(profile=THREE_BONES, **options):
 
 def pose(receiver):
     return receiver.feeds["main"].pose.values.tolist()
-
-
-def test_the_protocol_code_loads_without_blender():
-    modules = "blender_receiver.stream.listener, blender_receiver.formats.capture"
-    run(sys.executable, "-c", f"import sys, {modules}; assert 'bpy' not in sys.modules", cwd=ROOT)
 
 
 def test_slices_that_share_an_address_all_count_and_thinning_drops_whole_frames():

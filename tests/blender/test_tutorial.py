@@ -3,12 +3,12 @@
 import json
 import re
 import shlex
-import time
 
 import bpy
 import numpy as np
 import pytest
 from blender import importers, scenes, tools
+from blender.loop import Loop
 from support import documents
 from support.mocap import write_bvh
 from support.paths import PLAYER, ROOT
@@ -33,26 +33,16 @@ def test_the_tutorial_s_commands_make_a_figure_dance(addon, tmp_path, monkeypatc
         if command not in plays and command[0] != "blender":
             tools.run(PLAYER, *command)
 
-    runtime = addon("live.runtime")
-    bpy.ops.player.listen()
-
-    def tick_until(condition):
-        deadline = time.monotonic() + 30
-        while not ((feed := runtime.session.feeds.get("main")) and feed.pose and condition(feed)):
-            time.sleep(runtime.tick())
-            assert time.monotonic() < deadline, runtime.session.report
-        bpy.context.view_layer.update()
-        return feed
-
-    with tools.running(*plays[0], "--device", "none", "--osc", tools.preferences().address):
-        tick_until(lambda feed: feed.pip > 0)
+    loop = Loop(addon)
+    with tools.running(*plays[0], "--device", "none", "--osc", loop.address):
+        loop.until(lambda: loop.feed.pip > 0)
         bpy.ops.player.create_rig()
         rig, mesh = bpy.data.objects["main"], bpy.data.objects["main mannequin"]
         profile, hands = tools.read(tmp_path / "dance.motion.json")["profile"], []
         for pip in 64, 128:
-            runtime.tick()
-            feed = tick_until(lambda feed, pip=pip: pip <= feed.pip % 256 < pip + 16)
-            wanted = tools.sample("dance.motion.json", feed.pip % 1025)
+            loop.tick()
+            loop.until(lambda pip=pip: pip <= loop.feed.pip % 256 < pip + 16)
+            wanted = tools.sample("dance.motion.json", loop.feed.pip % 1025)
             assert np.abs(np.subtract(scenes.controls(rig, profile), wanted)).max() < 1e-5
             hands.append(rig.pose.bones["LeftHand"].head.copy())
     assert (hands[0] - hands[1]).length > 0.1

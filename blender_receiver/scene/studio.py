@@ -8,10 +8,8 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ..body.vectors import Array, axes, length
-from ..bridge.blend import blender_says
 from ..errors import Refusal
-from ..rig.figure import is_rigify
-from ..rig.mannequin import add_mannequin, meshes_of
+from .addons import blender_says
 
 _BACKGROUND = 0.16, 0.18, 0.21
 
@@ -31,12 +29,6 @@ def prepare(width: int, height: int, scene_look: bool = False) -> None:
         scene.view_settings.view_transform, scene.view_settings.exposure = "Standard", 0.5
         scene.world = bpy.data.worlds.new("Player scratch")
         scene.world.color = _BACKGROUND
-
-
-def give_a_body(armature: Object) -> None:
-    """Bones do not render."""
-    if all(mesh.hide_render for mesh in meshes_of(armature)):
-        add_mannequin(armature, is_rigify(armature), bpy.context.scene.collection)
 
 
 def new_camera() -> Object:

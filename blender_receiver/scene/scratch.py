@@ -46,16 +46,6 @@ def new_data(*, keep: bool) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def same_frame() -> Iterator[None]:
-    scene = bpy.context.scene
-    frame, subframe = scene.frame_current, scene.frame_subframe
-    try:
-        yield
-    finally:
-        scene.frame_set(frame, subframe=subframe)
-
-
-@contextlib.contextmanager
 def new_armature(name: str) -> Iterator[Object]:
     """An empty armature at the 3D cursor, active and in Edit Mode."""
     leave_edit_modes()

@@ -7,12 +7,7 @@ from pathlib import Path
 import bpy
 
 from ..errors import Refusal
-
-
-def blender_says(error: Exception) -> str:
-    """The cause out of an operator's report, which may hold a whole traceback."""
-    lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
-    return lines[-1].removeprefix("Error: ").strip() if lines else type(error).__name__
+from .addons import blender_says
 
 
 def open_file() -> Path | None:

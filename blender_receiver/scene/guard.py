@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import bpy
-import numpy as np
 from bpy.types import ID, Object, Scene, ViewLayer
 
 from ..errors import Refusal
 from ..formats.channel import TRANSFORM_WIDTHS
+from . import stance
 from .scratch import everything, leave_edit_modes
 
 # In the order in which they can be set.
@@ -23,28 +23,21 @@ _ANIMATION = (
 )
 
 
-class _Stance:
+class _ObjectState:
     """An object's place, pose and choice of animation, with any changes that are not keyed yet."""
 
     def __init__(self, item: Object) -> None:
         self._item, self._hidden = item, item.hide_viewport
         self._own = {path: getattr(item, path)[:] for path in TRANSFORM_WIDTHS}
-        bones = item.pose.bones if item.pose else ()
-        self._pose = {path: self._read(path) for path in TRANSFORM_WIDTHS} if bones else {}
-        self._switches = [(b.name, k, v) for b in bones for k, v in b.items() if isinstance(v, int | float)]
+        self._stance = stance.read(item) if item.pose else None
         animation = item.animation_data
         names = [name for name in (*_ANIMATION, "use_tweak_mode") if hasattr(animation, name)]
         self._animation: dict[str, Any] = {name: getattr(animation, name) for name in names}
         self._fake_user = bool(animation and animation.action and animation.action.use_fake_user)
 
-    def _read(self, path: str) -> Any:
-        values = np.empty(len(self._item.pose.bones) * TRANSFORM_WIDTHS[path], np.float32)
-        self._item.pose.bones.foreach_get(path, values)
-        return values
-
-    def adopt_pose(self, other: "_Stance") -> None:
+    def adopt_pose(self, other: "_ObjectState") -> None:
         if self._item.pose.bones.keys() == other._item.pose.bones.keys():
-            self._own, self._pose, self._switches = other._own, other._pose, other._switches
+            self._own, self._stance = other._own, other._stance
 
     def restore_animation(self) -> None:
         item, wanted = self._item, self._animation
@@ -68,14 +61,8 @@ class _Stance:
         for path, value in self._own.items():
             if getattr(item, path)[:] != value:
                 setattr(item, path, value)
-        for path, values in self._pose.items():
-            if not np.array_equal(self._read(path), values):
-                item.pose.bones.foreach_set(path, values)
-                item.update_tag()
-        for bone, key, value in self._switches:
-            if item.pose.bones[bone][key] != value:
-                item.pose.bones[bone][key] = value
-                item.update_tag()
+        if self._stance:
+            stance.write(item, self._stance)
 
 
 class Workshop:
@@ -117,7 +104,7 @@ def workshop(*guests: Object, copy: bool = False) -> Iterator[Workshop]:
     new data goes, and the objects that were shared get their poses and their Actions back.
     """
     home, layer = bpy.context.scene, bpy.context.view_layer
-    stances = [_Stance(item) for item in {*home.objects, *guests}]
+    states = [_ObjectState(item) for item in {*home.objects, *guests}]
     before = {item.session_uid for item in everything()}
     scene = home.copy() if copy else _like(home)
     shop = Workshop(home, scene, before)
@@ -135,7 +122,7 @@ def workshop(*guests: Object, copy: bool = False) -> Iterator[Workshop]:
     finally:
         for skeleton in resting:
             skeleton.pose_position = "REST"
-        _leave(home, layer, shop.made(), stances)
+        _leave(home, layer, shop.made(), states)
 
 
 def go_home(home: Scene, layer: ViewLayer, scratch: list[ID], keepsakes: dict[Object, Object]) -> None:
@@ -143,23 +130,23 @@ def go_home(home: Scene, layer: ViewLayer, scratch: list[ID], keepsakes: dict[Ob
 
     A driver can draw an armature into that scene, which loses its unkeyed pose. `keepsakes` has a copy of it.
     """
-    stances = {item: _Stance(item) for item in home.objects if item not in scratch}
-    for item in stances.keys() & keepsakes.keys():
-        stances[item].adopt_pose(_Stance(keepsakes[item]))
-    _leave(home, layer, scratch, [*stances.values()])
+    states = {item: _ObjectState(item) for item in home.objects if item not in scratch}
+    for item in states.keys() & keepsakes.keys():
+        states[item].adopt_pose(_ObjectState(keepsakes[item]))
+    _leave(home, layer, scratch, [*states.values()])
 
 
-def _leave(home: Scene, layer: ViewLayer, scratch: list[ID], stances: list[_Stance]) -> None:
+def _leave(home: Scene, layer: ViewLayer, scratch: list[ID], states: list[_ObjectState]) -> None:
     if bpy.context.view_layer.objects.active in scratch:
         leave_edit_modes()
     if bpy.context.scene != home:
         show_scene(home, layer)
-    for stance in stances:
-        stance.restore_animation()
+    for state in states:
+        state.restore_animation()
     bpy.data.batch_remove(scratch)
     layer.update()  # This plays the Actions again, over any pose that was not keyed.
-    for stance in stances:
-        stance.restore_pose()
+    for state in states:
+        state.restore_pose()
     layer.update()
 
 

@@ -1,0 +1,53 @@
+"""Writing files whole or not at all, and never over an input."""
+
+import contextlib
+import os
+import secrets
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ..errors import Refusal
+
+
+def check_output(path: Path, overwrite: bool, inputs: Iterable[Path | None] = ()) -> None:
+    """Refuse before the work starts what would be refused after it."""
+    if not path.exists():
+        return
+    if path.is_dir():
+        raise Refusal(f"{path} is a folder. Name a file to write")
+    if any(source and source.exists() and path.samefile(source) for source in inputs):
+        raise Refusal(f"{path} is also an input. Write to another file")
+    if not overwrite:
+        raise Refusal(f"{path} exists. Choose another name, or replace it with --overwrite")
+
+
+@contextlib.contextmanager
+def staged(folder: Path) -> Iterator[Path]:
+    """A hidden folder to write in. Its files move into `folder` only if all goes well."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as stage:
+            yield Path(stage).absolute()
+            for file in Path(stage).iterdir():
+                file.replace(folder / file.name)
+    except OSError as error:
+        raise Refusal(f"{folder} cannot be written to: {error.strerror}") from None
+
+
+def write_document(path: Path, parts: Iterable[bytes]) -> None:
+    """Write `parts` and a newline, so that `path` is always either the old file or the new one."""
+    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("xb") as file:
+                file.writelines(parts)
+                file.write(b"\n")
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise Refusal(f"{path} cannot be written: {error.strerror}") from None

@@ -1,0 +1,16 @@
+"""Blender's own add-ons and operators: turning them on, and reading their complaints."""
+
+import addon_utils
+
+from ..errors import Refusal
+
+
+def enable(addon: str) -> None:
+    if not addon_utils.check(addon)[1] and not addon_utils.enable(addon, default_set=True):
+        raise Refusal(f"this Blender lacks the add-on {addon}. Install an official build")
+
+
+def blender_says(error: Exception) -> str:
+    """The cause out of an operator's report, which may hold a whole traceback."""
+    lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
+    return lines[-1].removeprefix("Error: ").strip() if lines else type(error).__name__

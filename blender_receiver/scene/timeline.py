@@ -1,0 +1,33 @@
+"""The current scene's frames."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+import bpy
+
+LAST_FRAME = 1_048_574
+"""Blender has no frame further from zero."""
+
+MOST_FRAMES = 50_000
+"""That one of the animator's tools steps through."""
+
+
+def scene_fps() -> float:
+    render = bpy.context.scene.render
+    return float(render.fps / render.fps_base)
+
+
+def go_to(frame: float | Fraction) -> None:
+    bpy.context.scene.frame_set(math.floor(frame), subframe=float(frame % 1))
+
+
+@contextlib.contextmanager
+def same_frame() -> Iterator[None]:
+    scene = bpy.context.scene
+    frame, subframe = scene.frame_current, scene.frame_subframe
+    try:
+        yield
+    finally:
+        scene.frame_set(frame, subframe=subframe)

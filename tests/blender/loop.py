@@ -1,0 +1,28 @@
+"""The event loop that the bpy module lacks, in real time."""
+
+import time
+
+import bpy
+from blender import tools
+
+
+class Loop:
+    def __init__(self, addon):
+        self.runtime = addon("live.runtime")
+        self.address = tools.preferences().address
+        bpy.ops.player.listen()
+
+    @property
+    def feed(self):
+        return self.runtime.session.feeds.get("main")
+
+    def tick(self):
+        wait = self.runtime.tick()
+        bpy.context.view_layer.update()
+        return wait
+
+    def until(self, condition):
+        deadline = time.monotonic() + 30
+        while not (self.feed and self.feed.pose and condition()):
+            time.sleep(self.tick())
+            assert time.monotonic() < deadline, self.runtime.session.report
