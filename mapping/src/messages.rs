@@ -52,6 +52,15 @@ impl Message {
         let text = self.text.iter().cloned().map(OscType::String);
         player_osc::encode(self.address.clone(), text.chain(self.values.iter().map(zero)).collect())
     }
+
+    /// Of what `encode` gives. It is asked for after every value that is added.
+    fn length(&self) -> usize {
+        // A string ends with a NUL and is padded to a word. The type tags are one, after a comma.
+        let string = |length: usize| (length + 1).next_multiple_of(WORD);
+        let tags = 1 + self.text.iter().len() + self.values.len();
+        let text = self.text.as_ref().map_or(0, |text| string(text.len()));
+        string(self.address.len()) + string(tags) + text + WORD * self.values.len()
+    }
 }
 
 /// What one output sends. Values with the same address and text share a message, in the order they were chosen.
@@ -85,7 +94,7 @@ impl Messages {
             message.values.push((signal, rule.is_integer));
             if message.spelling.trim_end_matches('/') != spelling.trim_end_matches('/') {
                 return Err(Error::Ambiguous(message.address.clone()));
-            } else if message.encode().len() > room {
+            } else if message.length() > room {
                 return Err(Error::TooLong(message.address.chars().take(80).collect()));
             } else if place >= MAX_MESSAGES && !self.packing.bundle {
                 return Err(Error::TooManyMessages);
@@ -187,4 +196,27 @@ fn patch(message: &mut [u8], values: &[Argument], reading: &Reading) -> bool {
         has_changed |= std::mem::replace(word, value) != value;
     }
     has_changed
+}
+
+#[cfg(test)]
+mod tests {
+    use player_profiles::catalogue;
+
+    use super::*;
+
+    #[test]
+    fn a_message_knows_its_length_whatever_its_padding() {
+        let selection = Selection { selectors: vec!["1".parse().unwrap()], from: None, to: None };
+        let signal =
+            selection.signals(&catalogue::profile("Basic.basic_human", None).unwrap(), 1).unwrap()[0];
+        for address in ["/", "/a", "/ab", "/abc", "/abcd"] {
+            for text in [None, Some(""), Some("é"), Some("abc"), Some("abcd")] {
+                for count in 1..=8 {
+                    let (text, values) = (text.map(Into::into), vec![(signal, false); count]);
+                    let message = Message { address: address.into(), spelling: String::new(), text, values };
+                    assert_eq!(message.length(), message.encode().len(), "{message:?}");
+                }
+            }
+        }
+    }
 }
