@@ -4,24 +4,13 @@ use player_motion::Exact;
 use player_profiles::Result;
 
 use super::cells::Row;
+use super::marks::Heading;
 use crate::statistics::typical_gap;
 use crate::text::at_line;
 
 const TIME: [&str; 6] = ["time", "times", "timestamp", "start", "onset", "zeit"];
 const SECONDS: [&str; 5] = ["s", "sec", "secs", "second", "seconds"];
 const MILLISECONDS: [&str; 4] = ["ms", "msec", "millis", "milliseconds"];
-
-/// What a column's name says of its marks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Heading {
-    Downbeat,
-    /// A bar's or a beat's.
-    Place,
-    /// No name, or one as wide as "label".
-    Unsaid,
-    /// Such as a lighting cue.
-    Other,
-}
 
 /// The row that names the columns, if there is one.
 pub(super) struct Header<'a>(Option<&'a Row>);

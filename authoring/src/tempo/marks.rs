@@ -2,7 +2,17 @@
 
 use std::collections::HashSet;
 
-use super::header::Heading;
+/// What a column's name says of its marks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Heading {
+    Downbeat,
+    /// A bar's or a beat's.
+    Place,
+    /// No name, or one as wide as "label".
+    Unsaid,
+    /// Such as a lighting cue.
+    Other,
+}
 
 /// The index of the first downbeat, if this column counts the beats or names them.
 pub(super) fn counted_downbeat(labels: &[&str]) -> Option<usize> {

@@ -11,7 +11,7 @@ use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
-use super::store::{Store, check_path, read_bounded};
+use super::guards::{check_path, read_bounded};
 use super::{MANIFEST, Progress};
 
 pub(super) struct Archive {
@@ -73,8 +73,8 @@ impl Archive {
 pub(super) fn write(
     path: &Path,
     overwrite: bool,
-    store: &mut Store,
     mut files: Vec<(&str, u64)>,
+    mut read: impl FnMut(&str, u64) -> Result<Option<Vec<u8>>>,
     progress: Progress,
 ) -> Result<()> {
     files.sort_unstable();
@@ -87,7 +87,7 @@ pub(super) fn write(
     file::write_seekable(path, overwrite, |out| {
         let mut zip = ZipWriter::new(out);
         for (done, &(name, most_bytes)) in files.iter().enumerate() {
-            if let Some(bytes) = store.read(name, most_bytes)? {
+            if let Some(bytes) = read(name, most_bytes)? {
                 zip.start_file(name, options).map_err(io::Error::from)?;
                 zip.write_all(&bytes)?;
             }

@@ -1,8 +1,6 @@
 //! Writing a package a clip at a time, so that its length costs no memory.
 
 use std::collections::HashSet;
-use std::fs;
-use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -11,68 +9,8 @@ use player_profiles::{Error, Fingerprint, Kind, Name, Profile, Result, file, req
 
 use super::manifest::Asset;
 use super::stage::Stage;
-use super::{About, MANIFEST, MAX_TEXT_BYTES, Manifest, Package, Progress};
+use super::{About, Destination, MANIFEST, MAX_TEXT_BYTES, Manifest, Package, Progress};
 use crate::Motion;
-
-/// Where a motion or a package is to be written.
-#[derive(Clone, Copy, Debug)]
-pub struct Destination<'a> {
-    pub path: &'a Path,
-    pub overwrite: bool,
-}
-
-impl Destination<'_> {
-    /// Whether the path itself asks for a package, by naming a ZIP or a folder.
-    pub fn names_a_package(self) -> bool {
-        self.is_zip() || self.path.is_dir() || self.path.to_string_lossy().ends_with(std::path::is_separator)
-    }
-
-    fn is_zip(self) -> bool {
-        self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
-            && !self.path.is_dir()
-    }
-
-    /// Without a final separator, with which the system would not see a file of that name.
-    fn place(self) -> PathBuf {
-        self.path.components().collect()
-    }
-
-    /// Whether something has to make way. A folder does only if it is a package and nothing more.
-    fn is_taken(self) -> Result<bool> {
-        let path = &self.place();
-        let is_empty = fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
-        if is_empty || path.symlink_metadata().is_err() {
-            return Ok(false);
-        }
-        if path.is_dir() {
-            let Ok(package) = Package::open(path) else {
-                return Err(Error::malformed("is a folder with other things in it; name a new one"));
-            };
-            file::check_free(path, self.overwrite)?;
-            let assets = package.manifest().assets().map(|asset| asset.path.as_str());
-            check_only(path, &assets.chain([MANIFEST]).map(|inside| path.join(inside)).collect())?;
-        }
-        file::check_free(path, self.overwrite).map(|()| true)
-    }
-}
-
-fn check_only(folder: &Path, known: &HashSet<PathBuf>) -> Result<()> {
-    // What Finder and the reference leave in a package's folder.
-    const LITTER: [&str; 2] = [".DS_Store", ".motion-package-build.json"];
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        if entry.file_type()?.is_dir() {
-            check_only(&entry.path(), known)?;
-        } else {
-            require!(
-                known.contains(&entry.path()) || LITTER.iter().any(|name| entry.file_name() == *name),
-                "replacing this package would lose {:?}; move that out, or name another output",
-                entry.file_name()
-            );
-        }
-    }
-    Ok(())
-}
 
 pub struct Builder<'a> {
     destination: Destination<'a>,

@@ -6,7 +6,7 @@ use player_profiles::file::MAX_DOCUMENT_BYTES;
 use player_profiles::json::{Choice, Fields, MAX_CELLS, Value};
 use player_profiles::{Error, Fingerprint, Kind, Name, Result, TypeUri, Within, require};
 
-use super::store::check_path;
+use super::guards::check_path;
 use super::{MANIFEST, NOTICES};
 use crate::Pip;
 

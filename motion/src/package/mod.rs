@@ -3,14 +3,17 @@
 mod archive;
 mod builder;
 mod chunks;
+mod destination;
+mod guards;
 mod library;
 mod manifest;
 mod open;
 mod stage;
 mod store;
 
-pub use builder::{Builder, Destination};
+pub use builder::Builder;
 pub use chunks::{chunk_name, motion_name};
+pub use destination::Destination;
 pub use library::{install, installed};
 pub use manifest::{About, Clip, MAX_CLIPS, Manifest, TimingKind};
 pub use open::Package;

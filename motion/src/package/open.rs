@@ -9,8 +9,9 @@ use flate2::bufread::GzDecoder;
 use player_profiles::{Error, Fingerprint, Profile, Result, Within, json, require};
 
 use super::archive::{self, Archive};
+use super::guards::read_bounded;
 use super::manifest::Asset;
-use super::store::{Store, read_bounded};
+use super::store::Store;
 use super::{Clip, MANIFEST, MAX_TEXT_BYTES, Manifest, NOTICES, Progress};
 use crate::Motion;
 use crate::header::{check_columns, check_identity};
@@ -84,7 +85,8 @@ impl Package {
 
     /// Writes a ZIP of the declared files and the notices, as they are: [`Self::verify`] them first.
     pub fn export(&mut self, archive: &Path, overwrite: bool, progress: Progress) -> Result<()> {
-        archive::write(archive, overwrite, &mut self.store, files(&self.manifest), progress)
+        let read = |path: &str, most_bytes| self.store.read(path, most_bytes);
+        archive::write(archive, overwrite, files(&self.manifest), read, progress)
     }
 
     /// `clip` must be one of the manifest's.
