@@ -8,14 +8,16 @@ use anyhow::Result;
 use player_authoring::tempo::Origin;
 use player_motion::{Beat, Exact, PIPS_PER_BEAT, Pip, Seconds};
 use player_osc::RigName;
-use player_profiles::json::{self, Choice};
-use player_profiles::{Error, file};
+use player_profiles::file;
+use player_profiles::json::Choice;
 use player_transport::{MAX_RIGS, Section};
 use toml::de::DeValue;
 
-use super::cursor::{Cursor, Source};
+use super::cursor::Cursor;
+use super::findings::{At, Findings};
 use super::outputs;
-use super::plan::{At, ClipPlan, Findings, Plan, RegistryPlan, SongPlan};
+use super::plan::{ClipPlan, Plan, RegistryPlan, SongPlan};
+use super::source::{Source, to_text};
 use super::value::{boolean, choice, milliseconds, number, rig_name, text, whole};
 use crate::engine::AudioLoss;
 use crate::inputs;
@@ -74,21 +76,6 @@ pub(crate) fn read(path: &Path, findings: &mut Findings) -> Result<Plan> {
         }
     }
     Ok(Plan { rigs: reader.rigs, ..plan })
-}
-
-fn to_text(bytes: &[u8]) -> Result<String, Error> {
-    let bytes = json::to_utf8(bytes)?;
-    player_profiles::require!(
-        !bytes.trim_ascii_start().starts_with(b"{"),
-        "this is JSON, not a show file; `player --motion FILE` plays one motion"
-    );
-    String::from_utf8(bytes.into_owned()).map_err(|error| {
-        let line = 1 + error.as_bytes()[..error.utf8_error().valid_up_to()]
-            .iter()
-            .filter(|&&byte| byte == b'\n')
-            .count();
-        Error::malformed("not valid UTF-8; save the file in that encoding").within(format!("line {line}"))
-    })
 }
 
 struct Reader<'a> {

@@ -2,6 +2,7 @@
 
 mod cursor;
 mod file;
+mod findings;
 mod library;
 mod outputs;
 mod plan;
@@ -9,9 +10,11 @@ mod registry;
 mod review;
 mod routing;
 mod rules;
+mod source;
+mod tracks;
 mod value;
 
 pub(crate) use self::file::read;
+pub(crate) use self::findings::{At, Findings};
 pub(crate) use self::library::Library;
-pub(crate) use self::plan::{At, Findings};
 pub(crate) use self::review::review;

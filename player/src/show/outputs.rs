@@ -8,7 +8,8 @@ use player_osc::{Framing, RigName};
 use toml::de::DeValue;
 
 use super::cursor::{Cursor, nearest};
-use super::plan::{At, DmxPlan, OutputKind, OutputPlan};
+use super::findings::At;
+use super::plan::{DmxPlan, OutputKind, OutputPlan};
 use super::rules;
 use super::value::{boolean, choice, milliseconds, number, rig_name, text, whole};
 use crate::net::{Endpoint, Multicast, Route};

@@ -5,7 +5,8 @@ use player_profiles::Profile;
 use player_transport::{Clip, Rig, Song};
 
 use super::Library;
-use super::plan::{Findings, SongPlan};
+use super::findings::Findings;
+use super::plan::SongPlan;
 use crate::report::number;
 
 /// A turn of more than this many degrees from one pip to the next shows as a jump.

@@ -6,8 +6,9 @@ use std::fmt::Display;
 use player_mapping::{Discovery, DmxProtocol, Levels, Messages};
 use player_profiles::Profile;
 
+use super::findings::{At, Findings};
 use super::outputs::MAX_OUTPUTS;
-use super::plan::{At, DmxPlan, Findings, OutputKind, OutputPlan, Plan};
+use super::plan::{DmxPlan, OutputKind, OutputPlan, Plan};
 use crate::engine::{Destination, Payload};
 use crate::net::{Endpoint, Route};
 

@@ -8,7 +8,7 @@ use player_mapping::{
 use toml::de::DeValue;
 
 use super::cursor::Cursor;
-use super::plan::At;
+use super::findings::At;
 use super::value::{choice, expected, number, text, whole};
 
 const ANY: RangeInclusive<f64> = -1e12..=1e12;
