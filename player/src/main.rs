@@ -7,6 +7,7 @@ mod console;
 mod demo;
 mod engine;
 mod examples;
+mod full_screen;
 mod inputs;
 mod net;
 mod oscquery;

@@ -75,7 +75,7 @@ pub(crate) fn catch_interrupts() -> Result<()> {
         INTERRUPTED.store(true, Relaxed);
         // A wrapper may pass one Ctrl-C on twice.
         if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(500) {
-            crate::console::restore_terminal();
+            crate::full_screen::leave();
             std::process::exit(130);
         }
     };

@@ -12,7 +12,6 @@ use std::thread::JoinHandle;
 use player_motion::Seconds;
 use player_transport::{HostTime, State};
 
-pub(crate) use self::terminal::restore as restore_terminal;
 use crate::engine::{Input, View};
 use crate::report::{self, number};
 use crate::status_line::LiveLines;

@@ -1,57 +1,33 @@
-//! Takes the terminal over for the operator's screen, and gives it back on any exit.
+//! Runs the operator's screen: draws each update, and passes the keys on.
 
 use std::collections::VecDeque;
 use std::io::{self, BufWriter};
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, SyncSender, TryRecvError};
 use std::time::Duration;
 
 use crossterm::event::{self, Event, KeyEventKind};
-use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
-use crossterm::{cursor, execute};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 
 use super::keys::Keyboard;
 use super::{Update, screen};
 use crate::engine::Input;
-use crate::report;
+use crate::{full_screen, report};
 
 const KEY_WAIT: Duration = Duration::from_millis(25);
 /// These are printed when the screen closes, as the show's log.
 const KEPT_LINES: usize = 200;
 
-static IS_TAKEN: AtomicBool = AtomicBool::new(false);
-
-/// Does nothing unless the screen is up. Any thread may call it.
-pub(crate) fn restore() {
-    if IS_TAKEN.swap(false, Relaxed) {
-        let _ = disable_raw_mode();
-        let _ = execute!(io::stderr(), LeaveAlternateScreen, cursor::Show);
-    }
-}
-
 /// Returns when the updates end, or the terminal fails.
 pub(super) fn operate(updates: &Receiver<Update>, inputs: &SyncSender<Input>) -> io::Result<()> {
-    let usual = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        // A decoder's panic is an error in one song, and the show goes on.
-        if !player_audio::is_decoder_thread() {
-            restore();
-        }
-        usual(panic);
-    }));
     let mut log = VecDeque::new();
-    IS_TAKEN.store(true, Relaxed);
-    let outcome = enable_raw_mode().and_then(|()| run(updates, inputs, &mut log));
-    restore();
+    let outcome = full_screen::enter().and_then(|()| run(updates, inputs, &mut log));
+    full_screen::leave();
     log.iter().for_each(report::note);
     outcome
 }
 
 fn run(updates: &Receiver<Update>, inputs: &SyncSender<Input>, log: &mut VecDeque<String>) -> io::Result<()> {
-    execute!(io::stderr(), EnterAlternateScreen)?;
     // Its own `Drop` prints, which panics once the terminal has hung up.
     let mut terminal =
         std::mem::ManuallyDrop::new(Terminal::new(CrosstermBackend::new(BufWriter::new(io::stderr())))?);
