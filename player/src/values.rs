@@ -83,8 +83,12 @@ pub(crate) fn name(text: &str) -> Result<Name, String> {
 
 /// One of the words that documents use, which `--help` then lists.
 pub(crate) fn choice<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    word::<T>().try_map(|word| T::from_json(word.to_lowercase().into()))
+}
+
+/// As [`choice`], for a word that is only passed on.
+pub(crate) fn word<T: Choice>() -> PossibleValuesParser {
     PossibleValuesParser::new(T::WORDS.iter().map(|(_, word)| word))
-        .try_map(|word| T::from_json(word.to_lowercase().into()))
 }
 
 #[cfg(test)]

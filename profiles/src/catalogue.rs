@@ -5,7 +5,7 @@ use std::io::Read;
 use flate2::read::GzDecoder;
 use include_dir::{Dir, include_dir};
 
-use crate::json::{self, Value};
+use crate::json::{self, Choice, Value};
 use crate::{Error, Profile, Result};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/catalogue");
@@ -18,13 +18,9 @@ pub enum PresetKind {
     Component,
 }
 
-impl PresetKind {
-    fn word(self) -> &'static str {
-        match self {
-            Self::Metarig => "metarig",
-            Self::Component => "component",
-        }
-    }
+impl Choice for PresetKind {
+    const WORDS: &'static [(Self, &'static str)] =
+        &[(Self::Metarig, "metarig"), (Self::Component, "component")];
 }
 
 /// Lists every preset with its type, fingerprint and channel count.

@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 use player_profiles::catalogue::{self, PresetKind};
 
-use crate::{outputs, report};
+use crate::{outputs, report, values};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A model or type URI from `player catalogue`
     model: String,
     /// Look only among these
-    #[arg(long, value_parser = ["metarig", "component"])]
-    kind: Option<String>,
+    #[arg(long, value_parser = values::choice::<PresetKind>())]
+    kind: Option<PresetKind>,
     /// Write canonical JSON here, instead of printing
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -27,8 +27,7 @@ pub(crate) fn list() -> Result<()> {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let kind = |word: &String| if word == "metarig" { PresetKind::Metarig } else { PresetKind::Component };
-    let document = catalogue::profile(&args.model, args.kind.as_ref().map(kind))?.to_json();
+    let document = catalogue::profile(&args.model, args.kind)?.to_json();
     let Some(path) = &args.output else { return Ok(report::json(&document)?) };
     outputs::document(path, args.overwrite, &document)
 }

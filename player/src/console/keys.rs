@@ -6,7 +6,7 @@ use player_osc::{Control, SongChoice};
 use player_transport::{HostTime, State};
 
 use super::prompt;
-use crate::engine::{Input, View};
+use crate::engine::{Input, VOLUMES, View};
 
 const VOLUME_STEP: f32 = 0.05;
 const LEAD_STEP: f64 = 0.005;
@@ -98,6 +98,9 @@ impl Keyboard {
 fn shortcut(code: KeyCode, view: &View) -> Option<Control> {
     let bar_line =
         |bars_on: i32| Beat(f64::from(view.bar_and_beat().0 + bars_on) * f64::from(view.beats_per_bar));
+    let volume = |step: f32| {
+        Control::Volume((view.volume + step).clamp(*VOLUMES.start() as f32, *VOLUMES.end() as f32))
+    };
     let section = view.section();
     let next_section = view.sections.get(section.map_or(0, |index| index + 1));
     Some(match code {
@@ -113,8 +116,8 @@ fn shortcut(code: KeyCode, view: &View) -> Option<Control> {
             Some((index, next)) => Control::Loop(view.sections[index].beat, next.beat),
             None => Control::Loop(bar_line(0), bar_line(4)),
         },
-        KeyCode::Char('-') => Control::Volume((view.volume - VOLUME_STEP).max(0.0)),
-        KeyCode::Char('+' | '=') => Control::Volume((view.volume + VOLUME_STEP).min(2.0)),
+        KeyCode::Char('-') => volume(-VOLUME_STEP),
+        KeyCode::Char('+' | '=') => volume(VOLUME_STEP),
         KeyCode::Char('<' | ',') => Control::Lead(Seconds(view.lead.0 - LEAD_STEP)),
         KeyCode::Char('>' | '.') => Control::Lead(Seconds(view.lead.0 + LEAD_STEP)),
         KeyCode::Char(digit @ '1'..='9') => {

@@ -45,6 +45,9 @@ pub(crate) fn review(library: &Library, song: &Song, findings: &mut Findings) {
     for (index, (track, name)) in song.tracks.iter().zip(&library.plan.rigs).enumerate() {
         let Some(profile) = &library.profiles[index] else { continue };
         let seams = Seams { rig: Rig::new(&profile.value), profile: &profile.value };
+        let gap = |from, to| {
+            format!("no clip covers beats {} to {} of {name}, so it holds still", beat(from), beat(to))
+        };
         // Nearly every song has a breath before its first beat and a tail after its last.
         let mut covered_to = Pip(pips.start.0.saturating_add(PIPS_PER_BEAT)).max(Pip(0));
         let mut before: Option<&Clip> = None;
@@ -59,14 +62,7 @@ pub(crate) fn review(library: &Library, song: &Song, findings: &mut Findings) {
             }
             if clip.span.start > covered_to {
                 let from = if before.is_some() { covered_to } else { pips.start.max(Pip(0)) };
-                findings.warn(
-                    line,
-                    format_args!(
-                        "no clip covers beats {} to {} of {name}, so it holds still",
-                        beat(from),
-                        beat(clip.span.start)
-                    ),
-                );
+                findings.warn(line, gap(from, clip.span.start));
             }
             if let Some(jump) =
                 before.filter(|_| clip.fade == 0).and_then(|before| seams.jump(before, clip, clip.span.start))
@@ -97,14 +93,7 @@ pub(crate) fn review(library: &Library, song: &Song, findings: &mut Findings) {
         if pips.end.0.saturating_sub(covered_to.0) > PIPS_PER_BEAT {
             let from = if before.is_some() { covered_to } else { pips.start.max(Pip(0)) };
             let line = before.map_or(plan.line, |clip| line_of(plan, index, clip));
-            findings.warn(
-                line,
-                format_args!(
-                    "no clip covers beats {} to {} of {name}, so it holds still",
-                    beat(from),
-                    beat(pips.end)
-                ),
-            );
+            findings.warn(line, gap(from, pips.end));
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use player_authoring::bvh::Axis;
+use player_authoring::tempo::Origin;
 use serde::Serialize;
 
 use crate::values;
@@ -37,7 +39,7 @@ pub(crate) struct Retarget {
     #[arg(long, value_name = "NAME")]
     action_name: Option<String>,
     /// The axis that points up in the take [default: worked out]
-    #[arg(long, value_name = "AXIS", value_parser = ["x", "y", "z", "-x", "-y", "-z"])]
+    #[arg(long, value_name = "AXIS", value_parser = values::word::<Axis>())]
     #[arg(ignore_case = true, allow_hyphen_values = true)]
     up: Option<String>,
     /// A BVH file's true frame rate, if its header is wrong
@@ -152,7 +154,7 @@ pub(crate) struct Preview {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["bpm", "beat_zero"])]
     beat_map: Option<PathBuf>,
     /// Which of a tempo file's beats is beat 0 [default: downbeat]
-    #[arg(long, value_parser = ["downbeat", "first"])]
+    #[arg(long, value_parser = values::word::<Origin>())]
     origin: Option<String>,
     /// The song's tempo, if it is steady
     #[arg(long, value_name = "N", value_parser = rate)]

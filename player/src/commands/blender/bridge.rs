@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use player_authoring::tempo::Origin;
 use serde::Serialize;
 
 use crate::values;
@@ -124,7 +125,7 @@ pub(crate) struct Bake {
     #[arg(long, value_name = "FILE")]
     target_beat_map: Option<PathBuf>,
     /// Which of a tempo file's beats is beat 0 [default: downbeat]
-    #[arg(long, value_parser = ["downbeat", "first"])]
+    #[arg(long, value_parser = values::word::<Origin>())]
     origin: Option<String>,
 }
 

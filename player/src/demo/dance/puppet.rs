@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use glam::{DMat4, DQuat, DVec3};
-use player_profiles::Profile;
-use player_profiles::json::Value;
+use player_profiles::{Bone, Profile};
 
 /// One pose of a built-in profile. It panics on a bone or channel that the profile lacks.
 pub(super) struct Puppet<'a> {
@@ -16,16 +15,11 @@ pub(super) struct Puppet<'a> {
 
 impl<'a> Puppet<'a> {
     pub(super) fn new(profile: &'a Profile) -> Self {
-        let Some(Value::List(bones)) = profile.source().get("skeleton") else { panic!("no skeleton") };
-        let rest = |bone: &'a Value| {
-            let Value::Text(name) = bone.get("name")? else { return None };
-            let by_rows = bone.get("rest_matrix")?.clone().into_each("value", Value::into_float).ok()?;
-            Some((name.as_str(), DMat4::from_cols_slice(&by_rows).transpose()))
-        };
+        let rest = |bone: Bone<'a>| (bone.name, DMat4::from_cols_array(&bone.rest).transpose());
         let channels = profile.channels();
         let targets = channels.iter().map(|it| (it.bone.as_str(), it.data_path.as_str(), it.array_index));
         Self {
-            rest: bones.iter().filter_map(rest).collect(),
+            rest: profile.bones().into_iter().map(rest).collect(),
             columns: targets.zip(0..).collect(),
             values: channels.iter().map(|channel| channel.neutral).collect(),
         }
