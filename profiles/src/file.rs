@@ -108,6 +108,10 @@ pub fn stream_document(document: &Value, out: &mut dyn Write, ending: &[u8]) -> 
 
 /// Refuses a path that is taken, so that long work need not be done to find that out.
 pub fn check_free(path: &Path, overwrite: bool) -> Result<()> {
+    // Replacing one would remove it, and root could do that to /dev/null.
+    if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+        return Err(io::Error::other("is a device or a pipe; name a file to write").into());
+    }
     if !overwrite && path.symlink_metadata().is_ok() { Err(exists()) } else { Ok(()) }
 }
 

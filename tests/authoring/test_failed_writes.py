@@ -1,5 +1,6 @@
 """Whatever stops a write, the old output stays whole."""
 
+import os
 import resource
 import shutil
 import signal
@@ -62,6 +63,17 @@ def test_a_full_disk(name, tmp_path):
     assert f"error: {tmp_path}/disk/a" in done.stderr
     assert "No space left" in done.stderr.splitlines()[-1]
     assert contents(tmp_path / "new") == contents(tmp_path / "old") != {}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_pipe_is_never_replaced(name, tmp_path):
+    (tmp_path / "out").mkdir()
+    pipes = [tmp_path / "out" / pipe for pipe in ("a", "a.json", "a.zip")]
+    for pipe in pipes:
+        os.mkfifo(pipe)
+    for flags in ([], ["--overwrite"]):
+        assert "is a device or a pipe" in refusal(*COMMANDS[name](tmp_path / "out", tmp_path), *flags)
+    assert all(pipe.is_fifo() for pipe in pipes)
 
 
 def test_overwriting_replaces_a_package_or_a_file_but_no_other_folder(tmp_path):
