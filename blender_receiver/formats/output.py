@@ -12,11 +12,11 @@ from ..errors import Refusal
 
 def check_output(path: Path, overwrite: bool, inputs: Iterable[Path | None] = ()) -> None:
     """Refuse before the work starts what would be refused after it."""
-    if not path.exists():
+    if not os.path.exists(path):  # Unlike `Path.exists`, it does not raise in a closed folder.
         return
     if path.is_dir():
         raise Refusal(f"{path} is a folder. Name a file to write")
-    if any(source and source.exists() and path.samefile(source) for source in inputs):
+    if any(source and os.path.exists(source) and path.samefile(source) for source in inputs):
         raise Refusal(f"{path} is also an input. Write to another file")
     if not overwrite:
         raise Refusal(f"{path} exists. Choose another name, or replace it with --overwrite")

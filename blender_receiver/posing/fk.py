@@ -57,6 +57,9 @@ def replay(armature: Object, rotations: Json, switches: Json) -> None:
         if missing := wanted.keys() - defaults.keys():
             raise Refusal(f'the bone "{name}" has no switch "{min(missing)}"')
         for key, value in ((defaults if is_rigify(armature) else {}) | wanted).items():
-            bone[key] = type(bone[key])(value)
+            try:
+                bone[key] = type(bone[key])(value)
+            except OverflowError:
+                raise Refusal(f'the switch "{key}" of the bone "{name}" cannot be {value:g}') from None
     armature.update_tag()
     bpy.context.view_layer.update()

@@ -1,6 +1,7 @@
 """The JSON file of named poses, which a show reads."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -26,7 +27,8 @@ class Registry:
     def __init__(self, path: Path) -> None:
         self.path = path
         with naming(path):
-            document = read_json(path) if path.exists() else {"format": _FORMAT, "version": 1, "poses": {}}
+            empty = {"format": _FORMAT, "version": 1, "poses": {}}
+            document = read_json(path) if os.path.exists(path) else empty
             is_ours = isinstance(document, dict) and document.get("format") == _FORMAT
             require(is_ours, f'not a pose registry, whose format is "{_FORMAT}". Name another file')
             require(document.get("version") == 1, "only version 1 of the pose registry is supported")

@@ -19,7 +19,7 @@ from .legs import place_legs
 from .transfer import SPINE, Pose, turn_arms, turn_trunk
 
 _NEEDED = ["torso", *SPINE, "neck", "head", *both("shoulder", "upper_arm_fk", "forearm_fk", "hand_fk")]
-_NEEDED += both("upper_arm_parent", "thigh_parent", "foot_ik", "thigh_ik_target", "ORG-toe")
+_NEEDED += ["root", *both("upper_arm_parent", "thigh_parent", "foot_ik", "thigh_ik_target", "ORG-toe")]
 
 _ROOT = 1
 """Among the parents that a control can switch between."""

@@ -1,6 +1,6 @@
 """Reading a take, at the scene's frame rate and with Z up."""
 
-import math
+import contextlib
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -25,9 +25,9 @@ from ..body.vectors import (
     turned,
     unit,
 )
-from ..errors import Refusal
+from ..errors import Refusal, naming, require
 from ..formats.binary import run_player
-from ..formats.documents import read_json
+from ..formats.documents import Json, read_json
 from ..formats.profile import CAPTURE_FORMAT, Profile, parse_profile
 from ..formats.skeleton import SKELETAL_ADAPTER, joints
 from ..rig.figure import skeleton_of
@@ -71,34 +71,22 @@ def read_take(
 
 
 def _times(seconds: float, fps: float, path: Path) -> Array:
-    count = math.floor(seconds * fps + 0.01) + 1
+    count = np.floor(float(seconds) * fps + 0.01) + 1
     if count > MOST_FRAMES:
         raise Refusal(
-            f"{path} would be {count:,} frames long, and the limit is {MOST_FRAMES:,}. Cut the take"
+            f"{path} would be {count:,.10g} frames long, and the limit is {MOST_FRAMES:,}. Cut the take"
         )
     return np.arange(count) / fps
 
 
 def _from_capture(capture: Path, origin: Path) -> Performance:
-    try:
+    with naming(origin):
         document = read_json(capture)
         if not isinstance(document, dict) or document.get("format") != CAPTURE_FORMAT:
             raise Refusal("not a capture. `player import` makes one from a BVH file")
         profile = parse_profile(document.get("profile"))
-        times, rows = (np.array(document.get(key), float) for key in ("frame_times_seconds", "frames"))
-        if (
-            times.ndim != 1
-            or rows.shape != (len(times), len(profile.channels))
-            or not np.isfinite(rows).all()
-        ):
-            raise ValueError
+        times, rows = _times_and_rows(document, len(profile.channels))
         skeleton = _capture_skeleton(profile)
-    except (TypeError, ValueError):
-        raise Refusal(
-            f"{origin}: its frames do not fit its times and channels. Import the take again"
-        ) from None
-    except Refusal as problem:
-        raise Refusal(f"{origin}: {problem}") from None
     wanted = times[0] + _times(times[-1] - times[0], scene_fps(), origin)
     position = np.interp(wanted, times, np.arange(len(times)))
     before, after = rows[np.floor(position).astype(int)], rows[np.ceil(position).astype(int)]
@@ -124,6 +112,16 @@ def _from_capture(capture: Path, origin: Path) -> Performance:
             offset = places[:, joint] - skeleton.heads[parent]
             places[:, joint] = places[:, parent] + turned(turns[:, parent], offset)
     return Performance(skeleton, turns, places)
+
+
+def _times_and_rows(capture: Json, channel_count: int) -> tuple[Array, Array]:
+    with contextlib.suppress(OverflowError, TypeError, ValueError):
+        times, rows = (np.array(capture.get(key), float) for key in ("frame_times_seconds", "frames"))
+        if times.ndim == 1 and rows.shape == (len(times), channel_count) and np.isfinite(rows).all():
+            is_rising = np.isfinite(times).all() and (np.diff(times) > 0).all()
+            require(is_rising, "its frame_times_seconds must be numbers that rise. Import the take again")
+            return times, rows
+    raise Refusal("its frames do not fit its times and channels. Import the take again")
 
 
 def _capture_skeleton(profile: Profile) -> Skeleton:

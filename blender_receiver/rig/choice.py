@@ -22,6 +22,8 @@ def find_armature(name: str | None) -> Object:
         chosen = active if active in candidates else candidates[0]
         if chosen.mode == "EDIT":
             raise Refusal(f'"{chosen.name}" is in Edit Mode. Leave it first')
+        if not chosen.data.bones:
+            raise Refusal(f'"{chosen.name}" has no bones. Choose another with --armature')
         return chosen
     if not armatures:
         raise Refusal("the scene has no armature. Open the file that has the rig, with --blend")

@@ -37,6 +37,8 @@ def add_mannequin(armature: Object, along_bones: bool, collection: Collection | 
         if bone.use_deform and not bone.name.startswith(("DEF-breast", "DEF-pelvis"))
     ] or list(armature.data.bones)
     limbs = [limb for bone in bones for limb in _limbs(bone, along_bones)]
+    if all(limb.start == limb.end for limb in limbs):  # The joints are in one place, as in many a prop's rig.
+        limbs = [limb for bone in bones for limb in _limbs(bone, along_bones=True)]
     points = [point for limb in limbs for point in (limb.start, limb.end)]
     size = max(max(axis) - min(axis) for axis in zip(*points, strict=True))
     head = next((b for b in armature.data.bones if b.name.lower().split(":")[-1] == "head"), None)

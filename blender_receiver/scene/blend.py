@@ -37,7 +37,7 @@ def check_new_blend(path: Path) -> None:
         raise Refusal(f"{path}: --save needs a name that ends in .blend")
     if os.path.lexists(path):
         raise Refusal(f"{path} exists, and a .blend file is never replaced. Give --save a new name")
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    folder = next(parent for parent in path.absolute().parents if os.path.exists(parent))
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise Refusal(f"{path}: {folder} is not a folder that can be written to. Give --save another place")
 

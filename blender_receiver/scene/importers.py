@@ -2,6 +2,7 @@
 
 import codecs
 import contextlib
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -47,7 +48,7 @@ def import_file(path: Path, **more_options: object) -> list[Object]:
     """Into the current scene. Returns the new objects."""
     if path.suffix.lower() not in _IMPORTERS:
         raise Refusal(f"{path}: only .bvh, .fbx, .glb and .gltf files can be imported")
-    if not path.is_file():
+    if not os.path.isfile(path):
         raise Refusal(f"{path}: there is no such file")
     addon, group, name, options = _IMPORTERS[path.suffix.lower()]
     enable(addon)

@@ -6,6 +6,7 @@ import json
 import addon_utils
 import bpy
 import numpy as np
+import pytest
 from blender import scenes
 from mathutils import Euler, Matrix
 
@@ -75,6 +76,12 @@ def changing(*expected):
     after = snapshot()
     changed = differences(before, after)
     assert changed == sorted(expected), [(key, before.get(key), after.get(key)) for key in changed]
+
+
+def refused(operator, message, **options):
+    with changing(), pytest.raises(RuntimeError, match=message) as caught:
+        run(operator, **options)
+    assert "Traceback" not in str(caught.value)
 
 
 def at_work(rig):

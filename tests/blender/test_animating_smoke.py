@@ -6,7 +6,7 @@ This file also runs in the oldest Blender.
 import bpy
 import pytest
 from blender import animating, figures, tools
-from blender.animating import changing, run
+from blender.animating import changing, refused, run
 from blender.videos import clicks_in, write_clicks
 
 
@@ -37,12 +37,6 @@ def broken(addon, monkeypatch):
         raise addon("errors").Refusal("the disk is full")
 
     return lambda module, name: monkeypatch.setattr(addon(module), name, fail)
-
-
-def refused(operator, message, **options):
-    with changing(), pytest.raises(RuntimeError, match=message) as caught:
-        run(operator, **options)
-    assert "Traceback" not in str(caught.value)
 
 
 def test_preflight(rig, files):
