@@ -11,7 +11,6 @@ use crate::{MAX_DATAGRAM, RigName, Run, Status, StatusState, status};
 /// The header of one pose message.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Slice {
-    pub fingerprint: String,
     pub run: Run,
     pub sequence: i32,
     pub pip: Pip,
@@ -23,7 +22,7 @@ pub struct Slice {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Incoming {
     Pose(RigName, Slice),
-    Profile(RigName),
+    Profile,
     Status { song: String, status: Status },
 }
 
@@ -41,9 +40,10 @@ impl Incoming {
             return Self::status(&message.args);
         }
         let (rig, kind) = message.addr.strip_prefix("/rig/")?.split_once('/')?;
+        let rig = rig.parse().ok()?;
         match (kind, &message.args[..]) {
-            ("pose", arguments) => Some(Self::Pose(rig.parse().ok()?, Self::slice(arguments)?)),
-            ("profile", [Text(_), Int(_), Int(_), Blob(_)]) => Some(Self::Profile(rig.parse().ok()?)),
+            ("pose", arguments) => Some(Self::Pose(rig, Self::slice(arguments)?)),
+            ("profile", [Text(_), Int(_), Int(_), Blob(_)]) => Some(Self::Profile),
             _ => None,
         }
     }
@@ -58,8 +58,7 @@ impl Incoming {
     }
 
     fn slice(arguments: &[OscType]) -> Option<Slice> {
-        let [Text(fingerprint), Int(run), Int(sequence), Int(pip), Int(count), Int(first), values @ ..] =
-            arguments
+        let [Text(_), Int(run), Int(sequence), Int(pip), Int(count), Int(first), values @ ..] = arguments
         else {
             return None;
         };
@@ -67,8 +66,7 @@ impl Incoming {
             (usize::try_from(*count).ok()?, usize::try_from(*first).ok()?.checked_sub(1)?);
         let columns = start..start + values.len();
         let is_sound = !columns.is_empty() && columns.end <= channel_count;
-        (is_sound && values.iter().all(|value| matches!(value, Float(_)))).then(|| Slice {
-            fingerprint: fingerprint.clone(),
+        (is_sound && values.iter().all(|value| matches!(value, Float(_)))).then_some(Slice {
             run: Run(*run),
             sequence: *sequence,
             pip: Pip(*pip),

@@ -84,7 +84,7 @@ mod tests {
 
     fn half(sequence: i32, part: usize) -> Slice {
         let columns = part * 5..part * 5 + 5;
-        Slice { fingerprint: String::new(), run: Run(1), sequence, pip: Pip(0), channel_count: 10, columns }
+        Slice { run: Run(1), sequence, pip: Pip(0), channel_count: 10, columns }
     }
 
     #[test]

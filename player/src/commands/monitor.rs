@@ -84,7 +84,7 @@ impl Traffic {
         match Incoming::decode(datagram) {
             Some(Incoming::Pose(name, slice)) => self.add_slice(name, slice),
             Some(Incoming::Status { song, status }) => self.status = Some((song, status)),
-            Some(Incoming::Profile(_)) => {}
+            Some(Incoming::Profile) => {}
             None => self.foreign += 1,
         }
     }
