@@ -44,4 +44,9 @@ def _rows(armature: Object, path: str) -> NDArray[np.float32]:
 def _switches(holder: Any) -> dict[str, Any]:
     """The custom properties that are numbers, or arrays of them."""
     values = {key: value.to_list() if hasattr(value, "typecode") else value for key, value in holder.items()}
-    return {key: value for key, value in values.items() if isinstance(value, int | float | list)}
+    return {key: value for key, value in values.items() if _is_numeric(value)}
+
+
+def _is_numeric(value: Any) -> bool:
+    # A list of groups is made of pointers into its owner, which may be freed before the stance is written.
+    return all(isinstance(item, int | float) for item in (value if isinstance(value, list) else [value]))

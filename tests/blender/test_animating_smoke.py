@@ -95,8 +95,16 @@ def test_pose_is_cancelled_or_fails(rig, files, broken, tmp_path):
         run("pose_cancel")
     assert [path.name for path in tmp_path.iterdir()] == ["poses.still.png"]
     refused("pose", "no skeleton", character=files / "prop.glb", **options)
-    broken("preview.studio", "side_by_side")
+    broken("scene.studio", "side_by_side")
     refused("pose", "disk is full", **options)
+
+
+def test_a_list_of_groups_on_a_bone_outlasts_a_pose(rig, files, addon, tmp_path):
+    rig.pose.bones[0]["tags"] = [{"a": 1}]
+    assert "tags" not in addon("scene.stance").read(rig)["bones"][0]["switches"]
+    run("pose", prop=files / "prop.glb", registry=tmp_path / "poses.json", pose_name="aim")
+    run("pose_cancel")
+    assert [group.to_dict() for group in rig.pose.bones[0]["tags"]] == [{"a": 1}]
 
 
 def test_audit(rig, broken):

@@ -75,7 +75,7 @@ def test_a_package_of_mocap_fits_its_own_rig_and_a_capture_warns_of_what_it_leav
         in tools.run(PLAYER, "package", "inspect", "a.zip", "--profile", "scene.json").stderr
     )
 
-    rig, notes = addon("rig.match").find_armature(None), []
+    rig, notes = addon("rig.choice").find_armature(None), []
     for frame in 1, 9:
         rig.location.x = frame
         rig.keyframe_insert("location", frame=frame)
