@@ -58,14 +58,7 @@ pub(crate) fn name() -> Name {
 }
 
 pub(crate) fn clock(start_pip: i32) -> Clock {
-    Clock {
-        bpm: 120.0,
-        bpm_source: "test".into(),
-        bpm_status: BpmStatus::Confirmed,
-        beat_zero: Seconds(0.0),
-        phase_status: PhaseStatus::Supplied,
-        start_pip: Pip(start_pip),
-    }
+    Clock { start_pip: Pip(start_pip), ..Clock::exact(120.0, "test") }
 }
 
 /// The physical rows of the motion that `write` leaves at the destination it is given.

@@ -59,7 +59,7 @@ def replay(armature: Object, rotations: Json, switches: Json) -> None:
         for key, value in ((defaults if is_rigify(armature) else {}) | wanted).items():
             try:
                 bone[key] = type(bone[key])(value)
-            except OverflowError:
+            except (OverflowError, TypeError):
                 raise Refusal(f'the switch "{key}" of the bone "{name}" cannot be {value:g}') from None
     armature.update_tag()
     bpy.context.view_layer.update()

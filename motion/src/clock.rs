@@ -42,6 +42,18 @@ pub struct Clock {
 }
 
 impl Clock {
+    /// For rows that were made on the beat, from pip 0.
+    pub fn exact(bpm: f64, bpm_source: &str) -> Self {
+        Self {
+            bpm,
+            bpm_source: bpm_source.into(),
+            bpm_status: BpmStatus::Confirmed,
+            beat_zero: Seconds(0.0),
+            phase_status: PhaseStatus::Supplied,
+            start_pip: Pip(0),
+        }
+    }
+
     pub(crate) fn from_json(value: Value) -> Result<Self> {
         let mut fields = value.into_fields()?;
         let clock = Self {

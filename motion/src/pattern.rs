@@ -84,12 +84,5 @@ fn row(row: Value) -> Result<Vec<f64>> {
 fn clock(provenance: &Value) -> Clock {
     let stated =
         provenance.get("bpm").and_then(|bpm| bpm.clone().into_float().ok()).filter(|&bpm| bpm >= 1.0);
-    Clock {
-        bpm: stated.unwrap_or(NOMINAL_BPM),
-        bpm_source: "pattern".into(),
-        bpm_status: BpmStatus::Estimated,
-        beat_zero: Seconds(0.0),
-        phase_status: PhaseStatus::Supplied,
-        start_pip: Pip(0),
-    }
+    Clock { bpm_status: BpmStatus::Estimated, ..Clock::exact(stated.unwrap_or(NOMINAL_BPM), "pattern") }
 }

@@ -16,13 +16,13 @@ struct Cue {
     take: u32,
     pip: Pip,
     wrapped_to: Option<Pip>,
-    /// The two newest launches whose bar has come, as places among the launchable clips, with their ages.
+    /// The two newest of [`Moment::launched`].
     launched: [Option<(usize, Pip)>; 2],
 }
 
 impl Cue {
     fn of(moment: &Moment, track: usize) -> Self {
-        let mut launched = moment.launches.of(track, moment.progress).filter(|(_, age)| age.0 >= 0);
+        let mut launched = moment.launched(track);
         let launched = [launched.next(), launched.next()];
         Self { take: moment.progress.take, pip: moment.pip, wrapped_to: moment.wrapped_to, launched }
     }
@@ -70,10 +70,7 @@ impl Dance {
         }
         let track = &moment.song.tracks[self.track];
         self.arrange(track, cue);
-        let launched = |launch: Option<(usize, Pip)>| {
-            launch.and_then(|(clip, age)| Some((track.launchable().get(clip)?, age)))
-        };
-        if let [Some((clip, age)), earlier] = cue.launched.map(launched) {
+        if let [Some((clip, age)), earlier] = cue.launched.map(|launch| track.launched(launch?)) {
             // The launch before shows only through the newest one's fade.
             let earlier = earlier.filter(|_| clip.weight(age.0.into()) < 1.0);
             for (clip, age) in earlier.into_iter().chain([(clip, age)]) {

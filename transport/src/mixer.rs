@@ -60,7 +60,8 @@ impl Voice {
 pub(crate) struct Mixer {
     channels: usize,
     fade_slope: f32,
-    volume: f32,
+    /// `None` until the first block, which has nothing to glide from.
+    volume: Option<f32>,
     playing: Option<Voice>,
     fading: ArrayVec<Voice, 16>,
 }
@@ -68,7 +69,7 @@ pub(crate) struct Mixer {
 impl Mixer {
     pub(crate) fn new(rate: SampleRate, channels: usize) -> Self {
         let fade_slope = 1.0 / rate.frame_at(CROSSFADE).0.max(1) as f32;
-        Self { channels, fade_slope, volume: 0.0, playing: None, fading: ArrayVec::new() }
+        Self { channels, fade_slope, volume: None, playing: None, fading: ArrayVec::new() }
     }
 
     pub(crate) fn fill(&mut self, mut out: &mut [f32], mut frame: StreamFrame, timeline: &Timeline) {
@@ -92,13 +93,14 @@ impl Mixer {
     }
 
     pub(crate) fn amplify(&mut self, out: &mut [f32], wanted: f32, glide: Seconds) {
-        if (self.volume, wanted) == (1.0, 1.0) {
+        let volume = self.volume.get_or_insert(wanted);
+        if (*volume, wanted) == (1.0, 1.0) {
             return;
         }
         let step = self.fade_slope * (CROSSFADE.0 / glide.0).min(1.0) as f32;
         for frame in out.chunks_exact_mut(self.channels) {
-            self.volume = wanted.clamp(self.volume - step, self.volume + step);
-            frame.iter_mut().for_each(|sample| *sample *= self.volume);
+            *volume = wanted.clamp(*volume - step, *volume + step);
+            frame.iter_mut().for_each(|sample| *sample *= *volume);
         }
     }
 

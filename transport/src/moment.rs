@@ -50,11 +50,12 @@ impl<'a> Moment<'a> {
 
     pub fn activity(&self, track: usize) -> Activity<'a> {
         let own = &self.song.tracks[track];
-        let waiting = self.launches_of(track).next().filter(|(_, age)| age.0 < 0).map(|(clip, _)| clip);
+        let newest = self.launches.of(track, self.progress).next();
+        let waiting = newest.filter(|(_, age)| age.0 < 0).and_then(|(clip, _)| own.launchable().get(clip));
         let is_showing = |&(clip, age): &(&Clip, Pip)| {
             age < clip.span.end || own.launched_weight(clip, age, self.pip) > 0.5
         };
-        let launched = self.launched(track).next().filter(is_showing);
+        let launched = self.launched(track).next().and_then(|launch| own.launched(launch)).filter(is_showing);
         let shown = launched.or(own.begun(self.pip).last().map(|clip| (clip, self.pip)));
         Activity {
             clip: shown.map(|(clip, _)| clip),
@@ -63,13 +64,8 @@ impl<'a> Moment<'a> {
         }
     }
 
-    /// The launched clips whose bar has come, newest first, each with its own pip.
-    pub(crate) fn launched(&self, track: usize) -> impl Iterator<Item = (&'a Clip, Pip)> + use<'a> {
-        self.launches_of(track).filter(|(_, age)| age.0 >= 0)
-    }
-
-    fn launches_of(&self, track: usize) -> impl Iterator<Item = (&'a Clip, Pip)> + use<'a> {
-        let launchable = self.song.tracks[track].launchable();
-        self.launches.of(track, self.progress).filter_map(|(clip, age)| Some((launchable.get(clip)?, age)))
+    /// The launches whose bar has come, newest first, as places among the launchable clips, with their ages.
+    pub(crate) fn launched(&self, track: usize) -> impl Iterator<Item = (usize, Pip)> + use<'a> {
+        self.launches.of(track, self.progress).filter(|(_, age)| age.0 >= 0)
     }
 }

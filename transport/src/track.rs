@@ -95,6 +95,11 @@ impl Track {
         &self.clips[..self.clips.partition_point(|clip| clip.span.start <= pip)]
     }
 
+    /// The clip of a launch, with its age.
+    pub(crate) fn launched(&self, (clip, age): (usize, Pip)) -> Option<(&Clip, Pip)> {
+        Some((self.launchable().get(clip)?, age))
+    }
+
     /// A launched clip fades in, plays, and fades back to the track. If the track has a gap, it holds until that ends.
     pub(crate) fn launched_weight(&self, clip: &Clip, age: Pip, pip: Pip) -> f32 {
         let over_for = i64::from(age.0) - i64::from(clip.span.end.0);

@@ -30,14 +30,7 @@ fn record(name: &str, routine: &[routine::Count]) -> Result<Motion> {
             cells.push(channel.encode(value)?);
         }
     }
-    let clock = Clock {
-        bpm: 100.0,
-        bpm_source: "generated".into(),
-        bpm_status: BpmStatus::Confirmed,
-        beat_zero: Seconds(0.0),
-        phase_status: PhaseStatus::Supplied,
-        start_pip: Pip(0),
-    };
+    let clock = Clock::exact(100.0, "generated");
     let dimensions = channels.iter().map(|channel| channel.name.clone()).collect();
     let samples = Table::new(channels.len(), cells);
     let recording = Recording::new(Name::new(name)?, dimensions, clock, Value::object([]), samples)?;

@@ -51,14 +51,7 @@ pub(crate) fn ramp_rig() -> Arc<Rig> {
 }
 
 fn ramp_motion(pips: Range<i32>) -> Motion {
-    let clock = Clock {
-        bpm: 120.0,
-        bpm_source: "test".into(),
-        bpm_status: BpmStatus::Confirmed,
-        beat_zero: Seconds(0.0),
-        phase_status: PhaseStatus::Supplied,
-        start_pip: Pip(pips.start),
-    };
+    let clock = Clock { start_pip: Pip(pips.start), ..Clock::exact(120.0, "test") };
     let (name, samples) =
         (Name::new("ramp").unwrap(), Table::new(1, pips.map(|pip| f64::from(pip) / 1e3).collect()));
     let recording = Recording::new(name.clone(), vec![name], clock, Value::object([]), samples).unwrap();

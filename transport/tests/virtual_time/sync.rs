@@ -125,11 +125,12 @@ fn a_device_that_has_settled_while_the_song_loaded_plays_in_its_first_block() {
         playhead.adopt(clock);
         let song = song(&steady(), vec![1.0; 48_000]).into();
         remote.send(Command::Load { song, position: Frame(0), state: State::Playing });
+        let mut block = [0.0; 500];
         let first_sound = times.position(|now| {
-            let mut block = [0.0; 500];
             playhead.render(&mut block, now, now + Seconds(0.01));
             block != [0.0; 500]
         });
         assert_eq!(first_sound, Some(silent_blocks));
+        assert_eq!(block, [1.0; 500], "the first attack is not faded in");
     }
 }

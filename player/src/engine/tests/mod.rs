@@ -22,14 +22,7 @@ const LATENCY: f64 = 0.01;
 const SONG_STRIDE: usize = 1_000_000;
 
 fn motion(value: f64) -> Motion {
-    let clock = Clock {
-        bpm: 120.0,
-        bpm_source: "test".into(),
-        bpm_status: BpmStatus::Confirmed,
-        beat_zero: Seconds(0.0),
-        phase_status: PhaseStatus::Supplied,
-        start_pip: Pip(0),
-    };
+    let clock = Clock::exact(120.0, "test");
     let name = Name::new("level").unwrap();
     let recording =
         Recording::new(name.clone(), vec![name], clock, Value::object([]), Table::new(1, vec![value]));
