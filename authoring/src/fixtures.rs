@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use player_motion::package::Destination;
-use player_motion::{BpmStatus, Clock, Motion, PhaseStatus, Pip, Seconds};
+use player_motion::{Clock, Motion, Pip};
 use player_profiles::json::{self, Value};
 use player_profiles::{
     Channel, Interpolation, Name, Profile, Result, RotationMode, TypeUri, ValueType, file,

@@ -3,7 +3,7 @@
 use player_profiles::json::{Table, Value};
 use player_profiles::{Error, Kind, Name, Result, Within, require};
 
-use crate::{BpmStatus, Clock, Motion, PIPS_PER_BEAT, PhaseStatus, Pip, Recording, Seconds};
+use crate::{BpmStatus, Clock, Motion, PIPS_PER_BEAT, Recording};
 
 const DIMENSIONS: [&str; 3] = ["x", "y", "z"];
 /// For a pattern that names no tempo of its own.

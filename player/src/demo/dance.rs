@@ -5,7 +5,7 @@ mod puppet;
 mod routine;
 
 use anyhow::Result;
-use player_motion::{BpmStatus, Clock, Motion, PIPS_PER_BEAT, PhaseStatus, Pip, Recording, Seconds};
+use player_motion::{Clock, Motion, PIPS_PER_BEAT, Pip, Recording};
 use player_profiles::json::{Table, Value};
 use player_profiles::{Name, catalogue};
 
