@@ -14,14 +14,16 @@ from .stage import DEVICE, Ear, receiver, sound_server
 RUNS = 5
 
 
-def seconds_to_sound(*command: object) -> float:
+def seconds_to_ready_and_sound(cue: str, *command: object) -> tuple[float, float]:
+    """`cue` is in the line that the command prints once it has its song and its motion."""
     ear, began = Ear(), time.time_ns()
     with running(*command) as process:
         ear.attach()
-        await_line(process, "playing from")
-        time.sleep(0.3)
+        await_line(process, cue)
+        ready = (time.time_ns() - began) / 1e9
+        time.sleep(0.4)
         heard, samples, _ = ear.close(began)
-    return float(heard[np.flatnonzero(samples)[0]])
+    return ready, float(heard[np.flatnonzero(samples)[0]])
 
 
 def first_sound(material: Material) -> None:
@@ -32,11 +34,13 @@ def first_sound(material: Material) -> None:
         ("4 min of MP3 at 44.1 kHz, 20 s of a wolf", material.music(240, suffix="mp3"), large),
         ("10 s of WAV at 48 kHz, 20 s of a wolf", material.ruler(10), large),
     ]
-    print(f"{'seconds':44}{'first sound':>12}{'song alone':>12}{'motion alone':>14}")
+    print(f"{'seconds':44}{'first sound':>12}{'after loading':>15}{'song alone':>12}{'motion alone':>14}")
     with sound_server(), receiver() as poses:
         for title, song, motion in cases:
             play = [PLAYER, "--motion", motion, "--loop", "--audio", song, *DEVICE, "--osc", poses.port]
-            total = statistics.median(seconds_to_sound(*play) for _ in range(RUNS))
+            runs = [seconds_to_ready_and_sound("tempo:", *play) for _ in range(RUNS)]
+            total = statistics.median(sound for _, sound in runs)
+            after = statistics.median(sound - ready for ready, sound in runs)
             # A start past the end is refused once the song has been decoded and resampled.
             decode = [
                 PLAYER,
@@ -47,7 +51,7 @@ def first_sound(material: Material) -> None:
             ]
             alone = cost([*decode, "--device", "none", "--start", "99:00"], RUNS, status=2).seconds
             load = cost([PLAYER, "sample", motion, "--pip=0"], RUNS).seconds
-            print(f"{title:44}{total:12.2f}{alone:12.2f}{load:14.2f}")
+            print(f"{title:44}{total:12.2f}{after:15.3f}{alone:12.2f}{load:14.2f}")
         baseline = [
             sys.executable,
             "-m",
@@ -57,7 +61,8 @@ def first_sound(material: Material) -> None:
             material.steady_beats(),
             poses.port,
         ]
-        print(f"{'the last, by the baseline':44}{seconds_to_sound(*baseline):12.2f}")
+        _, sound = seconds_to_ready_and_sound("playing from", *baseline)
+        print(f"{'the last, by the baseline':44}{sound:12.2f}")
 
 
 def long_song(material: Material) -> None:
