@@ -16,6 +16,8 @@ def check_output(path: Path, overwrite: bool, inputs: Iterable[Path | None] = ()
         return
     if path.is_dir():
         raise Refusal(f"{path} is a folder. Name a file to write")
+    if not path.is_file():  # Replacing one would remove it.
+        raise Refusal(f"{path} is a device or a pipe. Name a file to write")
     if any(source and os.path.exists(source) and path.samefile(source) for source in inputs):
         raise Refusal(f"{path} is also an input. Write to another file")
     if not overwrite:

@@ -1,7 +1,9 @@
 """Armatures, files and numbers that no tutorial has."""
 
 import json
+import os
 
+import bpy
 import pytest
 from blender import figures, scenes, tools
 from blender.animating import refused, run
@@ -26,6 +28,14 @@ def test_an_armature_without_bones_is_refused(addon, tmp_path):
     scenes.chain().keyframe_insert("location", frame=1)
     refused("audit", '"Armature" has no bones')
     refused("preview", '"Armature" has no bones', output_dir=tmp_path)
+
+
+def test_a_pipe_is_never_replaced(addon, tmp_path):
+    figures.armature()
+    os.mkfifo(pipe := tmp_path / "profile.json")
+    with pytest.raises(RuntimeError, match="is a device or a pipe"):
+        bpy.ops.player.export_profile(filepath=str(pipe), model="a")
+    assert pipe.is_fifo()
 
 
 def test_a_skeleton_whose_joints_are_in_one_place_gets_a_mannequin(addon):
