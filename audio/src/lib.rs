@@ -16,7 +16,7 @@ mod device;
 mod host_clock;
 mod stay_awake;
 
-pub use decode::{DecodeError, Notice, decode, decode_reporting, is_decoder_thread};
+pub use decode::{DecodeError, MonoPart, Notice, decode, decode_mono, decode_reporting, is_decoder_thread};
 pub use device::{DeviceError, DeviceFault, DeviceInfo, DeviceRequest, SilentClock, SoundCard, devices};
 pub use host_clock::{now, sleep_until};
 pub use stay_awake::StayAwake;

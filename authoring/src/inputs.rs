@@ -1,14 +1,13 @@
-//! The one place where motions and beat maps are opened. Every error names the file.
+//! The one place where motions and other documents are opened. Every error names the file.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use player_beats::{FoundTempo, Origin, SongBeats, Suspect, TempoOptions, files};
 use player_documents::json::{self, Value};
 use player_documents::{Error, Kind, file};
 use player_motion::package::Package;
-use player_motion::{BeatMap, Motion, OnProgress, Pack};
+use player_motion::{Motion, OnProgress, Pack};
 
 /// A motion as one or more contiguous chunks under one profile. `clip` picks from a package or a pack of patterns.
 pub fn motion_chunks(path: &Path, clip: Option<&str>, progress: OnProgress) -> Result<Vec<Motion>> {
@@ -57,29 +56,6 @@ pub fn open_beside(
         path.display()
     );
     Ok(Opened { chunks: vec![motion], is_pattern })
-}
-
-/// As [`song_beats`], for work that needs no bars or sections.
-pub fn beat_map(path: &Path, origin: Origin) -> Result<(BeatMap, Vec<String>)> {
-    song_beats(path, &TempoOptions { origin, track: None }).map(|(beats, warnings)| (beats.map, warnings))
-}
-
-/// The beats of any tempo file. The warnings name the file, and must reach the user: they say what was assumed.
-pub fn song_beats(path: &Path, options: &TempoOptions) -> Result<(SongBeats, Vec<String>)> {
-    let FoundTempo { beats, mut warnings, suspects, .. } = tempo_file(path, options)?;
-    if let [Suspect { seconds, .. }, others @ ..] = &suspects[..] {
-        let more =
-            if others.is_empty() { String::new() } else { format!(", and in {} more places", others.len()) };
-        warnings.push(format!(
-            "a beat may be missing or doubled near {seconds}{more}; `player beats` shows where"
-        ));
-    }
-    Ok((beats, warnings.iter().map(|warning| format!("{}: {warning}", path.display())).collect()))
-}
-
-/// Reads any tempo file.
-pub fn tempo_file(path: &Path, options: &TempoOptions) -> Result<FoundTempo> {
-    named(path, file::read(path).and_then(|bytes| files::read(&bytes, options)))
 }
 
 /// Refuses a bare recording, for the commands that answer as the reference does.

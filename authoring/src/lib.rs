@@ -20,6 +20,7 @@ mod retiming;
 pub mod sources;
 mod take_limits;
 pub mod takes;
+pub mod tempo_inputs;
 mod writer;
 
 #[cfg(test)]

@@ -40,9 +40,9 @@ pub fn document(path: &Path, overwrite: bool, document: &Value) -> Result<()> {
     inputs::named(path, file::write_document(path, overwrite, document))
 }
 
-/// As [`document`], for plain text.
-pub fn text(path: &Path, overwrite: bool, text: &str) -> Result<()> {
-    inputs::named(path, file::write(path, overwrite, |out| Ok(out.write_all(text.as_bytes())?)))
+/// As [`document`], for any other file.
+pub fn bytes(path: &Path, overwrite: bool, bytes: &[u8]) -> Result<()> {
+    inputs::named(path, file::write(path, overwrite, |out| Ok(out.write_all(bytes)?)))
 }
 
 /// What every command reports of a capture or a motion that it has written.

@@ -1,4 +1,4 @@
-//! From each beat's position in its bar to the lengths of the bars.
+//! Counts of beats through their bars, and the lengths of bar that they show.
 
 use std::collections::BTreeMap;
 
@@ -12,13 +12,8 @@ pub(crate) fn bar_lengths(positions: &[u16]) -> Vec<(usize, usize)> {
     let [_, .., last] = downbeats[..] else { return Vec::new() };
     let is_counted = |start: usize, end: usize| usize::from(positions[end - 1]) == end - start;
     let spans = || downbeats.windows(2).map(|pair| (pair[0], pair[1]));
-    let mut tally = BTreeMap::<usize, usize>::new();
-    for (start, end) in
-        spans().filter(|&(start, end)| end - start <= LONGEST_UNCOUNTED || is_counted(start, end))
-    {
-        *tally.entry(end - start).or_default() += 1;
-    }
-    let usual = tally.into_iter().max_by_key(|&(_, count)| count).map_or(4, |(length, _)| length);
+    let measured = spans().filter(|&(start, end)| end - start <= LONGEST_UNCOUNTED || is_counted(start, end));
+    let usual = commonest(measured.map(|(start, end)| end - start)).unwrap_or(4);
     let bar = |(start, end): (usize, usize)| {
         let lacks_marks = end - start > LONGEST_UNCOUNTED || (end - start).is_multiple_of(usual);
         (start, if lacks_marks && !is_counted(start, end) { usual } else { end - start })
@@ -32,6 +27,25 @@ pub(crate) fn bar_lengths(positions: &[u16]) -> Vec<(usize, usize)> {
     let counted_tail = if is_counted(last, positions.len()) { positions.len() - last } else { 0 };
     bars.push((last, going_on.max(counted_tail)));
     bars
+}
+
+/// Of two that are as common, the larger.
+pub(crate) fn commonest(lengths: impl Iterator<Item = usize>) -> Option<usize> {
+    let mut tally = BTreeMap::<usize, usize>::new();
+    lengths.for_each(|length| *tally.entry(length).or_default() += 1);
+    tally.into_iter().max_by_key(|&(_, count)| count).map(|(length, _)| length)
+}
+
+/// Whether the numbers count up through a bar and start again, give or take a slip.
+pub(crate) fn is_cycle(numbers: &[i64]) -> bool {
+    let Some(first @ (0 | 1)) = numbers.iter().copied().min() else { return false };
+    let restarts = |pair: &[i64]| pair[1] == first && pair[0] > first;
+    numbers.windows(2).any(restarts) && mostly(numbers, |pair| pair[1] - 1 == pair[0] || restarts(pair))
+}
+
+/// Whether something holds for three in four of the neighbouring pairs.
+pub(crate) fn mostly<T>(items: &[T], holds: impl Fn(&[T]) -> bool) -> bool {
+    4 * items.windows(2).filter(|pair| holds(pair)).count() >= 3 * items.len().saturating_sub(1)
 }
 
 #[cfg(test)]

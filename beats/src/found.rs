@@ -1,18 +1,28 @@
 //! A song's beats as they were found, with what the user should know of them.
 
-use player_documents::choice;
+use std::path::PathBuf;
+
+use player_documents::{Result, choice};
 use player_motion::statistics::median;
 use player_motion::{Anchor, Seconds};
 
-use crate::{Origin, SongBeats};
+use crate::{Correction, Hearing, Origin, SongBeats};
 
-/// What the user says about how to read a tempo file.
+/// What the user says about how to read a tempo file, or to listen to a song.
 #[derive(Clone, Debug, Default)]
 pub struct TempoOptions {
     /// Which of its beats is beat 0. A beat map keeps its own.
     pub origin: Origin,
     /// Which song, chart or annotation, for a file that holds several.
     pub track: Option<String>,
+    /// About how many beats a minute to listen for.
+    pub tempo_hint: Option<f64>,
+    /// BeatNet's wheel, its folder, or `none`. Without it the usual places are searched.
+    pub model: Option<PathBuf>,
+    /// Whether listening leaves the other cores to a song that is playing.
+    pub on_one_core: bool,
+    /// Made in order, once the beats have been found.
+    pub corrections: Vec<Correction>,
 }
 
 /// Beats that have been found, with what was assumed and what looks wrong.
@@ -28,6 +38,8 @@ pub struct FoundTempo {
     pub warnings: Vec<String>,
     /// Beats that may be missing or doubled, in order.
     pub suspects: Vec<Suspect>,
+    /// For beats that were found in a song's sound.
+    pub hearing: Option<Hearing>,
 }
 
 impl FoundTempo {
@@ -38,7 +50,33 @@ impl FoundTempo {
         beat_zero: &'static str,
         warnings: Vec<String>,
     ) -> Self {
-        Self { suspects: suspects(beats.map.anchors()), beats, format, beat_zero, warnings }
+        Self { suspects: suspects(beats.map.anchors()), beats, format, beat_zero, warnings, hearing: None }
+    }
+
+    /// With the user's corrections made.
+    pub fn corrected(mut self, corrections: &[Correction]) -> Result<Self> {
+        for correction in corrections {
+            self.beats = self.beats.corrected(correction)?;
+            match (correction, &mut self.hearing) {
+                (Correction::Shift(_), _) => self.beat_zero = "moved by --shift",
+                (_, Some(hearing)) => hearing.rival_rate = None,
+                (_, None) => {}
+            }
+        }
+        Ok(self)
+    }
+
+    /// One warning that stands for the doubts, for a command that does not list them.
+    pub fn misgiving(&self) -> Option<String> {
+        if self.hearing.as_ref().is_some_and(|it| it.confidence < Hearing::UNSURE) {
+            return Some(
+                "its beat is hard to hear, so check it with the click; `player beats` shows where".into(),
+            );
+        }
+        let (Suspect { seconds, .. }, others) = self.suspects.split_first()?;
+        let more =
+            if others.is_empty() { String::new() } else { format!(", and in {} more places", others.len()) };
+        Some(format!("a beat may be missing or doubled near {seconds}{more}; `player beats` shows where"))
     }
 }
 

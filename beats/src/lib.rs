@@ -1,4 +1,5 @@
-//! A song's beats, bars and sections: reading them from a tempo file, correcting them, and writing them out.
+//! A song's beats, bars and sections: hearing them or reading them from a tempo file, correcting them, and writing
+//! them out.
 //!
 //! ```
 //! use player_beats::{TempoOptions, files};
@@ -14,11 +15,18 @@
 mod counting;
 pub mod files;
 mod found;
+mod hearing;
 mod listing;
+mod picture;
+mod recognition;
 mod song_beats;
+pub mod sound;
 mod summary;
 
 pub use found::{FoundTempo, Suspect, SuspectKind, TempoOptions};
+pub use hearing::{Doubt, DoubtCause, Hearing, SectionSound};
 pub use listing::{Listing, listing};
+pub use picture::picture;
+pub use recognition::is_song;
 pub use song_beats::{Correction, Origin, SongBeats};
 pub use summary::summary;

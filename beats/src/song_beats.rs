@@ -40,6 +40,16 @@ pub enum Correction {
     Shift(Exact),
 }
 
+impl Correction {
+    /// What the flags, or a show's keys, ask for. The shift comes last, so it counts the beats as they will be.
+    pub fn chosen(half: bool, double: bool, shift: Option<Exact>) -> Vec<Self> {
+        [half.then_some(Self::Half), double.then_some(Self::Double), shift.map(Self::Shift)]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+}
+
 impl From<BeatMap> for SongBeats {
     fn from(map: BeatMap) -> Self {
         Self { map, bars: None, sections: Vec::new() }

@@ -1,10 +1,10 @@
-//! A tempo file in words, with a chart of its tempo.
+//! A song's beats in words, with a chart of its tempo.
 
 use player_documents::json::Choice;
 use player_documents::{number, printable};
-use player_motion::{Bars, Beat, BeatMap, Exact, Metre, Seconds};
+use player_motion::{Bars, Beat, BeatMap, Exact, Metre, PIPS_PER_BEAT, Pip, Seconds};
 
-use crate::{FoundTempo, SongBeats, Suspect};
+use crate::{Doubt, FoundTempo, Hearing, SectionSound, SongBeats, Suspect};
 
 const COLUMNS: usize = 64;
 const ROWS: usize = 8;
@@ -42,10 +42,17 @@ pub fn summary(tempo: &FoundTempo) -> Vec<String> {
         format!("beat 0   {zero}: {}", tempo.beat_zero),
     ];
     lines.extend(bar_lines(bars.as_ref()));
-    lines.extend(first_few(sections.iter().map(|section| {
+    lines.extend(first_few(sections.iter().enumerate().map(|(index, section)| {
         let time = Exact::from_float(section.beat.0).ok().and_then(|beat| map.seconds_at(&beat));
         let time = time.map(|time| format!(", at {:.3}", Seconds(time.to_f64()))).unwrap_or_default();
-        format!("section  {}: beat {}{time}", printable(&section.name), number(section.beat.0))
+        let sound =
+            tempo.hearing.as_ref().map(|it| &it.sections[index]).map(|SectionSound { energy, repeats }| {
+                let repeats =
+                    repeats.map(|first| format!(", repeats {}", sections[first].name)).unwrap_or_default();
+                format!(", energy {energy:.2}{repeats}")
+            });
+        let (name, beat) = (printable(&section.name), number(section.beat.0));
+        format!("section  {name}: beat {beat}{time}{}", sound.unwrap_or_default())
     })));
     if slowest == fastest {
         lines.push(format!("tempo    {mean} BPM, steady"));
@@ -58,6 +65,34 @@ pub fn summary(tempo: &FoundTempo) -> Vec<String> {
         lines.push(String::new());
     }
     lines.extend(first_few(tempo.suspects.iter().map(|suspect| describe(suspect, map))));
+    lines.extend(tempo.hearing.iter().flat_map(|hearing| hearing_lines(hearing, &tempo.beats)));
+    lines
+}
+
+fn hearing_lines(hearing: &Hearing, beats: &SongBeats) -> Vec<String> {
+    let model = hearing.model.as_ref().map(|path| printable(&path.display().to_string()).to_string());
+    let model =
+        model.map_or("the built-in network alone".into(), |path| format!("the built-in network and {path}"));
+    let mut lines = vec![
+        String::new(),
+        format!("heard by {model}"),
+        format!("verdict  {} ({:.2})", hearing.verdict(), hearing.confidence),
+    ];
+    lines.extend(hearing.rival_rate.map(|rate| match rate > 1.0 {
+        true => "rival    twice the tempo fits too; --double chooses it".into(),
+        false => "rival    half the tempo fits too; --half chooses it".into(),
+    }));
+    let bars = beats.bars.clone().unwrap_or_default();
+    // Bars are numbered as on the screen, from 1.
+    let bar_at = |seconds: f64| {
+        let beat = Exact::from_float(seconds).ok().and_then(|time| beats.map.beat_at(&time));
+        bars.at(Pip((beat.map_or(0.0, |it| it.to_f64()) * f64::from(PIPS_PER_BEAT)) as i32)).number + 1
+    };
+    lines.extend(first_few(hearing.doubts.iter().map(|Doubt { during, cause }| {
+        let (first, last) = (bar_at(during.start.0 + 0.05), bar_at(during.end.0 - 0.05));
+        let bars = if first >= last { format!("bar {first}") } else { format!("bars {first} to {last}") };
+        format!("listen   to {bars}, from {} to {}: {}", during.start, during.end, cause.word())
+    })));
     lines
 }
 

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use player_authoring::inputs;
+use player_authoring::{inputs, tempo_inputs};
 use player_beats::Origin;
 use player_documents::json::{Choice, Value};
 use player_motion::package::motion_name;
@@ -163,7 +163,7 @@ impl<W: Write> Reply<W> {
 
     fn beat_map(&mut self, tempo: &TempoFile) -> Result<BeatMap> {
         let (map, warnings) =
-            inputs::beat_map(tempo.path.as_ref(), Origin::from_json(tempo.origin.as_str().into())?)?;
+            tempo_inputs::beat_map(tempo.path.as_ref(), Origin::from_json(tempo.origin.as_str().into())?)?;
         self.warnings.extend(warnings);
         Ok(map)
     }

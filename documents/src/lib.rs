@@ -10,6 +10,7 @@
 //! # Ok::<(), player_documents::Error>(())
 //! ```
 
+mod cache;
 mod error;
 mod faults;
 pub mod file;
@@ -22,6 +23,7 @@ pub mod partial;
 mod text;
 mod wording;
 
+pub use cache::CacheEntry;
 pub use error::{Error, Result, Within};
 pub use faults::Faults;
 pub use fingerprint::Fingerprint;

@@ -60,7 +60,7 @@ enum Command {
     Retarget(Box<retarget::Args>),
     /// Turn a capture into a motion, on beats
     Compile(Box<compile::Args>),
-    /// Summarise a tempo file, or convert it to a beat map
+    /// Find a song's beats, bars and sections, or read them from a tempo file
     Beats(beats::Args),
     /// Cut whole beats out of a motion and close the seam
     Loop(looping::Args),
@@ -106,7 +106,7 @@ impl Cli {
             Some(Command::Import(args)) => import::run(&args),
             Some(Command::Retarget(args)) => retarget::run(&args),
             Some(Command::Compile(args)) => compile::run(*args),
-            Some(Command::Beats(args)) => beats::run(&args),
+            Some(Command::Beats(args)) => beats::run(args),
             Some(Command::Loop(args)) => looping::run(args),
             Some(Command::Export(args)) => export::run(*args),
             Some(Command::Recording(args)) => recording::run(&args),

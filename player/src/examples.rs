@@ -4,6 +4,7 @@ use clap::Command;
 
 /// Each is shown by the command that it uses.
 const EXAMPLES: &str = r#"
+player --motion dance.json --audio song.mp3 --find-beats --loop
 player --motion dance.json --audio song.wav --bpm 124 --beat-zero 0.35 --click
 player --motion dance.json --audio song.flac --beat-map song.mid --loop --lead 30
 player --motion dance.json --loop --map "7000 /hand hand_ik.L/location to=0..1"
@@ -28,6 +29,7 @@ player retarget salsa.bvh --character me.vrm --output salsa.capture.json
 player retarget dance.json --character hero.fbx --in-place --output hero_dance.json
 player compile dance.capture.json dance.json --source-bpm 120 --source-beat-zero 0.4
 player compile dance.capture.json verse.json --source-beat-map take.mid --beats 32 --name verse
+player beats song.mp3 --list song.beats --picture song.png
 player beats song.mid
 player beats song.txt --output song.beats.json
 player loop dance.json groove.json --beats 8

@@ -13,3 +13,8 @@ pub(crate) fn choice<T: Choice + Send + Sync>() -> impl TypedValueParser<Value =
 pub(crate) fn word<T: Choice>() -> PossibleValuesParser {
     PossibleValuesParser::new(T::WORDS.iter().map(|(_, word)| word))
 }
+
+/// A tempo that can be listened for.
+pub(crate) fn tempo_hint(text: &str) -> Result<f64, String> {
+    in_range(exact(text)?.to_f64(), &player_beats::sound::HEARD_TEMPI)
+}

@@ -14,7 +14,6 @@
 //! ```
 
 mod avatar;
-mod clip_cache;
 mod export;
 mod file;
 mod findings;

@@ -184,24 +184,31 @@ impl SongLoader {
         let motions: Option<Vec<_>> = motions.into_iter().collect();
         let At { line, value: audio } = plan.audio.clone().unwrap_or_default();
         let decoded = findings.check(line, decoded);
-        for notice in decoded.iter().flat_map(|(_, notices)| notices) {
+        let is_heard = plan.tempo.value.heard_in.is_some();
+        // Beats that are heard in these samples are as late as the samples are.
+        let matters = |notice: &&Notice| !(is_heard && matches!(notice, Notice::UnknownDelay { .. }));
+        for notice in decoded.iter().flat_map(|(_, notices)| notices).filter(matters) {
             findings.warn(line, format_args!("{}: {notice}; {}", audio.display(), self.way_out(notice)));
         }
-        if motions.is_none() && plan.tempo.value.is_nominal() {
+        if (motions.is_none() && plan.tempo.value.is_nominal()) || (decoded.is_none() && is_heard) {
             return None;
         }
         let first_motion = motions.iter().flatten().next();
-        let (source, nominal) = (plan.tempo.value.clone(), first_motion.map(|it| it.clock.clone()));
-        let beat_map = source.beat_map.clone().unwrap_or_default();
-        let tempo = patiently(&beat_map, &mut |_, _| {}, move |_, _| source.load(nominal.as_ref()));
+        let (mut source, nominal) = (plan.tempo.value.clone(), first_motion.map(|it| it.clock.clone()));
+        source.options.on_one_core = self.is_playing;
+        let file = source.file().map(Path::to_owned).unwrap_or_default();
+        let tempo = patiently(&file, progress, move |_, progress| source.load(nominal.as_ref(), progress));
         let (tempo, beats, warnings) = findings.check(plan.tempo.line, tempo)?;
         warnings.iter().for_each(|warning| findings.warn(plan.tempo.line, warning));
         let is_from_flags = matches!(self.plan.written_in, WrittenIn::Flags(_));
         if plan.tempo.value.is_nominal() && !is_from_flags {
             let (name, used) = (&plan.name, describe_tempo(&tempo));
+            let way_out = if plan.audio.is_some() { "; find_beats = true hears its own" } else { "" };
             findings.warn(
                 plan.line,
-                format_args!("{name} has no bpm or beat_map, so it plays at its first motion's {used}"),
+                format_args!(
+                    "{name} has no bpm or beat_map, so it plays at its first motion's {used}{way_out}"
+                ),
             );
         }
         let name = first_motion.filter(|_| plan.name.is_empty()).map_or(&plan.name, |it| &it.name);

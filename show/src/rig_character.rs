@@ -7,14 +7,13 @@ use player_animation::PoseTable;
 use player_authoring::character::Character;
 use player_authoring::inputs::named;
 use player_authoring::retargeting::physical_rows;
-use player_documents::Result;
 use player_documents::memory::require_room;
+use player_documents::{CacheEntry, Result};
 use player_motion::{Pip, Seconds, require_playable_size};
 use player_profiles::Profile;
 use player_skeleton::{PoseSolver, Take, Transform, retarget};
 use sha2::{Digest, Sha256};
 
-use crate::clip_cache::{CacheEntry, RetargetedRows};
 use crate::motions::LoadedMotion;
 use crate::patience::patiently;
 use crate::{At, CharacterPlan, Findings};
@@ -65,21 +64,10 @@ impl RigCharacter {
         let (rows, width) = (motion.poses.rows().len(), self.profile.channels().len());
         require_playable_size(rows, width)?;
         require_room((2 * rows * width * size_of::<f32>()) as u64)?;
-        let entry = CacheEntry::new(self.inputs(motion));
-        let retargeted = match entry.as_ref().and_then(|entry| entry.read(rows * width)) {
-            Some(cached) => cached,
-            None => {
-                let retargeted = self.retarget(motion)?;
-                // A show must play from a full or read-only disk too.
-                let _ = entry.map(|entry| entry.write(&retargeted));
-                retargeted
-            }
-        };
-        let poses = PoseTable::from_values(motion.poses.pips().start, width, retargeted.values).into();
-        Ok((
-            LoadedMotion { poses, profile: Arc::clone(&self.profile), ..motion.clone() },
-            retargeted.warnings,
-        ))
+        let entry = CacheEntry::new("retargeted", &self.inputs(motion).finalize());
+        let (values, warnings) = CacheEntry::recall_or(entry, || self.retarget(motion))?;
+        let poses = PoseTable::from_values(motion.poses.pips().start, width, values).into();
+        Ok((LoadedMotion { poses, profile: Arc::clone(&self.profile), ..motion.clone() }, warnings))
     }
 
     /// A hash of everything that [`Self::retarget`] reads. The profiles have the roles, so they cover a bone map.
@@ -94,7 +82,11 @@ impl RigCharacter {
         )
     }
 
-    fn retarget(&self, LoadedMotion { profile, poses, clock, .. }: &LoadedMotion) -> Result<RetargetedRows> {
+    /// Physical values, one row after another, and warnings.
+    fn retarget(
+        &self,
+        LoadedMotion { profile, poses, clock, .. }: &LoadedMotion,
+    ) -> Result<(Vec<f32>, Vec<String>)> {
         let (mut solver, pips) = (PoseSolver::new(profile)?, poses.pips());
         let joints = solver.world().len() + self.character.skeleton.joints.len();
         require_room((poses.rows().len() * joints * size_of::<Transform>() * COPIES_OF_A_POSE) as u64)?;
@@ -112,6 +104,6 @@ impl RigCharacter {
         };
         let (take, report) = retarget(&take, &self.character.skeleton, &self.character.retarget_options())?;
         let values = physical_rows(take, &self.profile)?.into_iter().map(|value| value as f32).collect();
-        Ok(RetargetedRows { values, warnings: report.warnings() })
+        Ok((values, report.warnings()))
     }
 }

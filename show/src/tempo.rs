@@ -1,23 +1,23 @@
 //! Where a song's beats come from, whether flags or a show file say so.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use player_beats::{Origin, SongBeats, TempoOptions};
-use player_motion::{Beat, BeatMap, Clock, Exact, Seconds, TempoCurve};
+use player_beats::{SongBeats, TempoOptions};
+use player_motion::{Beat, BeatMap, Clock, Exact, OnProgress, Seconds, TempoCurve};
 
-use player_authoring::inputs;
+use player_authoring::tempo_inputs;
 use player_documents::number;
 
-/// A tempo file, a steady tempo, or neither.
+/// A tempo file, the song's own sound, a steady tempo, or none of them.
 #[derive(Clone, Debug)]
 pub struct TempoSource {
     /// Any tempo file that the player reads.
     pub beat_map: Option<PathBuf>,
-    /// Which of that file's beats is beat 0.
-    pub origin: Origin,
-    /// Which of that file's songs or charts, if it holds several.
-    pub track: Option<String>,
+    /// The song's audio, if its beats are to be heard.
+    pub heard_in: Option<PathBuf>,
+    /// How either is read, and corrected.
+    pub options: TempoOptions,
     /// A steady tempo, in place of a file.
     pub bpm: Option<Exact>,
     /// The time of beat 0 at a steady tempo, in seconds.
@@ -29,16 +29,29 @@ pub struct TempoSource {
 impl TempoSource {
     /// Whether the song plays at its first motion's own tempo.
     pub fn is_nominal(&self) -> bool {
-        self.beat_map.is_none() && self.bpm.is_none()
+        self.file().is_none() && self.bpm.is_none()
+    }
+
+    /// The file that its beats come from.
+    pub fn file(&self) -> Option<&Path> {
+        self.beat_map.as_deref().or(self.heard_in.as_deref())
     }
 
     /// The tempo, the beats that it was made from, and warnings about their file.
     /// `nominal` is the clock of the song's first motion.
-    pub fn load(&self, nominal: Option<&Clock>) -> Result<(TempoCurve, SongBeats, Vec<String>)> {
+    pub fn load(
+        &self,
+        nominal: Option<&Clock>,
+        progress: OnProgress,
+    ) -> Result<(TempoCurve, SongBeats, Vec<String>)> {
         let beat_zero = self.beat_zero.clone();
-        let (beats, warnings) = match (&self.beat_map, &self.bpm) {
+        let (beats, warnings) = match (self.file(), &self.bpm) {
             (Some(path), _) => {
-                inputs::song_beats(path, &TempoOptions { origin: self.origin, track: self.track.clone() })?
+                let found = match self.beat_map {
+                    Some(_) => tempo_inputs::read(path, &self.options),
+                    None => tempo_inputs::hear(path, &self.options, progress),
+                };
+                tempo_inputs::for_playing(path, found?)
             }
             (None, Some(bpm)) => (
                 BeatMap::constant(bpm, &beat_zero.unwrap_or(0.into()), "given").context("the tempo")?.into(),
@@ -56,7 +69,7 @@ impl TempoSource {
                 )
             }
         };
-        let name = self.beat_map.as_ref().map_or("the tempo".into(), |path| path.display().to_string());
+        let name = self.file().map_or("the tempo".into(), |path| path.display().to_string());
         let curve = TempoCurve::new(&beats.map, self.offset);
         Ok((
             curve.with_context(|| format!("{name}: its beats are too close together to tell apart"))?,

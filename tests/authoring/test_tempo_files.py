@@ -79,3 +79,15 @@ def test_utf_16_with_no_mark_is_for_documents_only(tmp_path):
     assert "120 BPM" in run("beats", tmp_path / "map.json").stdout
     (tmp_path / "a.txt").write_text("0.5\n1.0\n", encoding="utf-16-le")
     assert "save the file as UTF-8" in refusal("beats", tmp_path / "a.txt")
+
+
+def test_a_first_row_with_a_note_is_a_beat_and_never_a_title(tmp_path):
+    def sheet(time):
+        (tmp_path / "a.csv").write_text(
+            f"Bar,Beat,Time,Note\n1,1,{time},verse\n1,2,1.0,\n1,3,1.5,\n2,1,2.0,\n"
+        )
+        return tmp_path / "a.csv"
+
+    assert "beats 0 to 3, from 0:00.500" in run("beats", sheet("\uff10\uff0e\uff15")).stdout
+    for damaged in "", "about 0.5":
+        assert f'line 2: "{damaged}" is not a time' in refusal("beats", sheet(damaged))

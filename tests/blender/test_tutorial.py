@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 import pytest
 from blender.loop import Loop
-from support import documents
+from support import songs
 from support.mocap import write_bvh
 from support.paths import PLAYER, ROOT
 
@@ -24,8 +24,7 @@ def test_an_import_poses_every_joint_as_blender_s_own_does(addon, tmp_path, six_
 def test_the_tutorial_s_commands_make_a_figure_dance(addon, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_bvh(tmp_path / "dance.bvh")
-    documents.write_wav(tmp_path / "song.wav", documents.tone(60))
-    (tmp_path / "song.txt").write_text("".join(f"{0.2 + beat / 2}\t{beat % 4 + 1}\n" for beat in range(120)))
+    songs.write_song(tmp_path / "song.wav", songs.band(songs.steady(120, 120, 0.2)))
     page = (ROOT / "docs/tutorial.md").read_text()
     commands = [shlex.split(line) for line in re.findall(r"^player (.*)", page, re.MULTILINE)]
     plays = [command for command in commands if command[0] == "--motion"]

@@ -84,13 +84,13 @@ def test_the_cache_is_used_and_is_never_stale_and_may_be_damaged_deleted_or_unwr
 
 def test_the_cache_keeps_within_its_bound_by_deleting_what_was_used_longest_ago(files, tmp_path, cache):
     cache.mkdir(parents=True)
-    for used, name in enumerate(["notes.txt", "old.clip", "newer.clip"]):
+    for used, name in enumerate(["notes.txt", "old.entry", "newer.entry"]):
         with (cache / name).open("wb") as sparse:
             sparse.truncate(256 << 20)
         os.utime(cache / name, (used, used))
     stream_hash(faded_show(tmp_path, files, "mannequin"))
     names = {path.name for path in cache.iterdir()}
-    assert len(names) == 4 and {"notes.txt", "newer.clip"} < names
+    assert len(names) == 4 and {"notes.txt", "newer.entry"} < names
 
 
 def test_each_fault_says_what_to_do(files, tmp_path):

@@ -106,6 +106,14 @@ def test_the_archive_has_the_extension_and_a_show_that_runs(unpacked, tmp_path):
     assert rehearsal["songs"] == 3 and rehearsal["datagrams"] > 1000
 
 
+def test_the_archive_hears_beats_with_the_weights_that_it_ships_and_credits(unpacked, monkeypatch):
+    monkeypatch.delenv("PLAYER_BEAT_MODEL")
+    (wheel,) = unpacked.glob("*.whl")
+    assert str(wheel) in output_of(unpacked / PROGRAM, "beats", min(unpacked.glob("example-show/*.wav")))
+    notices = (unpacked / "THIRD-PARTY-NOTICES.txt").read_text(encoding="utf-8")
+    assert f"{wheel.name} is BeatNet" in notices and "CC BY 4.0" in notices
+
+
 def test_the_notices_name_every_crate_whose_path_is_in_the_binary(unpacked):
     notices = (unpacked / "THIRD-PARTY-NOTICES.txt").read_text(encoding="utf-8")
     binary = (unpacked / PROGRAM).read_bytes()

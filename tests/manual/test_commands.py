@@ -11,10 +11,11 @@ import signal
 import pytest
 from support import manual
 from support.binary import run, wait_for
-from support.documents import MIDI, beat_map, save, tone, write_wav
+from support.documents import MIDI, beat_map, save
 from support.mocap import write_bvh
 from support.network import network
 from support.paths import PLAYER, ROOT
+from support.songs import band, steady, write_song
 from support.sound import Machine
 from support.take_files import Gltf
 
@@ -31,7 +32,8 @@ def inputs(tmp_path_factory):
     early = "--source-beat-offset", 1, "--start-pip", -64, "--beats", 8
     run("compile", folder / "dance.capture.json", folder / "dance.json", *STEADY, *early)
     save(folder / "scene.profile.json", json.loads((folder / "dance.json").read_bytes())["profile"])
-    shutil.copy(write_wav(folder / "song.wav", tone(20)), folder / "song.flac")
+    for name in "song.wav", "song.flac", "song.mp3":
+        write_song(folder / name, band(steady(120, 40)))
     (folder / "song.txt").write_text("".join(f"{0.2 + beat / 2}\t{beat % 4 + 1}\n" for beat in range(40)))
     for name in "song.mid", "take.mid":
         (folder / name).write_bytes(MIDI)

@@ -73,6 +73,23 @@ def tempo_files() -> Iterator[bytes]:
     midi = b"MThd" + struct.pack(">IHHH", 6, 1, 1, 96) + b"MTrk" + struct.pack(">I", len(track)) + track
     yield midi
     yield b"RIFF" + struct.pack("<I8sI", len(midi) + 12, b"RMIDdata", len(midi)) + midi
+    yield from project_files()
+
+
+def project_files() -> Iterator[bytes]:
+    yield b"<REAPER_PROJECT\nTEMPO 90 3 4\nMARKER 1 2 A 0\n<TEMPOENVEX\nPT 0 90 0\nPT 4 120 1 262146\n>\n>\n"
+    events = '<FloatEvent Time="0" Value="90"/><FloatEvent Time="4" Value="120"/>'
+    tempo = f'<Manual Value="90"/><ArrangerAutomation><Events>{events}</Events></ArrangerAutomation>'
+    track = f"<MasterTrack><DeviceChain><Mixer><Tempo>{tempo}</Tempo></Mixer></DeviceChain></MasterTrack>"
+    yield f"<Ableton><LiveSet>{track}</LiveSet></Ableton>".encode()
+    grid = '<TEMPO Inizio="0.2" Bpm="90" Metro="4/4" Battito="2"/><TEMPO Inizio="4.2" Bpm="120"/>'
+    track = f'<TRACK Name="a" TotalTime="9">{grid}</TRACK>'
+    yield f"<DJ_PLAYLISTS><COLLECTION>{track}</COLLECTION></DJ_PLAYLISTS>".encode()
+    yield b"osu file format v14\n[TimingPoints]\n20,500,3\n900,-50,4\n2020,400,4\n[HitObjects]\n0,0,9000\n"
+    yield b"#OFFSET:-0.1;#BPMS:0=90,4=120;#STOPS:2=0.5;#TIMESIGNATURES:0=3=4;#NOTEDATA:;#DELAYS:3=0.1;"
+    data = [{"time": index / 2, "value": index % 3 + 1} for index in range(7)]
+    yield json.dumps({"annotations": [{"namespace": "beat", "data": data}]}).encode()
+    yield json.dumps({"beats": [{"start": it["time"]} for it in data], "sections": [{"start": 1}]}).encode()
 
 
 def takes() -> Iterator[bytes]:

@@ -33,6 +33,9 @@ def fill(folder: Path, binary: Path) -> None:
     output_of(binary, "manuals", folder)
     output_of(binary, "blender", "extension", "--output", folder / "player_receiver.zip", quiet=True)
     output_of(binary, "demo", "--export", folder / "example-show", quiet=True)
+    # The player finds BeatNet's wheel beside itself.
+    wheel = "--no-deps", "--require-hashes", "--requirement", ROOT / "tools/packaging/beat-model.txt"
+    output_of(sys.executable, "-m", "pip", "download", *wheel, "--dest", folder, quiet=True)
     (folder / "THIRD-PARTY-NOTICES.txt").write_text(notices(FEATURES), encoding="utf-8")
 
 

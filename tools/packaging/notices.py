@@ -15,6 +15,11 @@ INTRODUCTION = """\
 player is MIT OR Apache-2.0. It carries the Blender extension as data: that is GPL-3.0-or-later, and
 player_receiver.zip has its licence and all of its source.
 
+BeatNet-1.1.3-py3-none-any.whl is BeatNet, unmodified, by Mojtaba Heydari, Frank Cwitkowitz and Zhiyao Duan
+("BeatNet: CRNN and Particle Filtering for Online Joint Beat, Downbeat and Meter Tracking", ISMIR 2021), from
+https://github.com/mjhydri/BeatNet. It is under CC BY 4.0, https://creativecommons.org/licenses/by/4.0/, with
+no warranty. The player reads its weights and runs none of its code.
+
 The binary links the Rust standard library (MIT OR Apache-2.0, copyright The Rust Project Developers) and the
 crates below, all unmodified. Their source, which MPL-2.0 entitles you to, is published under these names and
 versions in Cargo's public registry, and at the addresses given.

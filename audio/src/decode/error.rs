@@ -4,6 +4,8 @@ use player_motion::Seconds;
 
 /// 8 GiB of samples: six hours of stereo at 48 kHz.
 pub(super) const MAX_SAMPLES: usize = 1 << 31;
+/// For a song that is only listened to.
+pub(super) const MAX_MONO_HOURS: usize = 6;
 
 /// Why a song cannot be played. The caller adds the file's name.
 #[derive(Debug, thiserror::Error)]
@@ -32,6 +34,9 @@ pub enum DecodeError {
         "too long to hold in memory; the limit is {MAX_SAMPLES} samples, or six hours of stereo at 48 kHz"
     )]
     TooLarge,
+    /// Past the stated limit for a song that is only listened to.
+    #[error("too long to listen to; the limit is {MAX_MONO_HOURS} hours")]
+    TooLong,
     /// Within the limit, but more than this computer gives.
     #[error("there is not enough memory for it; a minute of stereo at 48 kHz takes 23 MB")]
     NoMemory,

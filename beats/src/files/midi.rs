@@ -58,12 +58,14 @@ pub(super) fn read(bytes: &[u8], origin: Origin) -> Result<FoundTempo> {
     };
     let marker =
         |(tick, name)| Section { name: String::from_utf8_lossy(name).into(), beat: Beat(beats(tick)) };
-    let track = TempoTrack {
+    let mut track = TempoTrack {
         anchors: tempi.into_iter().map(anchor).collect(),
         metres: metres.into_iter().map(|(tick, beats)| (Exact::ratio(tick, per_beat), beats)).collect(),
         markers: markers.into_iter().map(marker).collect(),
         warnings: Vec::from_iter(warning),
+        has_pickup: false,
     };
+    track.drop_pickup();
     let mut found = track.into_tempo("MIDI file", "MIDI tempo map", origin)?;
     if first_tempo.is_none() {
         found.beats.map.bpm_status = BpmStatus::Estimated;

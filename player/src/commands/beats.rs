@@ -1,71 +1,70 @@
+//! `player beats`.
+
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use player_authoring::{inputs, outputs};
-use player_beats::{Correction, FoundTempo, Origin, TempoOptions, listing, summary};
-use player_motion::Exact;
+use player_authoring::{inputs, outputs, tempo_inputs};
+use player_beats::{is_song, listing, picture, summary};
 
-use crate::{report, values};
+use super::beat_flags::BeatFlags;
+use crate::{progress, report};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("written").multiple(true))]
 pub(crate) struct Args {
-    /// A tempo file, such as a beat list, MIDI or a DAW's project
+    /// A song to listen to, or a tempo file, such as a beat list, MIDI or a DAW's project
     file: PathBuf,
-    /// Which of the file's beats is beat 0
-    #[arg(long, default_value = "downbeat", value_parser = values::choice::<Origin>())]
-    origin: Origin,
-    /// Which song or chart, of a file that holds several
-    #[arg(long, value_name = "NAME")]
-    track: Option<String>,
-    /// Keep every second beat
-    #[arg(long, conflicts_with = "double")]
-    half: bool,
-    /// Add a beat between each two
-    #[arg(long)]
-    double: bool,
-    /// Move the beats and bar lines this many beats later, after halving or doubling
-    #[arg(long, value_name = "BEATS", value_parser = values::exact, allow_hyphen_values = true)]
-    shift: Option<Exact>,
+    #[command(flatten)]
+    beats: BeatFlags,
     /// Write it as a beat map, which has no bars
     #[arg(long, value_name = "FILE", group = "written")]
     output: Option<PathBuf>,
     /// Write a line for each beat, with its seconds and its position in its bar
     #[arg(long, value_name = "FILE", group = "written")]
     list: Option<PathBuf>,
+    /// Draw the waveform, beats, tempo and sections in a PNG file
+    #[arg(long, value_name = "FILE", group = "written")]
+    picture: Option<PathBuf>,
     /// Replace an output that exists
     #[arg(long, requires = "written")]
     overwrite: bool,
 }
 
-pub(crate) fn run(args: &Args) -> Result<()> {
-    ensure!(args.list.is_none() || args.list != args.output, "--list and --output name the same file");
-    for output in args.output.iter().chain(&args.list) {
-        outputs::check(output, args.overwrite, &args.file)?;
+pub(crate) fn run(args: Args) -> Result<()> {
+    let Args { file, beats, output, list, picture: drawing, overwrite } = args;
+    let written = Vec::from_iter([&output, &list, &drawing].into_iter().flatten());
+    for (index, path) in written.iter().enumerate() {
+        ensure!(
+            !written[..index].contains(path),
+            "{}: two of the outputs name the same file",
+            path.display()
+        );
+        outputs::check(path, overwrite, &file)?;
     }
-    let options = TempoOptions { origin: args.origin, track: args.track.clone() };
-    let tempo = corrected(inputs::tempo_file(&args.file, &options)?, args)?;
-    for warning in &tempo.warnings {
-        report::warning(format_args!("{}: {warning}", args.file.display()));
-    }
-    if let Some(path) = &args.list {
-        let list = inputs::named(&args.file, listing(&tempo.beats))?;
-        outputs::text(path, args.overwrite, &list.text)?;
+    let tempo = if is_song(&file) {
+        progress::show("listening", |progress| tempo_inputs::hear(&file, &beats.options(), progress))?
+    } else {
+        let is_for_listening = beats.is_for_listening();
+        let tempo = tempo_inputs::read(&file, &beats.options())?;
+        ensure!(
+            !is_for_listening,
+            "{}: this is a tempo file; --tempo-hint and --model are for a song",
+            file.display()
+        );
+        tempo
+    };
+    tempo.warnings.iter().for_each(|it| report::warning(format_args!("{}: {it}", file.display())));
+    if let Some(path) = &list {
+        let list = inputs::named(&file, listing(&tempo.beats))?;
+        outputs::bytes(path, overwrite, list.text.as_bytes())?;
         list.warnings.iter().for_each(|it| report::warning(format_args!("{}: {it}", path.display())));
     }
-    if let Some(output) = &args.output {
-        outputs::document(output, args.overwrite, &tempo.beats.map.to_json())?;
+    if let Some(path) = &output {
+        outputs::document(path, overwrite, &tempo.beats.map.to_json())?;
+    }
+    if let Some(path) = &drawing {
+        let title = file.file_name().unwrap_or_default().to_string_lossy();
+        outputs::bytes(path, overwrite, &inputs::named(&file, picture(&tempo, &title))?)?;
     }
     Ok(report::line(summary(&tempo).join("\n"))?)
-}
-
-fn corrected(mut tempo: FoundTempo, args: &Args) -> Result<FoundTempo> {
-    let rate = args.half.then_some(Correction::Half).or(args.double.then_some(Correction::Double));
-    for correction in rate.into_iter().chain(args.shift.clone().map(Correction::Shift)) {
-        tempo.beats = inputs::named(&args.file, tempo.beats.corrected(&correction))?;
-    }
-    if args.shift.is_some() {
-        tempo.beat_zero = "moved by --shift";
-    }
-    Ok(tempo)
 }

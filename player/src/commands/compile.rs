@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use player_authoring::{Length, Retiming, Saved, compile, inputs, outputs};
+use player_authoring::{Length, Retiming, Saved, compile, inputs, outputs, tempo_inputs};
 use player_beats::Origin;
 use player_documents::json::Value;
 use player_documents::number;
@@ -100,7 +100,7 @@ pub(super) fn note_chunks(output: &Path, saved: &Saved) {
 
 fn source_map(args: &Args) -> Result<BeatMap> {
     if let Some(path) = &args.source_beat_map {
-        let (map, warnings) = inputs::beat_map(path, args.origin)?;
+        let (map, warnings) = tempo_inputs::beat_map(path, args.origin)?;
         warnings.iter().for_each(report::warning);
         return Ok(map);
     }

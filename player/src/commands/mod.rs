@@ -1,5 +1,6 @@
 //! One file for each command.
 
+mod beat_flags;
 pub(crate) mod beats;
 pub(crate) mod blender;
 pub(crate) mod channels;

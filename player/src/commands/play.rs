@@ -26,7 +26,7 @@ pub(crate) struct Args {
     character_map: Option<PathBuf>,
     #[command(flatten)]
     song: SongFlags,
-    /// Count even bars from beat 0, in place of the tempo file's. Where no bars are marked [default: 4]
+    /// Count even bars from beat 0, in place of those that are heard or marked. Where no bars are marked [default: 4]
     #[arg(long, value_name = "N")]
     beats_per_bar: Option<NonZeroU16>,
     #[command(flatten)]

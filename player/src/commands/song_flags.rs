@@ -2,26 +2,29 @@
 
 use std::path::{Path, PathBuf};
 
-use player_beats::Origin;
+use clap::ArgGroup;
 use player_motion::{Exact, Seconds};
 use player_show::{At, ClipPlan, SongPlan, TempoSource};
 
+use super::beat_flags::BeatFlags;
 use crate::values;
 
 #[derive(clap::Args)]
+#[command(group = ArgGroup::new("tracks").arg("track").requires("beat_map"))]
+#[command(group = ArgGroup::new("listening").args(["tempo_hint", "model"]).multiple(true).requires("find_beats"))]
+#[command(group = ArgGroup::new("corrections").args(["half", "double", "shift"]).multiple(true).requires("found"))]
 pub(crate) struct SongFlags {
     /// The song: WAV, AIFF, FLAC, MP3, M4A or Ogg Vorbis [default: no sound]
     #[arg(long, value_name = "FILE")]
     audio: Option<PathBuf>,
     /// Where the song's beats are: a tempo file, such as a beat list, MIDI or a DAW's project [default: the motion's own tempo]
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["bpm", "beat_zero"])]
+    #[arg(long, value_name = "FILE", group = "found", conflicts_with_all = ["bpm", "beat_zero"])]
     beat_map: Option<PathBuf>,
-    /// Which of a tempo file's beats is beat 0
-    #[arg(long, default_value = "downbeat", value_parser = values::choice::<Origin>())]
-    origin: Origin,
-    /// Which song or chart, of a tempo file that holds several
-    #[arg(long, value_name = "NAME", requires = "beat_map")]
-    track: Option<String>,
+    /// Listen to the song for its beats, bars and sections
+    #[arg(long, group = "found", requires = "audio", conflicts_with_all = ["bpm", "beat_zero"])]
+    find_beats: bool,
+    #[command(flatten)]
+    beats: BeatFlags,
     /// The song's tempo, if it is steady
     #[arg(long, value_name = "N", value_parser = values::bpm)]
     bpm: Option<Exact>,
@@ -47,20 +50,26 @@ impl SongFlags {
         match (&self.beat_map, &self.bpm) {
             (Some(path), _) => path.display().to_string(),
             (None, Some(_)) => "--bpm".into(),
+            (None, None) if self.find_beats => "the song's sound".into(),
+            (None, None) if self.audio.is_some() => {
+                "the motion's nominal clock (--find-beats hears the song's; --bpm or --beat-map sets another)"
+                    .into()
+            }
             (None, None) => "the motion's nominal clock (--bpm or --beat-map sets another)".into(),
         }
     }
 
     /// `clip` picks from a package or a pack of patterns.
     pub(super) fn plan(self, motion: PathBuf, clip: Option<String>) -> SongPlan {
-        let Self { audio, beat_map, origin, track, bpm, beat_zero, beat_offset: offset, looped } = self;
+        let Self { audio, beat_map, find_beats, beats, bpm, beat_zero, beat_offset: offset, looped } = self;
+        let (heard_in, options) = (audio.clone().filter(|_| find_beats), beats.options());
         let motion = At { line: 0, value: motion };
         SongPlan {
             line: 0,
             name: audio.as_deref().and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into(),
             audio: audio.map(|value| At { line: 0, value }),
             length: None,
-            tempo: At { line: 0, value: TempoSource { beat_map, origin, track, bpm, beat_zero, offset } },
+            tempo: At { line: 0, value: TempoSource { beat_map, heard_in, options, bpm, beat_zero, offset } },
             beats_per_bar: None,
             click: false,
             sections: Vec::new(),

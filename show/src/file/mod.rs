@@ -4,6 +4,7 @@ mod cursor;
 mod outputs;
 mod rules;
 mod songs;
+mod tempo;
 mod text;
 mod value;
 

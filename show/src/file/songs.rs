@@ -5,18 +5,15 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use player_authoring::character::MANNEQUIN;
-use player_beats::Origin;
-use player_documents::json::Choice;
-use player_motion::{Beat, Exact, PIPS_PER_BEAT, Pip, Seconds};
+use player_motion::{Beat, PIPS_PER_BEAT, Pip, Seconds};
 use player_osc::RigName;
 use player_transport::{MAX_RIGS, Section};
 use toml::de::DeValue;
 
 use super::cursor::Cursor;
-use super::outputs;
-use super::value::{boolean, choice, milliseconds, number, rig_name, text, whole};
-use crate::{At, CharacterPlan, ClipPlan, Plan, RegistryPlan, SongPlan, TempoSource};
-use player_motion::typed::{self, TEMPI, TIMES};
+use super::value::{boolean, choice, number, rig_name, text, whole};
+use super::{outputs, tempo};
+use crate::{At, CharacterPlan, ClipPlan, Plan, RegistryPlan, SongPlan};
 
 const HOLD_FADE_MS: f64 = 300.0;
 const HOLD_FADES_MS: RangeInclusive<f64> = 0.0..=60_000.0;
@@ -47,9 +44,9 @@ impl SongReader<'_> {
         let mut plan = SongPlan {
             line: song.line,
             name: name.or_else(untitled).unwrap_or_else(|| format!("Song {number_in_set}")),
-            audio,
             length: length.map(|length| length.value),
-            tempo: self.tempo(song),
+            tempo: tempo::source(song, audio.as_ref(), |value| self.path(value)),
+            audio,
             beats_per_bar: song.get("beats_per_bar", beats_per_bar),
             click: song.get("click", boolean).unwrap_or(false),
             sections: song.tables("sections").iter().flat_map(sections).collect(),
@@ -65,31 +62,6 @@ impl SongReader<'_> {
         }
         song.finish("a song");
         plan
-    }
-
-    fn tempo(&self, song: &Cursor) -> At<TempoSource> {
-        let beat_map = song.get_at("beat_map", |value| self.path(value));
-        let bpm = song.get_at("bpm", |value| exact(value, &TEMPI));
-        let beat_zero = song.get_at("beat_zero", |value| {
-            value.as_str().map_or_else(|| exact(value, &TIMES), typed::exact_time)
-        });
-        if let Some(steady) = bpm.as_ref().or(beat_zero.as_ref()).filter(|_| beat_map.is_some()) {
-            song.fault(steady.line, "a song has either beat_map, or bpm and beat_zero; remove one");
-        }
-        let track = song.get_at("track", text);
-        if let Some(track) = track.as_ref().filter(|_| beat_map.is_none() && !song.has_fault()) {
-            song.fault(track.line, "track chooses from a tempo file; add beat_map, or remove it");
-        }
-        let line = beat_map.as_ref().map_or(song.line, |map| map.line);
-        let value = TempoSource {
-            beat_map: beat_map.map(|map| map.value),
-            origin: song.get("origin", |value| choice(value, Origin::WORDS)).unwrap_or(Origin::Downbeat),
-            track: track.map(|track| track.value),
-            bpm: bpm.map(|bpm| bpm.value),
-            beat_zero: beat_zero.map(|zero| zero.value),
-            offset: song.get("beat_offset_ms", milliseconds).unwrap_or_default(),
-        };
-        At { line, value }
     }
 
     fn clip(&mut self, clip: &Cursor, earlier: &[ClipPlan]) -> Option<ClipPlan> {
@@ -194,10 +166,6 @@ fn sections(table: &Cursor) -> Vec<At<Section>> {
 /// Beats, to the nearest pip.
 fn pips(value: &DeValue, range: &RangeInclusive<f64>) -> Result<Pip, String> {
     number(value, range).map(|beats| Pip((beats * f64::from(PIPS_PER_BEAT)).round() as i32))
-}
-
-fn exact(value: &DeValue, range: &RangeInclusive<f64>) -> Result<Exact, String> {
-    Exact::from_float(number(value, range)?).map_err(|error| error.to_string())
 }
 
 fn beats_per_bar(value: &DeValue) -> Result<NonZeroU16, String> {

@@ -114,7 +114,9 @@ fn package(bytes: &[u8]) -> bool {
 
 fn tempo(bytes: &[u8]) -> bool {
     let origin = if bytes.len().is_multiple_of(2) { Origin::Downbeat } else { Origin::First };
-    let Ok(tempo) = files::read(bytes, &TempoOptions { origin, track: None }) else { return false };
+    let Ok(tempo) = files::read(bytes, &TempoOptions { origin, ..TempoOptions::default() }) else {
+        return false;
+    };
     use_map(&tempo.beats.map);
     assert!(!summary(&tempo).is_empty());
     assert!(listing(&tempo.beats).ok().is_none_or(|list| list.text.lines().count() >= 2));

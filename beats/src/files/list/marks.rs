@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use crate::counting::{is_cycle, mostly};
+
 /// What a column's name says of its marks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Heading {
@@ -39,6 +41,7 @@ pub(super) fn flagged_positions(labels: &[&str], heading: Heading) -> Option<Vec
             marked(labels, |label| whole(label) == Some(1))
         }
         Heading::Downbeat => marked(labels, |label| !is_one_of(label, &["", "0", "no", "n", "false", "-"])),
+        Heading::Place if !is_sparse(&numbers, labels) => numbered_bars(labels),
         // People label the first beat of each bar, with 1 or with the bar's number, and leave the rest blank.
         _ => marked(labels, |label| is_one_of(label, &["true", "yes"])).or_else(|| {
             marked(labels, |label| {
@@ -46,6 +49,31 @@ pub(super) fn flagged_positions(labels: &[&str], heading: Heading) -> Option<Vec
             })
         }),
     }
+}
+
+/// From a column that gives every beat its bar's number. A first bar that is shorter than the next is a pickup.
+fn numbered_bars(labels: &[&str]) -> Option<Vec<u16>> {
+    let numbers: Vec<_> = labels.iter().map(|label| count(label)).collect::<Option<_>>()?;
+    let bars: Vec<_> = numbers.chunk_by(|a, b| a == b).collect();
+    if bars.len() < 2
+        || 2 * bars.len() > numbers.len() + 2
+        || !mostly(&bars, |pair| pair[0][0].checked_add(1) == Some(pair[1][0]))
+    {
+        return None;
+    }
+    let mut positions: Vec<_> =
+        bars.iter().flat_map(|bar| (1..=bar.len()).map(|it| it.try_into().unwrap_or(0))).collect();
+    if bars[0].len() < bars[1].len() {
+        positions[..bars[0].len()].fill(0);
+    }
+    Some(positions)
+}
+
+/// The quarter notes in a bar, if a label states a time signature. The ASAP data set puts it after a comma.
+pub(super) fn signature(label: &str, is_headed_so: bool) -> Option<f64> {
+    let (count, unit) = label.split(',').nth(usize::from(!is_headed_so))?.trim().split_once('/')?;
+    let (count, unit) = (count.parse::<u8>().ok()?, unit.parse::<u8>().ok()?);
+    (count > 0 && unit.is_power_of_two()).then(|| 4.0 * f64::from(count) / f64::from(unit))
 }
 
 fn marked(labels: &[&str], is_downbeat: impl Fn(&str) -> bool) -> Option<Vec<u16>> {
@@ -74,19 +102,18 @@ fn is_flag(numbers: &[i64]) -> bool {
     numbers.iter().copied().collect::<HashSet<_>>() == HashSet::from([0, 1])
 }
 
-/// Whether the numbers count up through a bar and start again, give or take a slip.
-pub(super) fn is_cycle(numbers: &[i64]) -> bool {
-    let Some(first @ (0 | 1)) = numbers.iter().copied().min() else { return false };
-    let restarts = |pair: &[i64]| pair[1] == first && pair[0] > first;
-    numbers.windows(2).any(restarts) && mostly(numbers, |pair| pair[1] - 1 == pair[0] || restarts(pair))
-}
-
 /// Whether the labels say where each beat is in the music, and so are not times.
 pub(super) fn is_count(labels: &[&str]) -> bool {
     let numbers: Option<Vec<_>> = labels.iter().map(|label| whole(label)).collect();
     let is_running = |numbers: &[i64]| mostly(numbers, |pair| pair[1].checked_sub(pair[0]) == Some(1));
     numbers.is_some_and(|numbers| is_cycle(&numbers) || is_running(&numbers))
         || bars_and_beats(labels).is_some()
+}
+
+/// Whether the labels are such as `12.3`, and go on from one bar to the next.
+pub(super) fn is_bars_and_beats(labels: &[&str]) -> bool {
+    let starts_bar = |pair: &[(u32, u32)]| pair[0].0 < pair[1].0 && pair[0].1 < 9;
+    bars_and_beats(labels).is_some_and(|places| places.len() > 4 && places.windows(2).any(starts_bar))
 }
 
 /// Reads labels such as `12.3`. They are text: 1.10 is not 1.1.
@@ -120,9 +147,4 @@ pub(super) fn whole(label: &str) -> Option<i64> {
 /// Letter case is ignored.
 pub(super) fn is_one_of(label: &str, words: &[&str]) -> bool {
     words.iter().any(|word| label.eq_ignore_ascii_case(word))
-}
-
-/// Whether something holds for three in four of the neighbouring pairs.
-fn mostly<T>(items: &[T], holds: impl Fn(&[T]) -> bool) -> bool {
-    4 * items.windows(2).filter(|pair| holds(pair)).count() >= 3 * items.len().saturating_sub(1)
 }

@@ -1,7 +1,7 @@
-//! Retargeted clips on disk, so that a show starts sooner the second time.
+//! Results of slow work on disk, so that it is quick the second time.
 //!
 //! An entry is named by a hash of all that made it, this program included, so none is ever stale. Any fault here
-//! only means that the clip is retargeted again.
+//! only means that the work is done again.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -9,28 +9,25 @@ use std::time::SystemTime;
 use std::{env, fs, io};
 
 use etcetera::BaseStrategy;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
-/// The entries that were used longest ago are deleted to keep within this.
+use crate::{Fingerprint, file};
+
+/// In each folder, the entries that were used longest ago are deleted to keep within this.
 const MAX_BYTES: u64 = 512 << 20;
-const EXTENSION: &str = "clip";
+const EXTENSION: &str = "entry";
 /// A file that a killed process left half written has this in its name, and is cleared like an entry.
-const PARTIAL: &str = ".partial.clip";
+const PARTIAL: &str = ".partial.entry";
 
-/// What retargeting a clip gives.
-#[derive(Debug, PartialEq)]
-pub(crate) struct RetargetedRows {
-    /// Physical values, one row after another.
-    pub values: Vec<f32>,
-    pub warnings: Vec<String>,
-}
-
-/// The place of one clip in the cache.
-pub(crate) struct CacheEntry(PathBuf);
+/// The place of one result in the cache.
+pub struct CacheEntry(PathBuf);
 
 impl CacheEntry {
-    /// `inputs` has been given the clip and the character. `None` if the user has no folder for caches.
-    pub(crate) fn new(inputs: Sha256) -> Option<Self> {
+    /// `kind` names its folder, and `inputs` covers all that the result depends on.
+    /// `None` if the user has no folder for caches.
+    pub fn new(kind: &str, inputs: &[u8]) -> Option<Self> {
         let usual =
             || Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("player"));
         let folder =
@@ -38,29 +35,38 @@ impl CacheEntry {
         // On Linux this is the file that is running, even if another has replaced it since.
         let program = fs::metadata("/proc/self/exe").or_else(|_| env::current_exe()?.metadata()).ok()?;
         let build = format!("{} {} {:?}", env!("CARGO_PKG_VERSION"), program.len(), program.modified().ok()?);
-        let name = hex::encode(inputs.chain_update(build).finalize());
-        Some(Self(folder.join("retargeted").join(name).with_extension(EXTENSION)))
+        let name = Fingerprint::of_bytes(&[inputs, build.as_bytes()].concat()).to_string();
+        Some(Self(folder.join(kind).join(name).with_extension(EXTENSION)))
     }
 
-    /// The file has a checksum, `count` values, and a line for each warning.
-    pub(crate) fn read(&self, count: usize) -> Option<RetargetedRows> {
-        let bytes = player_documents::file::read_at_most(&self.0, MAX_BYTES).ok()?;
+    /// What the entry holds, or else what `work` gives, which it then keeps.
+    pub fn recall_or<T: Serialize + DeserializeOwned, E>(
+        entry: Option<Self>,
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        if let Some(known) = entry.as_ref().and_then(Self::read) {
+            return Ok(known);
+        }
+        let result = work()?;
+        // A show must play from a full or read-only disk too.
+        let _ = entry.map(|entry| entry.write(&result));
+        Ok(result)
+    }
+
+    /// The file starts with a checksum.
+    fn read<T: DeserializeOwned>(&self) -> Option<T> {
+        let bytes = file::read_at_most(&self.0, MAX_BYTES).ok()?;
         let (checksum, content) = bytes.split_at_checked(Sha256::output_size())?;
         (Sha256::digest(content)[..] == *checksum).then_some(())?;
-        let (values, warnings) = content.split_at_checked(count * size_of::<f32>())?;
         let _ = fs::File::options()
             .append(true)
             .open(&self.0)
             .and_then(|file| file.set_modified(SystemTime::now()));
-        Some(RetargetedRows {
-            values: values.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect(),
-            warnings: str::from_utf8(warnings).ok()?.lines().map(String::from).collect(),
-        })
+        postcard::from_bytes(content).ok()
     }
 
-    pub(crate) fn write(&self, RetargetedRows { values, warnings }: &RetargetedRows) -> io::Result<()> {
-        let content =
-            Vec::from_iter(values.iter().flat_map(|it| it.to_le_bytes()).chain(warnings.join("\n").bytes()));
+    fn write(&self, result: &impl Serialize) -> io::Result<()> {
+        let content = postcard::to_stdvec(result).map_err(io::Error::other)?;
         let room = MAX_BYTES
             .checked_sub((Sha256::output_size() + content.len()) as u64)
             .ok_or(io::ErrorKind::FileTooLarge)?;

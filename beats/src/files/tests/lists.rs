@@ -1,40 +1,7 @@
-use player_motion::Exact;
+//! Beat lists, however they are saved.
 
-use crate::{FoundTempo, Origin, SuspectKind, TempoOptions};
-
-fn read(bytes: &[u8], origin: Origin) -> player_documents::Result<FoundTempo> {
-    super::read(bytes, &TempoOptions { origin, track: None })
-}
-
-/// Overwrites, removes or repeats a few runs of bytes.
-fn damage(bytes: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
-    const TELLING: &[u8] = b"0123456789.,;:-e\t\n\r \"{}[]#\0\x7f\x80\xff";
-    let mut bytes = bytes.to_vec();
-    for _ in 0..random.usize(1..4) {
-        let start = random.usize(..=bytes.len());
-        let end = bytes.len().min(start + random.usize(..12));
-        let with = match random.u8(..4) {
-            0 => Vec::new(),
-            1 => bytes[start..end].repeat(3),
-            2 => vec![b'9'; random.usize(..24)],
-            _ => (0..random.usize(1..4)).map(|_| TELLING[random.usize(..TELLING.len())]).collect(),
-        };
-        bytes.splice(start..end, with);
-    }
-    bytes
-}
-
-fn anchors(bytes: impl AsRef<[u8]>, origin: Origin) -> Vec<(f64, f64)> {
-    let bytes = bytes.as_ref();
-    let tempo =
-        read(bytes, origin).unwrap_or_else(|error| panic!("{error}\n{}", String::from_utf8_lossy(bytes)));
-    assert!(tempo.beats.map.extrapolate);
-    tempo.beats.map.anchors().iter().map(|anchor| (anchor.beat.to_f64(), anchor.seconds.to_f64())).collect()
-}
-
-fn refusal(bytes: impl AsRef<[u8]>) -> String {
-    read(bytes.as_ref(), Origin::Downbeat).unwrap_err().to_string()
-}
+use super::reading::{anchors, read, refusal};
+use crate::{FoundTempo, Origin, SuspectKind};
 
 /// A header, and a row in which T is the time, M that in milliseconds, P the position in the bar,
 /// Z that from zero, B the bar, N the row's number, W and F a word and a flag for a downbeat.
@@ -55,7 +22,7 @@ const LAYOUTS: [(&str, &str); 13] = [
 ];
 
 /// The list, as some program or person might save it, and the anchors that it stands for.
-fn saved_list(random: &mut fastrand::Rng) -> (Vec<u8>, Vec<(f64, f64)>) {
+pub(super) fn saved_list(random: &mut fastrand::Rng) -> (Vec<u8>, Vec<(f64, f64)>) {
     let (header, layout) = LAYOUTS[random.usize(..LAYOUTS.len())];
     let (meter, mut ms) = (random.usize(3..6), random.u32(0..3000));
     let (pickup, separator) =
@@ -176,7 +143,6 @@ fn what_is_not_beats_is_refused_with_the_line_and_the_cause() {
         ("My three parts\n0.5 0.9 a\n1 1.4 b\n", "line 2: this label is a region"),
         ("dear diary\n", "line 1: there is no column of times"),
         ("0.5\n", "a tempo takes at least two beats"),
-        ("fLaC", "this is a song"),
     ] {
         assert!(refusal(list).starts_with(expected), "{list}: {}", refusal(list));
     }
@@ -199,82 +165,11 @@ fn a_lost_beat_and_an_extra_one_are_suspected_but_a_change_of_tempo_is_not() {
     );
 }
 
-/// 96 ticks to a beat.
-fn midi(format: u8, tracks: &[&[&[u8]]]) -> Vec<u8> {
-    let mut bytes = [b"MThd\0\0\0\x06\0", &[format, 0, tracks.len() as u8, 0, 96][..]].concat();
-    for track in tracks {
-        let events = [&track.concat()[..], b"\0\xff\x2f\0"].concat();
-        bytes.extend([b"MTrk", &(events.len() as u32).to_be_bytes(), &events[..]].concat());
-    }
-    bytes
-}
-
-fn tempo(delta: u8, microseconds: u32) -> Vec<u8> {
-    [&[delta, 0xff, 0x51, 3], &microseconds.to_be_bytes()[1..]].concat()
-}
-
-fn meter(delta: u8, quarters: u8) -> [u8; 8] {
-    [delta, 0xff, 0x58, 4, quarters, 2, 24, 8]
-}
-
-#[test]
-fn midi_keeps_every_tempo_change_of_every_track() {
-    let notes_with_running_status: &[u8] = &[0, 0x90, 60, 64, 48, 60, 0, 0, 0xf0, 2, 1, 0xf7];
-    let file = midi(
-        1,
-        &[&[&tempo(0, 1_000_000), &tempo(120, 250_000)], &[notes_with_running_status, &tempo(0, 400_000)]],
-    );
-    assert_eq!(anchors(&file, Origin::Downbeat), [(0.0, 0.0), (0.5, 0.5), (1.25, 0.8), (2.25, 1.05)]);
-    let read = read(&file, Origin::Downbeat).unwrap();
-    assert_eq!(
-        (read.beats.map.seconds_at(&Exact::ratio(41, 4)), read.warnings.len()),
-        (Some(Exact::ratio(305, 100)), 0)
-    );
-}
-
-#[test]
-fn a_short_first_bar_in_midi_is_a_pickup() {
-    let file = midi(0, &[&[&tempo(0, 600_000), &meter(0, 1), &meter(96, 4)]]);
-    assert_eq!(anchors(&file, Origin::Downbeat)[0], (-1.0, 0.0));
-    assert_eq!(anchors(&file, Origin::First)[0], (0.0, 0.0));
-}
-
-#[test]
-fn midi_without_true_beats_is_refused_and_its_default_tempo_is_never_silent() {
-    let mut smpte = midi(0, &[&[]]);
-    assert!(read(&smpte, Origin::First).unwrap().warnings[0].contains("120 BPM"));
-    smpte[12] = -25i8 as u8;
-    assert!(refusal(&smpte).contains("SMPTE"));
-    assert!(refusal(midi(2, &[&[], &[]])).contains("format 2"));
-    assert!(refusal(midi(0, &[&[&tempo(5, 0)]])).starts_with("track 1, tick 5"));
-    let whole = midi(1, &[&[&tempo(0, 400_000)], &[&tempo(9, 300_000)]]);
-    (1..whole.len()).for_each(|length| assert!(read(&whole[..length], Origin::First).is_err(), "{length}"));
-}
-
-#[test]
-fn damaged_files_give_a_map_that_reads_back_or_an_error() {
-    let mut random = fastrand::Rng::with_seed(5);
-    let others = [
-        midi(1, &[&[&tempo(0, 500_000), &meter(0, 1), &meter(96, 4), &tempo(9, 9)]]),
-        br#"{"beats":[1,2,3],"downbeats":[2]}"#.to_vec(),
-    ];
-    for round in 0..4000 {
-        let whole = others.get(round % 4).cloned().unwrap_or_else(|| saved_list(&mut random).0);
-        if let Ok(tempo) = read(&damage(&whole, &mut random), Origin::Downbeat) {
-            assert_eq!(
-                read(&tempo.beats.map.to_json().to_canonical(), Origin::First).unwrap().beats.map,
-                tempo.beats.map
-            );
-        }
-    }
-}
-
 #[test]
 fn a_count_never_stands_in_for_times_that_are_missing_or_unreadable() {
     for (list, expected) in [
         ("Beat,Time\n1,\n2,0.5\n3,1.0\n4,1.5\n", "line 2: \"\" is not a time"),
-        ("Beat,Time\n1,500 ms\n2,1000 ms\n3,1500 ms\n", "line 2: \"500 ms\" is not a time"),
-        ("Beat,Time\n1,00:00:00:13\n2,00:00:01:00\n3,00:00:01:12\n", "line 2: \"00:00:00:13\" is not a time"),
+        ("Beat,Time\n1,00:00:00:13\n2,00:00:01:00\n3,00:00:01:12\n", "line 2: \"00:00:00:13\" is timecode"),
         ("Beat,Time\n1,#N/A\n2,1.0\n3,1.5\n4,2.0\n", "line 2: \"#N/A\" is not a time"),
         ("Beat,Time\n1,soon\n2,1.0\n3,1.5\n4,2.0\n", "line 2: \"soon\" is not a time"),
         ("Bar,Beat,Time\n1,1,0.5o\n1,2,1.0\n1,3,1.5\n", "line 2: \"0.5o\" is not a time"),

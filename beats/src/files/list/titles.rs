@@ -2,9 +2,11 @@
 
 use player_documents::{Error, Result, at_line, quoted};
 
-use super::cells::{Row, is_spreadsheet_error, number, sample};
+use super::cells::{Row, is_spreadsheet_error, sample};
+use super::columns::check_other_units;
 use super::marks::{is_one_of, whole};
-use super::refusal::EXPECTED;
+use super::numbers::number;
+use crate::files::refusal::EXPECTED;
 
 const MAX_TITLE_ROWS: usize = 40;
 
@@ -47,6 +49,7 @@ pub(super) fn first_beat_row(rows: &[Row]) -> Result<usize> {
     let numeric: Vec<_> = (0..width).filter(|&column| usually(&|row| is_numeric(row, column))).collect();
     let labelled = |column: usize| usually(&|row| !row.cell(column).is_empty() && !is_numeric(row, column));
     let Some(&first) = numeric.first() else {
+        check_other_units(rows)?;
         let line = rows.first().map_or(1, |row| row.line);
         return Err(at_line(line, format!("there is no column of times; {EXPECTED}")));
     };
@@ -59,14 +62,25 @@ pub(super) fn first_beat_row(rows: &[Row]) -> Result<usize> {
         let is_fraction =
             row.cell(first).contains(['.', ',']) && !row.cell(first + 1).eq_ignore_ascii_case("bpm");
         // A count that leads on to the next row's is a beat's, whatever has become of its time.
-        let count = |row: &Row| whole(row.cell(first)).filter(|_| numeric.len() > 1 && !is_numbered_title);
-        let is_counted = count(row)
-            .zip(rows.get(index + 1).and_then(count))
-            .is_some_and(|(a, b)| a.checked_add(1) == Some(b))
+        let leads_on = |&column: &usize| {
+            let count = |row: &Row| whole(row.cell(column));
+            count(row)
+                .zip(rows.get(index + 1).and_then(count))
+                .is_some_and(|(a, b)| a.checked_add(1) == Some(b))
+        };
+        let is_counted = (numeric.len() > 1 && !is_numbered_title && numeric.iter().any(leads_on))
             || numeric[1..].iter().any(|&column| looks_like_time(row.cell(column)));
-        if is_numeric(row, first)
-            && (is_fraction || is_counted || !(has_odd_words || is_numbered_title))
-            && (0..first).all(|c| row.cell(c).is_empty() || labelled(c))
+        // A row whose time leads on to the next two is a beat, whatever else it says.
+        let pace = |&column: &usize| {
+            let time = |ahead: usize| Some(number(rows.get(index + ahead)?.cell(column))?.to_f64());
+            time(0).zip(time(1)).zip(time(2)).map(|((a, b), c)| (b - a) / (c - b))
+        };
+        let is_in_step = numeric.iter().filter_map(pace).any(|pace| (0.8..1.25).contains(&pace))
+            && numeric.iter().all(|&it| is_numeric(row, it));
+        if (is_in_step && !is_numbered_title)
+            || is_numeric(row, first)
+                && (is_fraction || is_counted || !(has_odd_words || is_numbered_title))
+                && (0..first).all(|c| row.cell(c).is_empty() || labelled(c))
         {
             return Ok(index);
         }

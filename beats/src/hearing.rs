@@ -1,0 +1,76 @@
+//! What listening to a song tells, beyond its beats. Times are in seconds, so a correction leaves them right.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use player_documents::choice;
+use player_motion::Seconds;
+
+/// What was heard in a song, and how far to trust it.
+#[derive(Clone, Debug)]
+pub struct Hearing {
+    /// From 0 to 1: how clearly the beats stand out, and how well they keep one count.
+    pub confidence: f64,
+    /// The ratio to another tempo that fits nearly as well: 0.5 or 2.
+    pub rival_rate: Option<f64>,
+    /// The passages to listen to, in order.
+    pub doubts: Vec<Doubt>,
+    /// One for each of the song's sections.
+    pub sections: Vec<SectionSound>,
+    /// The song's length.
+    pub length: Seconds,
+    /// The highest sample of each of many equal parts of the song, where 255 is full scale.
+    pub envelope: Vec<u8>,
+    /// The wheel that BeatNet's weights came from.
+    pub model: Option<PathBuf>,
+}
+
+/// How a section sounds beside the song's others.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SectionSound {
+    /// From 0 to 1, which the song's strongest section has.
+    pub energy: f64,
+    /// The index of the first section that sounds like it, unless it is the first itself.
+    pub repeats: Option<usize>,
+}
+
+/// A passage whose beats may be wrong.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Doubt {
+    /// From its first beat to its end.
+    pub during: Range<Seconds>,
+    /// Why it is doubted.
+    pub cause: DoubtCause,
+}
+
+choice! {
+    /// Why a passage is doubted. Its word is a clause for the user.
+    pub enum DoubtCause {
+        /// No beat is heard, at the song's start or end.
+        Carried = "no beat is heard, so the grid is carried through",
+        /// Little is heard on the beats.
+        Faint = "the beat is faint",
+        /// From one beat to the next.
+        Jump = "the tempo jumps",
+        /// It has more or fewer beats than most.
+        OddBar = "the count of beats in a bar changes",
+        /// The beats are clear, and their accents are not.
+        Downbeats = "the bar lines are unclear",
+    }
+}
+
+impl Hearing {
+    /// Below this the user is warned.
+    pub const UNSURE: f64 = 0.6;
+    /// From this on, the beats are seldom wrong by more than a factor of two.
+    pub const SURE: f64 = 0.8;
+
+    /// The confidence in words.
+    pub fn verdict(&self) -> &'static str {
+        match self.confidence {
+            Self::SURE.. => "sure",
+            Self::UNSURE.. => "fairly sure",
+            _ => "unsure",
+        }
+    }
+}
