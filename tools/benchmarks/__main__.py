@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import files, processor, released, retarget, show, start, sync
+from . import beats, files, processor, released, retarget, show, start, sync
 from .material import Material
 from .processes import BLENDER_PYTHON, PLAYER, ROOT, stolen_and_all_ticks
 
@@ -33,6 +33,8 @@ PARTS: dict[str, Callable[[Material], None]] = {
     "retarget": retarget.speed,
     "following": retarget.following,
     "exports": exports,
+    "beats": beats.accuracy,
+    "listening": beats.speed,
 }
 
 
