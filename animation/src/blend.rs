@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Quat, Vec3};
 use player_profiles::{Interpolation, Profile, Property, TransformColumns};
+use player_skeleton::BodySolver;
 
 use crate::poses::to_finite_f32;
 
@@ -21,6 +22,10 @@ pub struct PoseMixer {
     euler_angles: Vec<(usize, RangeInclusive<f32>)>,
     quaternions: Vec<[usize; 4]>,
     axis_angles: Vec<[usize; 4]>,
+    ranges: Vec<[f32; 2]>,
+    /// Whether its profile has bones. The seam of a live loop is closed for those, and left as a cut for a light.
+    pub(crate) is_figure: bool,
+    body: Option<BodySolver>,
 }
 
 impl PoseMixer {
@@ -56,7 +61,15 @@ impl PoseMixer {
             euler_angles,
             quaternions: profile.quaternions().clone(),
             axis_angles,
+            ranges: channels.iter().map(|it| [it.minimum, it.maximum].map(to_finite_f32)).collect(),
+            is_figure: profile.bones().is_ok_and(|bones| !bones.is_empty()),
+            body: BodySolver::new(profile).ok(),
         }
+    }
+
+    /// `None` unless the rig is a humanoid that can be moved about the floor.
+    pub fn body(&self) -> Option<&BodySolver> {
+        self.body.as_ref()
     }
 
     /// The pose that a panic eases to.
@@ -102,6 +115,36 @@ impl PoseMixer {
                     slerp(axis_angle(pose, columns), axis_angle(target, columns), weight),
                 );
             }
+        }
+    }
+
+    /// Adds to `pose` the change from the first to the second of each pair of poses, times that pair's share.
+    pub(crate) fn add_changes(&self, pose: &mut [f32], changes: &[([&[f32]; 2], f32)]) {
+        let sum = |column: usize, change: fn(f32, f32) -> f32| -> f32 {
+            changes.iter().map(|([from, to], share)| change(from[column], to[column]) * share).sum()
+        };
+        for &column in &self.linear {
+            let [least, most] = self.ranges[column];
+            pose[column] = (pose[column] + sum(column, |from, to| to - from)).max(least).min(most);
+        }
+        for (column, range) in &self.euler_angles {
+            let turned = pose[*column] + sum(*column, shortest_turn);
+            let within_range = [turned, turned - TAU, turned + TAU].into_iter().find(|it| range.contains(it));
+            pose[*column] = within_range.unwrap_or(turned.clamp(*range.start(), *range.end()));
+        }
+        let turned = |pose: &[f32], columns: &[usize; 4], read: fn(&[f32], &[usize; 4]) -> Quat| {
+            let turn = |([from, to], share): &([&[f32]; 2], f32)| {
+                let turn = read(to, columns) * read(from, columns).conjugate();
+                (turn * turn.w.signum()).to_scaled_axis() * share
+            };
+            let turn: Vec3 = changes.iter().map(turn).sum();
+            (turn != Vec3::ZERO).then(|| normalised(Quat::from_scaled_axis(turn) * read(pose, columns)))
+        };
+        for columns in &self.quaternions {
+            turned(pose, columns, quaternion).into_iter().for_each(|it| set_quaternion(pose, columns, it));
+        }
+        for columns in &self.axis_angles {
+            turned(pose, columns, axis_angle).into_iter().for_each(|it| set_axis_angle(pose, columns, it));
         }
     }
 

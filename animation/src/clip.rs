@@ -22,6 +22,8 @@ pub struct Clip {
     pub looped: bool,
     /// Pips from `at` over which the clip blends in from what was playing.
     pub fade: u32,
+    /// Pips from `at` over which it takes over the pose and the speed of what was playing. It has no fade then.
+    pub join: u32,
 }
 
 impl Clip {
@@ -29,7 +31,7 @@ impl Clip {
     pub fn once(poses: Arc<PoseTable>, at: Pip) -> Self {
         let Range { start, end } = poses.pips();
         let span = Pip(at.0.saturating_add(start.0))..Pip(at.0.saturating_add(end.0));
-        Self { name: String::new(), poses, at, span, looped: false, fade: 0 }
+        Self { name: String::new(), poses, at, span, looped: false, fade: 0, join: 0 }
     }
 
     /// A motion repeated through the whole song, before its own first pip too.

@@ -41,6 +41,11 @@ impl PoseTable {
         self.values.chunks_exact(self.width)
     }
 
+    /// All of those, one after another.
+    pub fn values(&self) -> &[f32] {
+        &self.values
+    }
+
     /// Adds the chunk that follows those before.
     pub fn append(&mut self, profile: &Profile, chunk: &Recording) {
         for row in chunk.rows() {

@@ -1,24 +1,17 @@
-//! The pose that a rig's clips give: the track's own, and those launched over them.
+//! The pose that a rig's clips give, from one song into the next.
 
 use std::sync::Arc;
 
 use player_motion::Pip;
 use player_transport::{Epoch, Moment};
 
-use crate::{Arrangement, Clip, PoseMixer, Track};
+use crate::join::SparePoses;
+use crate::layers::TrackClips;
+use crate::place::TrackPlace;
+use crate::{Arrangement, PoseMixer, Track};
 
-/// Fades that lie this deep under later ones are taken as finished, which bounds the work for a pose.
-const MAX_FADE_DEPTH: usize = 8;
-
-/// All that a pose depends on. The epoch stands for the song, and for the pose in which the song was entered.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct SamplePoint {
-    epoch: Epoch,
-    pip: Pip,
-    wrapped_to: Option<Pip>,
-    /// The two newest launches whose bar has come.
-    launched: [Option<(usize, Pip)>; 2],
-}
+/// Joins that lie this deep under later ones are taken as finished, which bounds the work for a pose.
+const MAX_JOIN_DEPTH: usize = 2;
 
 /// Samples one rig's track through a set of songs.
 pub(crate) struct TrackSampler {
@@ -30,13 +23,16 @@ pub(crate) struct TrackSampler {
     entry_pose: Vec<f32>,
     has_entry_pose: bool,
     pose: Vec<f32>,
-    posed_for: Option<SamplePoint>,
+    /// All that the pose depends on. The epoch stands for the song, and for the pose in which that was entered.
+    posed_for: Option<(Epoch, TrackPlace)>,
+    spare: [SparePoses; MAX_JOIN_DEPTH],
 }
 
 impl TrackSampler {
     pub(crate) fn new(mixer: Arc<PoseMixer>, rig: usize) -> Self {
         let [pose, entry_pose] = [(); 2].map(|()| mixer.neutral().to_vec());
-        Self { mixer, rig, latest: None, entry_pose, has_entry_pose: false, pose, posed_for: None }
+        let spare = [(); MAX_JOIN_DEPTH].map(|()| [(); 4].map(|()| pose.clone()));
+        Self { mixer, rig, latest: None, entry_pose, has_entry_pose: false, pose, posed_for: None, spare }
     }
 
     /// Works out the pose in which each song since the last call was left. That comes from the song's very last
@@ -71,19 +67,9 @@ impl TrackSampler {
 
     /// What the same clips give some pips before the moment.
     pub(crate) fn sample_earlier(&mut self, moment: &Moment, track: &Track, pips: i32) -> &[f32] {
-        let earlier = |pip: Pip| Pip(pip.0.saturating_sub(pips));
-        let launches = moment.launches(self.rig).map(|(clip, age)| (clip, earlier(age)));
-        let mut launched = launches.filter(|(_, age)| age.0 >= 0);
-        let launched = [launched.next(), launched.next()];
-        let point = SamplePoint {
-            epoch: moment.epoch(),
-            pip: earlier(moment.pip),
-            wrapped_to: moment.wrapped_to,
-            launched,
-        };
+        let point = (moment.epoch(), TrackPlace::of(moment, self.rig).earlier(pips));
         if self.posed_for.replace(point) != Some(point) {
-            self.sample_own_clips(track, point.pip, point.wrapped_to);
-            self.add_launched_clips(track, point);
+            self.sample_place(track, point.1);
         }
         &self.pose
     }
@@ -91,42 +77,12 @@ impl TrackSampler {
     /// The track's own clips at any pip, with no launch or live loop.
     pub(crate) fn sample_as_written(&mut self, track: &Track, pip: Pip) -> &[f32] {
         self.posed_for = None;
-        self.sample_own_clips(track, pip, None);
+        self.sample_place(track, TrackPlace::as_written(pip));
         &self.pose
     }
 
-    fn sample_own_clips(&mut self, track: &Track, pip: Pip, wrapped_to: Option<Pip>) {
-        match (track.begun(pip), track.clips().first()) {
-            ([], Some(first)) if first.fade == 0 || !self.has_entry_pose => {
-                self.pose.copy_from_slice(first.pose(pip))
-            }
-            (begun, _) => {
-                // After a loop's first pass, the clips before its start are no longer what was playing.
-                let inside = begun.iter().rev().take_while(|clip| Some(clip.at) > wrapped_to).count();
-                self.layer(begun, pip, inside.min(MAX_FADE_DEPTH));
-            }
-        }
-    }
-
-    fn layer(&mut self, clips: &[Clip], pip: Pip, depth: usize) {
-        let Some((clip, earlier)) = clips.split_last() else {
-            return self.pose.copy_from_slice(&self.entry_pose);
-        };
-        let pip = clip.nearest(pip);
-        let can_fade = depth > 0 && (self.has_entry_pose || !earlier.is_empty());
-        let weight = if can_fade { clip.weight(clip.age(pip)) } else { 1.0 };
-        if weight < 1.0 {
-            self.layer(earlier, pip, depth - 1);
-        }
-        self.mixer.blend(&mut self.pose, clip.pose(pip), weight);
-    }
-
-    fn add_launched_clips(&mut self, track: &Track, SamplePoint { pip, launched, .. }: SamplePoint) {
-        let [Some((clip, age)), earlier] = launched.map(|launch| track.launched(launch?)) else { return };
-        // The launch before shows only through the newest one's fade.
-        let earlier = earlier.filter(|_| clip.weight(age.0.into()) < 1.0);
-        for (clip, age) in earlier.into_iter().chain([(clip, age)]) {
-            self.mixer.blend(&mut self.pose, clip.pose(age), track.launched_weight(clip, age, pip));
-        }
+    fn sample_place(&mut self, track: &Track, place: TrackPlace) {
+        let entry_pose = self.has_entry_pose.then_some(&self.entry_pose[..]);
+        TrackClips { mixer: &self.mixer, track, entry_pose }.shown(place, &mut self.pose, &mut self.spare);
     }
 }

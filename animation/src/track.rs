@@ -56,6 +56,11 @@ impl Track {
         &self.clips
     }
 
+    /// Its own clips and its launchable ones, to be changed and made a track again.
+    pub fn into_clips(self) -> (Vec<Clip>, Vec<Clip>) {
+        (self.clips, self.launchable)
+    }
+
     /// Those that the operator can start by name.
     pub fn launchable(&self) -> &[Clip] {
         &self.launchable

@@ -18,6 +18,7 @@ pub mod packaging;
 pub mod retargeting;
 mod retiming;
 pub mod sources;
+pub mod take_beats;
 mod take_limits;
 pub mod takes;
 pub mod tempo_inputs;

@@ -133,14 +133,7 @@ pub struct RetargetedMotion {
 impl RetargetedMotion {
     /// `chunks` are the contiguous parts of one motion. There is at least one.
     pub fn new(chunks: &[Motion], character: &Skeleton, options: &RetargetOptions) -> Result<Self> {
-        let mut whole = Take::from_motion(&chunks[0])?;
-        for chunk in &chunks[1..] {
-            let part = Take::from_motion(chunk)?;
-            whole.times.extend(part.times);
-            whole.poses.extend(part.poses);
-        }
-        let (take, report) = retarget(&whole, character, options)?;
-        drop(whole);
+        let (take, report) = retarget(&whole_take(chunks)?, character, options)?;
         let (profile, first) = (Arc::new(take.to_profile()?), chunks[0].recording());
         let provenance = own_provenance(options).into_iter().chain([
             ("source_profile_sha256", chunks[0].profile().fingerprint().to_string().into()),
@@ -187,6 +180,17 @@ impl RetargetedMotion {
             progress,
         )
     }
+}
+
+/// The contiguous parts of one motion, of which there is at least one, as a take.
+pub fn whole_take(chunks: &[Motion]) -> Result<Take> {
+    let mut whole = Take::from_motion(&chunks[0])?;
+    for chunk in &chunks[1..] {
+        let part = Take::from_motion(chunk)?;
+        whole.times.extend(part.times);
+        whole.poses.extend(part.poses);
+    }
+    Ok(whole)
 }
 
 /// The rows of a take of any length, with no quaternion changing its sign from one to the next.

@@ -6,7 +6,7 @@ use player_documents::{Result, choice};
 use player_motion::statistics::median;
 use player_motion::{Anchor, Seconds};
 
-use crate::{Correction, Hearing, Origin, SongBeats};
+use crate::{Correction, Hearing, Origin, SongBeats, Watching};
 
 /// What the user says about how to read a tempo file, or to listen to a song.
 #[derive(Clone, Debug, Default)]
@@ -40,6 +40,8 @@ pub struct FoundTempo {
     pub suspects: Vec<Suspect>,
     /// For beats that were found in a song's sound.
     pub hearing: Option<Hearing>,
+    /// For beats that were found in a take's movement.
+    pub watching: Option<Watching>,
 }
 
 impl FoundTempo {
@@ -50,17 +52,26 @@ impl FoundTempo {
         beat_zero: &'static str,
         warnings: Vec<String>,
     ) -> Self {
-        Self { suspects: suspects(beats.map.anchors()), beats, format, beat_zero, warnings, hearing: None }
+        Self {
+            suspects: suspects(beats.map.anchors()),
+            beats,
+            format,
+            beat_zero,
+            warnings,
+            hearing: None,
+            watching: None,
+        }
     }
 
     /// With the user's corrections made.
     pub fn corrected(mut self, corrections: &[Correction]) -> Result<Self> {
         for correction in corrections {
             self.beats = self.beats.corrected(correction)?;
-            match (correction, &mut self.hearing) {
-                (Correction::Shift(_), _) => self.beat_zero = "moved by --shift",
-                (_, Some(hearing)) => hearing.rival_rate = None,
-                (_, None) => {}
+            if let Correction::Shift(_) = correction {
+                self.beat_zero = "moved by --shift";
+            } else {
+                self.hearing.iter_mut().for_each(|it| it.rival_rate = None);
+                self.watching.iter_mut().for_each(|it| it.rival_rate = None);
             }
         }
         Ok(self)
@@ -72,6 +83,9 @@ impl FoundTempo {
             return Some(
                 "its beat is hard to hear, so check it with the click; `player beats` shows where".into(),
             );
+        }
+        if self.watching.as_ref().and_then(|it| it.confidence).is_some_and(|it| it < Hearing::UNSURE) {
+            return Some("its beat is hard to see; if you know its tempo, give --tempo-hint".into());
         }
         let (Suspect { seconds, .. }, others) = self.suspects.split_first()?;
         let more =

@@ -1,4 +1,5 @@
-//! What listening to a song tells, beyond its beats. Times are in seconds, so a correction leaves them right.
+//! What listening to a song or watching a take tells, beyond its beats. Times are in seconds, so a correction
+//! leaves them right.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -23,6 +24,19 @@ pub struct Hearing {
     pub envelope: Vec<u8>,
     /// The wheel that BeatNet's weights came from.
     pub model: Option<PathBuf>,
+}
+
+/// What was seen in a take, and how far to trust it.
+#[derive(Clone, Debug)]
+pub struct Watching {
+    /// As [`Hearing::confidence`]. `None` if the take's name gave the tempo.
+    pub confidence: Option<f64>,
+    /// Whether the tempo can be trusted, give or take a factor of two.
+    pub is_clear: bool,
+    /// As [`Hearing::rival_rate`].
+    pub rival_rate: Option<f64>,
+    /// What is left without calibration poses, standing about and faults of the tracking.
+    pub dancing: Vec<Range<Seconds>>,
 }
 
 /// How a section sounds beside the song's others.
@@ -64,13 +78,13 @@ impl Hearing {
     pub const UNSURE: f64 = 0.6;
     /// From this on, the beats are seldom wrong by more than a factor of two.
     pub const SURE: f64 = 0.8;
+}
 
-    /// The confidence in words.
-    pub fn verdict(&self) -> &'static str {
-        match self.confidence {
-            Self::SURE.. => "sure",
-            Self::UNSURE.. => "fairly sure",
-            _ => "unsure",
-        }
+/// A confidence in words.
+pub fn verdict(confidence: f64) -> &'static str {
+    match confidence {
+        Hearing::SURE.. => "sure",
+        Hearing::UNSURE.. => "fairly sure",
+        _ => "unsure",
     }
 }

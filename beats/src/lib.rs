@@ -17,6 +17,7 @@ pub mod files;
 mod found;
 mod hearing;
 mod listing;
+pub mod movement;
 mod picture;
 mod recognition;
 mod song_beats;
@@ -24,7 +25,7 @@ pub mod sound;
 mod summary;
 
 pub use found::{FoundTempo, Suspect, SuspectKind, TempoOptions};
-pub use hearing::{Doubt, DoubtCause, Hearing, SectionSound};
+pub use hearing::{Doubt, DoubtCause, Hearing, SectionSound, Watching, verdict};
 pub use listing::{Listing, listing};
 pub use picture::picture;
 pub use recognition::is_song;

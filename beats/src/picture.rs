@@ -11,7 +11,7 @@ use embedded_graphics::text::{Baseline, Text};
 use player_documents::{Error, Result, number, printable};
 use player_motion::{PIPS_PER_BEAT, Pip, Seconds, TempoCurve};
 
-use crate::FoundTempo;
+use crate::{FoundTempo, verdict};
 
 const WIDTH: i32 = 1600;
 const MARGIN: i32 = 56;
@@ -91,7 +91,7 @@ pub fn picture(tempo: &FoundTempo, title: &str) -> Result<Vec<u8>> {
     let row_seconds = (ROW_SECONDS * (length / ROW_SECONDS / MOST_ROWS).ceil()).min(length);
     let (rows, first_row) = ((length / row_seconds - 1e-3).ceil() as i32, 290);
     let mut canvas = Canvas(vec![PAPER.r(); (3 * WIDTH * (first_row + rows * ROW)) as usize]);
-    let verdict = tempo.hearing.as_ref().map_or(String::new(), |it| format!("   {}", it.verdict()));
+    let verdict = tempo.hearing.as_ref().map_or(String::new(), |it| format!("   {}", verdict(it.confidence)));
     canvas.write(&format!("{}{verdict}", printable(title)), MARGIN..WIDTH / 2, 12, INK);
     for (index, (name, colour)) in
         [("downbeat", DOWNBEAT), ("beat", BEAT), ("listen here", DOUBT)].into_iter().enumerate()

@@ -4,7 +4,7 @@ use player_documents::json::Choice;
 use player_documents::{number, printable};
 use player_motion::{Bars, Beat, BeatMap, Exact, Metre, PIPS_PER_BEAT, Pip, Seconds};
 
-use crate::{Doubt, FoundTempo, Hearing, SectionSound, SongBeats, Suspect};
+use crate::{Doubt, FoundTempo, Hearing, SectionSound, SongBeats, Suspect, Watching, verdict};
 
 const COLUMNS: usize = 64;
 const ROWS: usize = 8;
@@ -66,7 +66,24 @@ pub fn summary(tempo: &FoundTempo) -> Vec<String> {
     }
     lines.extend(first_few(tempo.suspects.iter().map(|suspect| describe(suspect, map))));
     lines.extend(tempo.hearing.iter().flat_map(|hearing| hearing_lines(hearing, &tempo.beats)));
+    lines.extend(tempo.watching.iter().flat_map(watching_lines));
     lines
+}
+
+fn watching_lines(Watching { confidence, rival_rate, dancing, .. }: &Watching) -> Vec<String> {
+    let found = confidence.map(|it| format!("{} ({it:.2})", verdict(it)));
+    let mut lines =
+        vec![String::new(), format!("verdict  {}", found.unwrap_or("its name gives the tempo".into()))];
+    lines.extend(rival_rate.map(rival_line));
+    lines.extend(first_few(dancing.iter().map(|it| format!("dances   from {} to {}", it.start, it.end))));
+    lines
+}
+
+fn rival_line(rate: f64) -> String {
+    match rate > 1.0 {
+        true => "rival    twice the tempo fits too; --double chooses it".into(),
+        false => "rival    half the tempo fits too; --half chooses it".into(),
+    }
 }
 
 fn hearing_lines(hearing: &Hearing, beats: &SongBeats) -> Vec<String> {
@@ -76,12 +93,9 @@ fn hearing_lines(hearing: &Hearing, beats: &SongBeats) -> Vec<String> {
     let mut lines = vec![
         String::new(),
         format!("heard by {model}"),
-        format!("verdict  {} ({:.2})", hearing.verdict(), hearing.confidence),
+        format!("verdict  {} ({:.2})", verdict(hearing.confidence), hearing.confidence),
     ];
-    lines.extend(hearing.rival_rate.map(|rate| match rate > 1.0 {
-        true => "rival    twice the tempo fits too; --double chooses it".into(),
-        false => "rival    half the tempo fits too; --half chooses it".into(),
-    }));
+    lines.extend(hearing.rival_rate.map(rival_line));
     let bars = beats.bars.clone().unwrap_or_default();
     // Bars are numbered as on the screen, from 1.
     let bar_at = |seconds: f64| {

@@ -6,8 +6,8 @@ use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{
-    beats, blender, channels, check, compile, demo, devices, export, import, inspect, looping, monitor,
-    package, play, profile, recording, rehearse, retarget, sample, show, sources,
+    beats, blender, channels, check, compile, dance, demo, devices, export, import, inspect, looping,
+    monitor, package, play, profile, recording, rehearse, retarget, sample, show, sources,
 };
 
 /// Plays a rig motion in time with a song, and streams its poses over OSC.
@@ -26,6 +26,8 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Choreograph songs from your takes, write the show and play it
+    Dance(Box<dance::Args>),
     /// Play a generated piece of music with a generated dance
     Demo(demo::Args),
     /// Run a show: a set list of songs, with clips on one or more rigs
@@ -60,7 +62,7 @@ enum Command {
     Retarget(Box<retarget::Args>),
     /// Turn a capture into a motion, on beats
     Compile(Box<compile::Args>),
-    /// Find a song's beats, bars and sections, or read them from a tempo file
+    /// Find the beats of a song or a take, or read them from a tempo file
     Beats(beats::Args),
     /// Cut whole beats out of a motion and close the seam
     Loop(looping::Args),
@@ -90,6 +92,7 @@ impl Cli {
     pub(crate) fn run(self) -> Result<ExitCode> {
         match self.command {
             None => play::run(self.play),
+            Some(Command::Dance(args)) => dance::run(*args),
             Some(Command::Demo(args)) => demo::run(args),
             Some(Command::Show(args)) => show::run(args),
             Some(Command::Check(args)) => check::run(args),

@@ -18,3 +18,11 @@ pub(crate) fn word<T: Choice>() -> PossibleValuesParser {
 pub(crate) fn tempo_hint(text: &str) -> Result<f64, String> {
     in_range(exact(text)?.to_f64(), &player_beats::sound::HEARD_TEMPI)
 }
+
+/// A width and a depth, as in `4x3`.
+pub(crate) fn stage(text: &str) -> Result<player_skeleton::Stage, String> {
+    let (width, depth) =
+        text.split_once(['x', 'X', '×']).ok_or("write its width and depth in metres, as 4x3")?;
+    let metres = |text: &str| in_range(finite(text.trim())?, &player_show::STAGE_SIZES);
+    Ok(player_skeleton::Stage { width: metres(width)?, depth: metres(depth)? })
+}

@@ -17,6 +17,7 @@ mod avatar;
 mod export;
 mod file;
 mod findings;
+mod joins;
 mod loader;
 mod motions;
 mod patience;
@@ -30,11 +31,12 @@ mod tempo;
 mod tracks;
 
 pub use export::{DanceChoice, export_song};
-pub use file::read;
+pub use file::{STAGE_SIZES, read};
 pub use findings::{At, Findings, WrittenIn};
 pub use loader::SongLoader;
 pub use plan::{
     AudioLoss, CharacterPlan, ClipPlan, DmxPlan, OutputKind, OutputPlan, Plan, RegistryPlan, SongPlan,
+    StagePlan,
 };
 pub use programme::{Destination, Load, Payload, PreparedSong, Programme, Rig, SetEntry, ShowIdentity};
 pub use review::{review, uncovered};

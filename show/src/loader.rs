@@ -19,7 +19,7 @@ use crate::patience::patiently;
 use crate::rig_character::RigCharacter;
 use crate::{
     At, ClipPlan, Destination, Findings, Plan, PreparedSong, Programme, Rig, SetEntry, ShowIdentity,
-    SongPlan, WrittenIn, describe_tempo, registry, routing, tracks,
+    SongPlan, WrittenIn, describe_tempo, joins, registry, routing, tracks,
 };
 
 /// What one song's clips have opened so far.
@@ -225,7 +225,13 @@ impl SongLoader {
         if plan.audio.is_none() {
             (song.start, song.end) = findings.check(plan.line, extent)?;
         }
-        Some(PreparedSong::new(song, tracks))
+        // The joins of any other rig are made as it plays.
+        let join = |(rig, track)| match self.rig(rig).and_then(|rig| rig.mixer.body()) {
+            Some(body) => joins::solve(track, body, self.plan.stage(rig), &song),
+            None => Ok(track),
+        };
+        let tracks: Result<_, _> = tracks.into_iter().enumerate().map(join).collect();
+        Some(PreparedSong::new(song, findings.check(plan.line, tracks)?))
     }
 
     fn way_out(&self, notice: &Notice) -> &'static str {

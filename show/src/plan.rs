@@ -7,6 +7,7 @@ use player_mapping::{DmxProtocol, MessageRule, Packing, SlotRule};
 use player_motion::{Pip, Seconds};
 use player_net::{Endpoint, Multicast, Route};
 use player_osc::RigName;
+use player_skeleton::Stage;
 use player_transport::Section;
 
 use crate::{At, TempoSource, WrittenIn};
@@ -29,6 +30,8 @@ pub struct Plan {
     pub registries: Vec<RegistryPlan>,
     /// At most one for each rig.
     pub characters: Vec<CharacterPlan>,
+    /// At most one for each rig.
+    pub stages: Vec<StagePlan>,
     /// In the file's order.
     pub outputs: Vec<OutputPlan>,
     /// The set list.
@@ -39,6 +42,11 @@ impl Plan {
     /// If not, the silent clock will do.
     pub fn has_sound(&self) -> bool {
         self.songs.iter().any(|song| song.audio.is_some() || song.click)
+    }
+
+    /// `None` if the rig may go anywhere.
+    pub fn stage(&self, rig: usize) -> Option<Stage> {
+        self.stages.iter().find(|it| it.rig == rig).map(|it| it.stage.value)
     }
 
     /// Each file that it names, with its line.
@@ -79,6 +87,15 @@ pub struct CharacterPlan {
     pub path: At<PathBuf>,
     /// A bone map's file, which corrects the character's roles.
     pub bone_map: Option<At<PathBuf>>,
+}
+
+/// The floor that a rig's joined clips keep to.
+#[derive(Debug)]
+pub struct StagePlan {
+    /// Its place in [`Plan::rigs`].
+    pub rig: usize,
+    /// Its size.
+    pub stage: At<Stage>,
 }
 
 /// An `[[outputs]]` table.
@@ -176,4 +193,8 @@ pub struct ClipPlan {
     pub looped: Option<bool>,
     /// Pips over which it blends in.
     pub fade: u32,
+    /// Pips over which it is joined to what plays before it.
+    pub join: u32,
+    /// Whether it stays when the song is choreographed again.
+    pub is_pinned: bool,
 }

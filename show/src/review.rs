@@ -81,14 +81,16 @@ pub fn review(
             if start > covered_to {
                 findings.warn(line, gap(before, covered_to, start));
             }
-            if let Some(jump) = before.filter(|_| clip.fade == 0).and_then(|it| seams.jump(it, clip, start)) {
+            if let Some(jump) =
+                before.filter(|_| clip.fade == 0 && clip.join == 0).and_then(|it| seams.jump(it, clip, start))
+            {
                 let start = beat(start);
                 findings.warn(line, format!("{jump} where this clip starts, at beat {start}; add fade = 1"));
             }
             let next = track.clips().get(position + 1);
             covered_to = next.map_or(clip.span.end, |next| clip.span.end.min(next.span.start));
             let wrap = Pip(clip.at.0.saturating_add(clip.poses.pips().end.0));
-            let repeats = clip.looped && wrap < covered_to.min(pips.end);
+            let repeats = clip.looped && clip.join == 0 && wrap < covered_to.min(pips.end);
             if let Some(jump) = seams.jump(clip, clip, wrap).filter(|_| repeats) {
                 findings
                     .warn(line, format!("{jump} each time this clip repeats; `player loop` closes the seam"));

@@ -56,8 +56,8 @@ fn track(song: &SongPlan, motions: &[LoadedMotion], rig: usize) -> Track {
 
 fn place(plan: &ClipPlan, motion: &LoadedMotion, at: Pip) -> Clip {
     let once = Clip::once(Arc::clone(&motion.poses), at);
-    // A pickup plays before `at`, unless a fade starts there.
-    let start = if plan.fade > 0 { at } else { once.span.start.min(at) };
+    // A pickup plays before `at`, unless a fade or a join starts there.
+    let start = if plan.fade > 0 || plan.join > 0 { at } else { once.span.start.min(at) };
     let looped = plan.looped.unwrap_or(motion.is_pattern);
     let end = match plan.length {
         Some(length) => Pip(at.0 + length.0),
@@ -67,7 +67,7 @@ fn place(plan: &ClipPlan, motion: &LoadedMotion, at: Pip) -> Clip {
     let file = plan.motion.value.file_name().unwrap_or_default().to_string_lossy();
     let name =
         plan.name.as_deref().or(plan.id.as_deref()).or(file.split('.').next()).unwrap_or_default().into();
-    Clip { name, span: start..end, looped, fade: plan.fade, ..once }
+    Clip { name, span: start..end, looped, fade: plan.fade, join: plan.join, ..once }
 }
 
 /// Without audio, a song runs from its first clip if that is before time 0, to its length or its last clip's end.

@@ -41,6 +41,11 @@ pub(crate) fn signed_angle(from: DVec3, to: DVec3, axis: DVec3) -> f64 {
     from.cross(to).dot(axis).atan2(across(from, axis).dot(to))
 }
 
+/// The part of a rotation that is about Z, in radians from -2π to 2π.
+pub(crate) fn heading(rotation: DQuat) -> f64 {
+    2.0 * rotation.z.atan2(rotation.w)
+}
+
 /// Zero if either has no length.
 pub(crate) fn degrees_between(one: DVec3, other: DVec3) -> f64 {
     one.cross(other).length().atan2(one.dot(other)).to_degrees()
@@ -59,7 +64,7 @@ pub(crate) fn wound_near(angle: f64, near: f64) -> f64 {
 }
 
 /// Rises smoothly from 0, where `value` is at `from`, to 1, where it is at `to`. Either may be the greater.
-pub(crate) fn ramp(value: f64, from: f64, to: f64) -> f64 {
+pub fn ramp(value: f64, from: f64, to: f64) -> f64 {
     let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }

@@ -16,12 +16,15 @@
 
 #![warn(missing_docs)]
 
+mod body_solver;
 mod bone_map;
 mod from_profile;
 mod geometry;
 mod humanoid;
 mod humanoid_bones;
 mod ik_two_bone;
+mod joining;
+mod mirror;
 mod placing;
 mod posing;
 mod recognition;
@@ -37,8 +40,12 @@ mod take;
 mod to_profile;
 mod transform;
 
+pub use body_solver::{BodySolver, Stance};
 pub use bone_map::BoneMap;
+pub use geometry::ramp;
 pub use humanoid_bones::{HumanoidBone, TO_Y_UP};
+pub use joining::{Footprint, Piece, Placement, Stage, join, keep_feet_planted};
+pub use mirror::Mirror;
 pub use posing::{ArmGoal, BodyMeasures};
 pub use retargeting::{Contact, RetargetOptions, RetargetReport, TrunkGirth, retarget};
 pub use role::{Role, Side};

@@ -54,6 +54,22 @@ pub(crate) fn smooth(times: &[f64], values: impl IntoIterator<Item = DVec3>, sec
     fit_path(times, &goals, seconds)
 }
 
+/// As [`smooth`] twice over, which leaves no corner in the result.
+pub(crate) fn softened(times: &[f64], values: Vec<f64>, seconds: f64) -> Vec<f64> {
+    let once = smooth(times, values.into_iter().map(DVec3::splat), seconds);
+    smooth(times, once, seconds).into_iter().map(|it| it.x).collect()
+}
+
+/// For each time, the greatest value within `seconds` of it.
+pub(crate) fn greatest_nearby(times: &[f64], values: &[f64], seconds: f64) -> Vec<f64> {
+    let greatest = |time: &f64| {
+        let [start, end] =
+            [time - seconds, time + seconds].map(|edge| times.partition_point(|it| *it <= edge));
+        values[start..end].iter().copied().fold(f64::MIN, f64::max)
+    };
+    times.iter().map(greatest).collect()
+}
+
 /// The known values, which ease away to zero in the gaps, to a third in `seconds`.
 pub(crate) fn bridge(
     times: &[f64],
@@ -103,23 +119,4 @@ pub(crate) fn without_peaks(times: &[f64], values: &[f64], seconds: f64) -> Vec<
         falling.front().map_or(values[frame], |(_, least)| *least)
     };
     (0..times.len()).map(highest_over).collect()
-}
-
-/// The stretches of frames for which `holds` is true.
-pub(crate) fn runs(count: usize, holds: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
-    let mut found = Vec::<Range<usize>>::new();
-    for frame in (0..count).filter(|&frame| holds(frame)) {
-        match found.last_mut().filter(|run| run.end == frame) {
-            Some(run) => run.end += 1,
-            None => found.push(frame..frame + 1),
-        }
-    }
-    found
-}
-
-/// The value that a share of the others lie below, or `None` if there are none.
-pub(crate) fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
-    let mut values: Vec<_> = values.into_iter().collect();
-    let index = (values.len().checked_sub(1)? as f64 * share).round() as usize;
-    Some(*values.select_nth_unstable_by(index, f64::total_cmp).1)
 }

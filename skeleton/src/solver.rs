@@ -52,26 +52,33 @@ impl PoseSolver {
     /// # Panics
     /// If the row is shorter than the profile's.
     pub fn solve<T: Copy + Into<f64>>(&mut self, row: &[T]) {
-        let value = |column: Option<usize>| column.map_or(0.0, |column| row[column].into());
-        for (index, (joint, columns)) in self.skeleton.joints.iter().zip(&self.columns).enumerate() {
-            let rotation = if columns.quaternion[0].is_some() {
-                let [w, x, y, z] = columns.quaternion.map(value);
-                DQuat::from_xyzw(x, y, z, w).normalize()
-            } else if columns.axis_angle[0].is_some() {
-                let [angle, axis @ ..] = columns.axis_angle.map(value);
-                DQuat::from_scaled_axis(DVec3::from(axis).normalize_or_zero() * angle)
-            } else {
-                from_euler(self.modes[index], columns.euler.map(value))
-            };
-            let rotation = if rotation.is_finite() { rotation } else { DQuat::IDENTITY };
-            let translation = columns.location.map(value).into();
-            self.pose.joints[index] = joint.rest * Transform { translation, rotation };
+        for joint in 0..self.columns.len() {
+            self.pose.joints[joint] = self.local(joint, row);
         }
         for (weight, &column) in self.pose.shapes.iter_mut().zip(&self.shape_columns) {
-            *weight = value(column);
+            *weight = column.map_or(0.0, |column| row[column].into());
         }
         self.world.copy_from_slice(&self.pose.joints);
         self.skeleton.local_to_world(&mut self.world);
+    }
+
+    /// One joint of a row, in its parent's space.
+    #[inline]
+    pub(crate) fn local<T: Copy + Into<f64>>(&self, joint: usize, row: &[T]) -> Transform {
+        let (columns, value) =
+            (&self.columns[joint], |it: Option<usize>| it.map_or(0.0, |it| row[it].into()));
+        let rotation = if columns.quaternion[0].is_some() {
+            let [w, x, y, z] = columns.quaternion.map(value);
+            DQuat::from_xyzw(x, y, z, w).normalize()
+        } else if columns.axis_angle[0].is_some() {
+            let [angle, axis @ ..] = columns.axis_angle.map(value);
+            DQuat::from_scaled_axis(DVec3::from(axis).normalize_or_zero() * angle)
+        } else {
+            from_euler(self.modes[joint], columns.euler.map(value))
+        };
+        let rotation = if rotation.is_finite() { rotation } else { DQuat::IDENTITY };
+        self.skeleton.joints[joint].rest
+            * Transform { translation: columns.location.map(value).into(), rotation }
     }
 
     /// The joints that the transforms are for.

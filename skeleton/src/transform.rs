@@ -23,6 +23,21 @@ impl Transform {
         Self { translation, rotation: DQuat::IDENTITY }
     }
 
+    /// The place on the floor under a point, turned by `heading` radians about Z.
+    pub fn on_floor(point: DVec3, heading: f64) -> Self {
+        Self { translation: point.with_z(0.0), rotation: DQuat::from_rotation_z(heading) }
+    }
+
+    /// Its image in a mirror that stands at X = 0.
+    #[must_use]
+    pub fn mirrored(self) -> Self {
+        let DQuat { x, y, z, w } = self.rotation;
+        Self {
+            translation: self.translation.with_x(-self.translation.x),
+            rotation: DQuat::from_xyzw(x, -y, -z, w),
+        }
+    }
+
     /// The placement that a matrix gives, without its scale.
     pub fn from_matrix(matrix: DMat4) -> Self {
         let (_, rotation, translation) = matrix.to_scale_rotation_translation();

@@ -15,7 +15,7 @@ LAYERS = [
     "player",
     "server",
     "engine",
-    "blender",
+    "blender choreography",
     "show",
     "authoring net",
     "beats",

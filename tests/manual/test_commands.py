@@ -11,6 +11,7 @@ import signal
 import pytest
 from support import manual
 from support.binary import run, wait_for
+from support.dancer import write_take
 from support.documents import MIDI, beat_map, save
 from support.mocap import write_bvh
 from support.network import network
@@ -28,6 +29,7 @@ STEADY = "--source-bpm", 120, "--source-beat-zero", 0
 def inputs(tmp_path_factory):
     """What the manual's reader is supposed to have."""
     folder = tmp_path_factory.mktemp("inputs")
+    write_take(folder / "takes/salsa.bvh")
     run("import", write_bvh(folder / "dance.bvh", seconds=26), "--output", folder / "dance.capture.json")
     early = "--source-beat-offset", 1, "--start-pip", -64, "--beats", 8
     run("compile", folder / "dance.capture.json", folder / "dance.json", *STEADY, *early)
@@ -61,7 +63,9 @@ def test_a_pages_commands_work_in_their_order(cleanup, tmp_path, inputs, page, m
         command = [word.replace("~", str(tmp_path)) for word in command]
         if command[0] in ("import", "beats") and "--output" in command:
             (tmp_path / command[command.index("--output") + 1]).unlink(missing_ok=True)
-        if command[0] not in ("--motion", "demo", "show", "monitor") or "--export" in command:
+        if command[0] not in ("--motion", "dance", "demo", "show", "monitor") or {"--export", "--no-play"} & {
+            *command
+        }:
             run(*command, through=host.through)
             continue
         player, log = host.start(PLAYER, *command), []

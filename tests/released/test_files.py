@@ -33,7 +33,9 @@ def test_a_stored_file_holds_what_it_did(folder, command):
 def test_the_command_that_wrote_a_file_still_writes_its_contents(folder, name):
     """Each reads the stored files before it, so this shows that those are read whole."""
     again = folder / f"again.{name}"
-    done = run(*WRITERS[name].format(again.name).split(), cwd=folder)
+    # A loop's speed jumped at its seam, which was a fault. The flag gives the released result.
+    more = ["--pose-only"] * WRITERS[name].startswith("loop")
+    done = run(*WRITERS[name].format(again.name).split(), *more, cwd=folder)
     assert_keeps_its_keys(WRITERS[name], done.stdout)
     if name.endswith(".json"):
         assert_holds(json.loads(again.read_bytes()), json.loads((FILES / name).read_bytes()))

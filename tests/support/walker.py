@@ -60,7 +60,11 @@ def _leg(seconds):
     phase = seconds % 1
     lifted = max(phase - 0.6, 0) / 0.4
     ahead = PACE * (0.3 - phase + (1 - math.cos(math.pi * lifted)) / 2) + 6.5 * min(phase, 0.6) * (1 - lifted)
-    down = 80 - 10 * math.sin(math.pi * lifted)
+    return bent_leg(ahead, 80 - 10 * math.sin(math.pi * lifted))
+
+
+def bent_leg(ahead, down):
+    """Angles that put a flat foot's ankle this far from its hip."""
     span, lean = math.hypot(ahead, down), math.degrees(math.atan2(ahead, down))
     hip, ankle = (
         math.degrees(math.acos((near**2 + span**2 - far**2) / (2 * near * span)))
@@ -69,17 +73,25 @@ def _leg(seconds):
     return {"UpLeg": (-lean - hip, 0, 0), "Leg": (hip + ankle, 0, 0), "Foot": (lean - ankle, 0, 0)}
 
 
+def write_figure(path, frames, fps):
+    """Each frame has the hips' place, and the angles about X, Y and Z of the joints that turn."""
+    order = []
+    lines = ["HIERARCHY", *_hierarchy(_HIPS, order), "MOTION", f"Frames: {len(frames)}"]
+    lines.append(f"Frame Time: {1 / fps:.7f}")
+    for place, turns in frames:
+        row = [*place, *(it for name in order for it in reversed(turns.get(name, (0, 0, 0))))]
+        lines.append(" ".join(f"{value:.4f}" for value in row))
+    path.write_text("\n".join(lines) + "\n")
+    return path
+
+
 def write_walk(path, arms=ARMS_OUT, seconds=3, rise=lambda _: 0, fps=30):
     """`rise` gives the centimetres by which the whole figure is off the floor at each time."""
-    order = []
-    lines = ["HIERARCHY", *_hierarchy(_HIPS, order), "MOTION", f"Frames: {seconds * fps + 1}"]
-    lines.append(f"Frame Time: {1 / fps:.7f}")
+    frames = []
     for time in (frame / fps for frame in range(seconds * fps + 1)):
         turns = {}
         for side, sign, lag in ("Left", 1, 0), ("Right", -1, 0.5):
             for name, (x, y, z) in (arms | _leg(time + lag)).items():
-                turns[side + name] = sign * z, sign * y, x
-        row = [0, 93 + rise(time), PACE * time, *(it for name in order for it in turns.get(name, (0, 0, 0)))]
-        lines.append(" ".join(f"{value:.4f}" for value in row))
-    path.write_text("\n".join(lines) + "\n")
-    return path
+                turns[side + name] = x, sign * y, sign * z
+        frames.append(([0, 93 + rise(time), PACE * time], turns))
+    return write_figure(path, frames, fps)

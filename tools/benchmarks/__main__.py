@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import beats, files, processor, released, retarget, show, start, sync
+from . import beats, dance, files, processor, released, retarget, show, start, sync
 from .material import Material
 from .processes import BLENDER_PYTHON, PLAYER, ROOT, stolen_and_all_ticks
 
@@ -35,6 +35,8 @@ PARTS: dict[str, Callable[[Material], None]] = {
     "exports": exports,
     "beats": beats.accuracy,
     "listening": beats.speed,
+    "dancing": dance.quality,
+    "choreographing": dance.speed,
 }
 
 

@@ -52,7 +52,7 @@ pub use launch::MAX_RIGS;
 pub use moment::Moment;
 pub use playhead::Playhead;
 pub use schedule::Command;
-pub use segment::{Epoch, PlayState};
+pub use segment::{Epoch, Laps, PlayState};
 pub use snapshot::{Snapshot, SnapshotReader};
 pub use song::{Song, Sound};
 pub use units::{Frame, HostTime, SampleRate};

@@ -8,7 +8,7 @@ use player_motion::{Pip, Seconds};
 use crate::launch::Elapsed;
 use crate::timeline::{Place, Timeline};
 use crate::units::StreamFrame;
-use crate::{Epoch, Frame, PlayState, Song};
+use crate::{Epoch, Frame, Laps, PlayState, Song};
 
 /// A place in a song, as one output should show it. Its methods are real-time safe.
 #[derive(Clone, Copy, Debug)]
@@ -23,8 +23,8 @@ pub struct Moment<'a> {
     pub pip: Pip,
     /// The loop that is armed or playing.
     pub repeat: Option<&'a Range<Frame>>,
-    /// The start of the loop that led here, once it has repeated.
-    pub wrapped_to: Option<Pip>,
+    /// The loop that led here, once it has repeated.
+    pub laps: Option<Laps>,
     /// For how long the device has had nothing to play. The position stands still meanwhile.
     pub starved_for: Seconds,
     pub(crate) elapsed: Elapsed,
@@ -41,7 +41,7 @@ impl<'a> Moment<'a> {
             position,
             pip,
             repeat: segment.repeat.as_ref(),
-            wrapped_to: segment.wrapped_to_after(wraps).map(|frame| segment.song.grid.pip_at(frame)),
+            laps: segment.laps_after(wraps),
             starved_for: Seconds(0.0),
             elapsed: Elapsed { epoch: segment.epoch, pips },
             timeline,

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use player_motion::Pip;
+
 use crate::units::StreamFrame;
 use crate::{Frame, Song};
 
@@ -21,6 +23,17 @@ pub enum PlayState {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Epoch(u64);
 
+/// A loop that has repeated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Laps {
+    /// Where it jumped back to.
+    pub start: Pip,
+    /// Where it jumped back from.
+    pub end: Pip,
+    /// How often it has, which is once at least.
+    pub count: i64,
+}
+
 /// What plays from one frame of the stream until the next segment.
 #[derive(Clone, Debug)]
 pub(crate) struct Segment {
@@ -33,14 +46,14 @@ pub(crate) struct Segment {
     pub epoch: Epoch,
     /// How far loops had jumped back by `start`.
     pub looped_pips: i64,
-    /// Where a loop last jumped back to in this epoch.
-    pub wrapped_to: Option<Frame>,
+    /// The loop that last jumped back in this epoch, by `start`.
+    pub laps: Option<Laps>,
 }
 
 impl Segment {
     /// A song from this position, with no loop and no history.
     pub(crate) fn new(start: StreamFrame, song: Arc<Song>, position: Frame, state: PlayState) -> Self {
-        Self { start, song, position, state, repeat: None, epoch: Epoch(0), looped_pips: 0, wrapped_to: None }
+        Self { start, song, position, state, repeat: None, epoch: Epoch(0), looped_pips: 0, laps: None }
     }
 
     /// The segment after a jump from this one. A loop survives only a jump within its own song.
@@ -71,15 +84,18 @@ impl Segment {
         self.looped_pips.saturating_add(wraps.saturating_mul(each))
     }
 
-    pub(crate) fn wrapped_to_after(&self, wraps: i64) -> Option<Frame> {
-        self.repeat.as_ref().filter(|_| wraps > 0).map(|repeat| repeat.start).or(self.wrapped_to)
+    pub(crate) fn laps_after(&self, wraps: i64) -> Option<Laps> {
+        let Some(repeat) = self.repeat.as_ref().filter(|_| wraps > 0) else { return self.laps };
+        let [start, end] = [repeat.start, repeat.end].map(|frame| self.song.grid.pip_at(frame));
+        let before = self.laps.filter(|it| (it.start, it.end) == (start, end)).map_or(0, |it| it.count);
+        Some(Laps { start, end, count: before.saturating_add(wraps) })
     }
 
     /// A segment that plays the same, but starts at a later frame.
     pub(crate) fn continued_at(&self, start: StreamFrame) -> Self {
         let (position, wraps) = self.position_at(start);
-        let (looped_pips, wrapped_to) = (self.looped_pips_after(wraps), self.wrapped_to_after(wraps));
-        Self { start, position, looped_pips, wrapped_to, ..self.clone() }
+        let (looped_pips, laps) = (self.looped_pips_after(wraps), self.laps_after(wraps));
+        Self { start, position, looped_pips, laps, ..self.clone() }
     }
 
     /// Where the song runs out, if it does.

@@ -1,6 +1,6 @@
 //! Opening a character's file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use player_documents::file::read_at_most;
 use player_documents::{Error, Result};
@@ -34,6 +34,8 @@ pub struct Character {
     pub sole_height: Option<f64>,
     /// What of its look could not be read, and what of its body is in doubt.
     pub warnings: Vec<String>,
+    /// The files that it links to, as paths from its folder.
+    pub linked: Vec<PathBuf>,
 }
 
 impl Character {
@@ -99,6 +101,6 @@ impl Character {
         let model = from_gltf::model(file, &body, folder)?;
         let skeleton = body.tree.skeleton;
         let (trunk, sole_height) = (girth::trunk(&skeleton, &skin), girth::sole_height(&skeleton, &skin));
-        Ok(Self { skeleton, model, trunk, sole_height, warnings })
+        Ok(Self { skeleton, model, trunk, sole_height, warnings, linked: folder.linked.clone() })
     }
 }

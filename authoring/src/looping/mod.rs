@@ -2,6 +2,7 @@
 
 mod chunks;
 mod correction;
+mod feet;
 mod groups;
 mod search;
 
@@ -15,12 +16,17 @@ use player_documents::{Result, require};
 use player_motion::package::{OutputPath, motion_name};
 use player_motion::{Clock, Motion, OnProgress, Pip};
 use player_profiles::Name;
+use player_skeleton::BodySolver;
 
 use self::chunks::{BEAT, JoinedChunks};
 use self::correction::SeamCorrection;
 use self::groups::ChannelGroups;
 pub use self::groups::Jump;
 use crate::writer::{MotionWriter, Saved, SourceDocument};
+
+/// A body that goes further than this many leg lengths a beat is walking. It becomes a walk on the spot, whose feet
+/// must slide.
+const WALKING: f64 = 0.2;
 
 /// Which part of a motion is to repeat.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +37,8 @@ pub struct Cut {
     pub start_beat: Option<i32>,
     /// Over how many of the last pips the seam is closed.
     pub blend_pips: usize,
+    /// Whether the speed and the feet are left as they come.
+    pub is_pose_only: bool,
 }
 
 /// How well the end of a loop meets its start.
@@ -54,6 +62,9 @@ pub struct ClosedLoop<'a> {
     /// The motion's beat at which the loop starts, given or found.
     pub start_beat: i32,
     rows: Range<usize>,
+    /// For a body, the rows with its feet planted. Little is then left for the correction to do.
+    planted: Option<Vec<Vec<f64>>>,
+    travel: f64,
 }
 
 impl<'a> ClosedLoop<'a> {
@@ -68,8 +79,26 @@ impl<'a> ClosedLoop<'a> {
         let starts = starts(chunks[0].recording().pips().start, source.rows.len(), cut)?;
         let (start_beat, start) = search::best(&source, &groups, &starts, length);
         let (first, after) = (source.physical(start), source.pose_after(start, length, &groups));
-        let correction = SeamCorrection::new(&groups, &first, &after, length, cut.blend_pips);
-        Ok(Self { source, groups, correction, start_beat, rows: start..start + length })
+        let mut correction = SeamCorrection::new(&groups, &first, &after, length, cut.blend_pips);
+        let (travel, danced) = (correction.travel.length(), |row: usize| source.physical(start + row));
+        if !cut.is_pose_only {
+            correction.match_speed(
+                &groups,
+                &[0, 1, 2].map(danced),
+                &[danced(length - 2), danced(length - 1), after],
+            );
+        }
+        let body = BodySolver::new(chunks[0].profile()).ok().filter(|_| !cut.is_pose_only);
+        let planted = body.map(|body| {
+            let is_walk = travel > WALKING * body.leg_length * f64::from(cut.beats);
+            let own = |row: usize| if is_walk { correction.in_place(row, danced(row)) } else { danced(row) };
+            let closed = |row: usize| correction.apply(&groups, row, danced(row));
+            feet::planted(&body, length, chunks[0].recording().clock().bpm, own, closed)
+        });
+        if let Some(rows) = &planted {
+            correction = SeamCorrection::new(&groups, &rows[0], &rows[length], length, cut.blend_pips);
+        }
+        Ok(Self { source, groups, correction, start_beat, rows: start..start + length, planted, travel })
     }
 
     /// Measures the seam, which takes a pass over every row.
@@ -84,7 +113,7 @@ impl<'a> ClosedLoop<'a> {
             before: self.groups.jump(&self.source.physical(self.rows.end - 1), &first),
             after: self.groups.jump(&last, &first),
             inside,
-            travel: self.correction.travel.length(),
+            travel: self.travel,
         }
     }
 
@@ -107,7 +136,11 @@ impl<'a> ClosedLoop<'a> {
     }
 
     fn pose(&self, row: usize) -> Vec<f64> {
-        self.correction.apply(&self.groups, row, self.source.physical(self.rows.start + row))
+        let pose = self
+            .planted
+            .as_ref()
+            .map_or_else(|| self.source.physical(self.rows.start + row), |it| it[row].clone());
+        self.correction.apply(&self.groups, row, pose)
     }
 }
 

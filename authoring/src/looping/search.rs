@@ -1,7 +1,12 @@
 //! Finding where a motion most nearly repeats.
 
+use std::ops::Range;
+
+use player_beats::movement::{Movement, PATH_RATE};
+
 use super::chunks::{BEAT, JoinedChunks};
 use super::groups::ChannelGroups;
+use crate::retargeting::whole_take;
 
 /// A cut must move this much, compared with the liveliest. Standing still would match itself perfectly.
 const LEAST_SHARE_OF_LIVELIEST: f64 = 0.2;
@@ -33,6 +38,20 @@ pub(super) fn best(
         at_seam + 0.5 * aside.map_or(at_seam, |row| apart(row, row + length))
     };
     let lively = starts.iter().zip(liveliness).filter(|&(_, liveliness)| liveliness >= least);
-    let scored = lively.map(|(&start, _)| (start, mismatch(start.1)));
-    scored.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(starts[0], |(start, _)| start)
+    let dancing = if starts.len() > 1 { dancing_rows(source) } else { Vec::new() };
+    let leaves_the_dance =
+        |start: usize| !dancing.iter().any(|it| it.start <= start && start + length <= it.end);
+    let scored = lively.map(|(&start, _)| (start, (leaves_the_dance(start.1), mismatch(start.1))));
+    scored
+        .min_by(|a, b| a.1.0.cmp(&b.1.0).then(a.1.1.total_cmp(&b.1.1)))
+        .map_or(starts[0], |(start, _)| start)
+}
+
+/// Those in which a body neither calibrates nor stands about. There are none for any other rig.
+fn dancing_rows(source: &JoinedChunks) -> Vec<Range<usize>> {
+    let take = whole_take(source.chunks).ok().filter(|it| it.skeleton.measures().is_ok());
+    let dancing = take.and_then(|it| Movement::of_take(&it).ok()).map_or(Vec::new(), |it| it.dancing());
+    let rows_in_a_frame = source.chunks[0].recording().clock().bpm / 60.0 * BEAT as f64 / PATH_RATE;
+    let row = |frame: usize| (frame as f64 * rows_in_a_frame).ceil() as usize;
+    dancing.into_iter().map(|it| row(it.start)..row(it.end) + 1).collect()
 }

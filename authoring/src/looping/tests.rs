@@ -29,7 +29,7 @@ fn motion(pips: Range<i32>, pose: impl Fn(f64, &mut [f64])) -> [Motion; 1] {
 }
 
 fn cut(beats: u32, start_beat: Option<i32>) -> Cut {
-    Cut { beats, start_beat, blend_pips: BEAT }
+    Cut { beats, start_beat, blend_pips: BEAT, is_pose_only: false }
 }
 
 fn closed(motion: &[Motion], beats: u32) -> (Vec<Vec<f64>>, Seam) {
@@ -129,4 +129,12 @@ fn a_figure_that_stands_along_y_travels_along_z() {
     let skeleton = Value::list([bone("root", 1.0), bone("Head", 1.6), bone("LeftFoot", 0.1)]);
     let walk = motion_of(profile(Value::object([("skeleton", skeleton)])), 0..300, |beat, row| row[Z] = beat);
     assert!(closed(&walk, 4).0.iter().all(|row| row[Z].abs() < 1e-6));
+}
+
+#[test]
+fn a_channel_arrives_at_the_seam_at_the_speed_with_which_it_leaves() {
+    // It leaves going up, and would come back going down.
+    let (rows, _) = closed(&motion(0..200, |beat, row| row[EULER] = (beat / 4.0 * TAU).sin()), 2);
+    let (arrives, leaves) = (rows[0][EULER] - rows[127][EULER], rows[1][EULER] - rows[0][EULER]);
+    assert!((arrives / leaves - 1.0).abs() < 0.25, "{arrives} against {leaves}");
 }

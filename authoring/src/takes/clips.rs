@@ -21,6 +21,11 @@ pub struct ListedClip {
 }
 
 impl ListedClip {
+    /// Whether it holds more than one pose.
+    pub fn moves(&self) -> bool {
+        self.content == Content::Movement
+    }
+
     pub(crate) fn new(index: usize, name: &str, seconds: f64, content: Content) -> Self {
         let name = if name.trim().is_empty() { (index + 1).to_string() } else { name.to_owned() };
         Self { name, seconds, content }

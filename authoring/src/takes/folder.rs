@@ -12,11 +12,17 @@ pub(crate) struct OwnFolder {
     /// `None` for bytes that came from no file, which may link to nothing.
     path: Option<PathBuf>,
     bytes_read: u64,
+    /// What has been read, as paths from the folder.
+    pub(crate) linked: Vec<PathBuf>,
 }
 
 impl OwnFolder {
     pub(crate) fn of(file: Option<&Path>) -> Self {
-        Self { path: file.and_then(Path::parent).map(|folder| Path::new(".").join(folder)), bytes_read: 0 }
+        Self {
+            path: file.and_then(Path::parent).map(|folder| Path::new(".").join(folder)),
+            bytes_read: 0,
+            linked: Vec::new(),
+        }
     }
 
     /// `name` is a path below the folder, with either kind of slash.
@@ -31,7 +37,7 @@ impl OwnFolder {
             return Err(outside());
         }
         let folder = self.path.as_ref().ok_or_else(outside)?.canonicalize()?;
-        let path = folder.join(relative).canonicalize().map_err(|error| unreadable(&error))?;
+        let path = folder.join(&relative).canonicalize().map_err(|error| unreadable(&error))?;
         if !path.starts_with(&folder) {
             return Err(outside());
         }
@@ -40,6 +46,7 @@ impl OwnFolder {
         self.bytes_read += path.metadata()?.len();
         let limit = MAX_BYTES >> 20;
         require!(self.bytes_read <= MAX_BYTES => TooLarge, "the files that it links to pass {limit} MiB in all");
+        self.linked.push(relative);
         read_at_most(&path, MAX_BYTES).map_err(|error| unreadable(&error))
     }
 }

@@ -1,5 +1,7 @@
 //! What the user is told of a take that has been read.
 
+use std::path::PathBuf;
+
 use player_documents::json::{Choice, Value};
 use player_documents::{Fingerprint, number, quoted};
 use player_motion::Seconds;
@@ -18,6 +20,8 @@ pub struct TakeNotes {
     pub clip: Option<String>,
     /// Faults of the file that did not stop it being read.
     pub warnings: Vec<String>,
+    /// The files that it links to, as paths from its folder.
+    pub linked: Vec<PathBuf>,
     pub(crate) is_bvh: bool,
     pub(crate) is_clip_given: bool,
     pub(crate) joints: usize,

@@ -39,12 +39,13 @@ pub fn read(
         options.import.offsets.is_none() && options.import.first_frame.is_none(),
         "--offsets and --first-frame are for BVH files; leave them out"
     );
+    let mut folder = OwnFolder::of(path);
     let sampled = match format {
         TakeFormat::Fbx => fbx::clip::read(bytes, options, progress)?,
         TakeFormat::Vmd => vmd::clip::read(bytes, options, progress)?,
-        _ => gltf::clip::read(bytes, &mut OwnFolder::of(path), options, progress)?,
+        _ => gltf::clip::read(bytes, &mut folder, options, progress)?,
     };
-    let notes = notes(&sampled, bytes, options);
+    let notes = TakeNotes { linked: folder.linked, ..notes(&sampled, bytes, options) };
     Ok((sampled.take, notes))
 }
 
@@ -74,6 +75,7 @@ fn read_bvh(bytes: &[u8], options: &TakeOptions, progress: OnProgress) -> Result
         clips: Vec::new(),
         clip: None,
         warnings,
+        linked: Vec::new(),
         is_bvh: true,
         is_clip_given: false,
         joints,
@@ -98,6 +100,7 @@ fn notes(sampled: &SampledClip, bytes: &[u8], options: &TakeOptions) -> TakeNote
         clips: sampled.clips.clone(),
         clip: sampled.clips.get(sampled.chosen).map(|clip| clip.name.clone()),
         warnings: Vec::from_iter(height.filter(|height| !LIKELY_HEIGHTS.contains(height)).map(odd_size)),
+        linked: Vec::new(),
         is_bvh: false,
         is_clip_given: options.clip.is_some(),
         joints: sampled.take.skeleton.joints.len(),

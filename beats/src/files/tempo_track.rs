@@ -80,7 +80,15 @@ impl TempoTrack {
             Bars::new(metres.iter().map(|(from, beats)| Metre { from: Beat(from.to_f64()), beats: *beats }));
         let beats =
             SongBeats { map, bars, sections: sections(markers, &mut warnings) }.counted_from(&zero)?;
-        Ok(FoundTempo { beats, format, beat_zero, warnings, suspects: Vec::new(), hearing: None })
+        Ok(FoundTempo {
+            beats,
+            format,
+            beat_zero,
+            warnings,
+            suspects: Vec::new(),
+            hearing: None,
+            watching: None,
+        })
     }
 }
 

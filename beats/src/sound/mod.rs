@@ -75,7 +75,15 @@ fn interpret(evidence: Evidence, model: Option<&BeatModel>, options: &TempoOptio
     let beat_zero = if origin == Origin::Downbeat { "the first downbeat" } else { "the first beat" };
     let unused = |track: &String| format!("it is a song, so the track {} is not looked for", quoted(track));
     let (warnings, suspects) = (options.track.iter().map(unused).collect(), Vec::new());
-    Ok(FoundTempo { beats, format: "song", beat_zero, warnings, suspects, hearing: Some(hearing) })
+    Ok(FoundTempo {
+        beats,
+        format: "song",
+        beat_zero,
+        warnings,
+        suspects,
+        hearing: Some(hearing),
+        watching: None,
+    })
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod controls;
+mod joins;
 mod live;
 mod outputs;
 

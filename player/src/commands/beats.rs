@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use player_authoring::{inputs, outputs, tempo_inputs};
+use player_authoring::takes::TakeOptions;
+use player_authoring::{inputs, outputs, take_beats, tempo_inputs};
 use player_beats::{is_song, listing, picture, summary};
 
 use super::beat_flags::BeatFlags;
@@ -12,10 +13,13 @@ use crate::{progress, report};
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("written").multiple(true))]
 pub(crate) struct Args {
-    /// A song to listen to, or a tempo file, such as a beat list, MIDI or a DAW's project
+    /// A song to listen to, a take or a capture to watch, or a tempo file, such as a beat list, MIDI or a DAW's project
     file: PathBuf,
     #[command(flatten)]
     beats: BeatFlags,
+    /// Which of a take's clips, by name or number [default: the first that moves]
+    #[arg(long, value_name = "NAME")]
+    clip: Option<String>,
     /// Write it as a beat map, which has no bars
     #[arg(long, value_name = "FILE", group = "written")]
     output: Option<PathBuf>,
@@ -31,7 +35,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let Args { file, beats, output, list, picture: drawing, overwrite } = args;
+    let Args { file, beats, clip, output, list, picture: drawing, overwrite } = args;
     let written = Vec::from_iter([&output, &list, &drawing].into_iter().flatten());
     for (index, path) in written.iter().enumerate() {
         ensure!(
@@ -41,8 +45,11 @@ pub(crate) fn run(args: Args) -> Result<()> {
         );
         outputs::check(path, overwrite, &file)?;
     }
+    let take = TakeOptions { clip, ..TakeOptions::default() };
     let tempo = if is_song(&file) {
         progress::show("listening", |progress| tempo_inputs::hear(&file, &beats.options(), progress))?
+    } else if take_beats::is_take(&file) {
+        progress::show("watching", |progress| take_beats::watch(&file, &take, &beats.options(), progress))?
     } else {
         let is_for_listening = beats.is_for_listening();
         let tempo = tempo_inputs::read(&file, &beats.options())?;

@@ -1,8 +1,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use player_authoring::{Length, Retiming, Saved, compile, inputs, outputs, tempo_inputs};
-use player_beats::Origin;
+use player_authoring::{Length, Retiming, Saved, compile, inputs, outputs, take_beats, tempo_inputs};
+use player_beats::movement::Movement;
+use player_beats::{Origin, TempoOptions, summary};
 use player_documents::json::Value;
 use player_documents::number;
 use player_motion::package::OutputPath;
@@ -12,7 +13,7 @@ use player_profiles::Name;
 use crate::{progress, report, values};
 
 #[derive(clap::Args)]
-#[command(group(clap::ArgGroup::new("source").required(true).args(["source_bpm", "source_beat_map"])))]
+#[command(group(clap::ArgGroup::new("source").required(true).args(["source_bpm", "source_beat_map", "find_beats"])))]
 pub(crate) struct Args {
     capture: PathBuf,
     /// The motion to write. It becomes a package if it is too long for one file, or ends in / or .zip
@@ -29,6 +30,12 @@ pub(crate) struct Args {
     /// Where the capture's beats are: a beat list, a MIDI file or a beat map
     #[arg(long, value_name = "FILE", conflicts_with = "source_beat_zero")]
     source_beat_map: Option<PathBuf>,
+    /// Find the capture's beats in its movement, unless a tempo file beside it or its name gives them
+    #[arg(long, conflicts_with = "source_beat_zero")]
+    find_beats: bool,
+    /// About what tempo to look for, from 40 to 240
+    #[arg(long, value_name = "BPM", value_parser = values::tempo_hint, requires = "find_beats")]
+    tempo_hint: Option<f64>,
     /// Which of a tempo file's beats is beat 0
     #[arg(long, default_value = "downbeat", value_parser = values::choice::<Origin>())]
     origin: Origin,
@@ -69,8 +76,9 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     outputs::keep_apart(&args.output, [&*args.capture].into_iter().chain(args.source_beat_map.as_deref()))?;
-    let map = source_map(&args)?;
+    let given = (!args.find_beats).then(|| source_map(&args)).transpose()?;
     let capture = inputs::document(&args.capture, Capture::from_json)?;
+    let map = given.map_or_else(|| found_map(&args, &capture), Ok)?;
     let length = args.samples.or(args.beats).map_or(Length::AllThatFits, Length::Rows);
     let start_pip = Pip(args.start_pip);
     let retiming = Retiming::new(&capture, map, args.source_beat_offset, args.motion_rate, start_pip, length);
@@ -96,6 +104,15 @@ pub(super) fn note_chunks(output: &Path, saved: &Saved) {
     if let (path, Some(chunks @ 2..)) = (output.display(), saved.chunks) {
         report::note(format_args!("{path} is a package of {chunks} chunks, which --motion plays as one"));
     }
+}
+
+fn found_map(Args { capture: path, origin, tempo_hint, .. }: &Args, capture: &Capture) -> Result<BeatMap> {
+    let options = TempoOptions { origin: *origin, tempo_hint: *tempo_hint, ..TempoOptions::default() };
+    let tempo = take_beats::find(path, "", &inputs::named(path, Movement::of_capture(capture))?, &options)?;
+    summary(&tempo).iter().for_each(report::note);
+    let (beats, warnings) = tempo_inputs::for_playing(path, tempo);
+    warnings.iter().for_each(report::warning);
+    Ok(beats.map)
 }
 
 fn source_map(args: &Args) -> Result<BeatMap> {

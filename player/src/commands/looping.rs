@@ -26,6 +26,9 @@ pub(crate) struct Args {
     /// Over how many of its last beats the seam is closed
     #[arg(long, value_name = "BEATS", default_value = "1", value_parser = values::pips_in_beats)]
     blend: usize,
+    /// Close the pose alone, and leave the speed and the feet as they come
+    #[arg(long)]
+    pose_only: bool,
     /// Which of a package's motions
     #[arg(long, value_name = "ID")]
     clip: Option<String>,
@@ -42,7 +45,12 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let chunks = progress::show("loading", |progress| {
         inputs::motion_chunks(&args.motion, args.clip.as_deref(), progress)
     })?;
-    let cut = Cut { beats: args.beats, start_beat: args.start_beat, blend_pips: args.blend };
+    let cut = Cut {
+        beats: args.beats,
+        start_beat: args.start_beat,
+        blend_pips: args.blend,
+        is_pose_only: args.pose_only,
+    };
     let looped = inputs::named(&args.motion, ClosedLoop::new(&chunks, cut))?;
     let output = OutputPath { path: &args.output, overwrite: args.overwrite };
     let saved = progress::show("writing", |progress| looped.save(args.name, output, progress));

@@ -11,12 +11,12 @@ use crate::report;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The show file
-    file: PathBuf,
+    pub file: PathBuf,
     /// Start the first song without waiting for GO
     #[arg(long)]
-    go: bool,
+    pub go: bool,
     #[command(flatten)]
-    stage: stage::Args,
+    pub stage: stage::Args,
 }
 
 pub(crate) fn run(Args { file, go, stage }: Args) -> Result<()> {

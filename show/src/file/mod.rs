@@ -16,6 +16,7 @@ use player_documents::file;
 use player_motion::OnProgress;
 
 use self::cursor::Cursor;
+pub use self::songs::STAGE_SIZES;
 use self::songs::SongReader;
 use self::text::{ShowText, to_text};
 use self::value::{choice, number};

@@ -7,18 +7,22 @@ use std::path::{Path, PathBuf};
 use player_authoring::character::MANNEQUIN;
 use player_motion::{Beat, PIPS_PER_BEAT, Pip, Seconds};
 use player_osc::RigName;
+use player_skeleton::Stage;
 use player_transport::{MAX_RIGS, Section};
 use toml::de::DeValue;
 
 use super::cursor::Cursor;
 use super::value::{boolean, choice, number, rig_name, text, whole};
 use super::{outputs, tempo};
-use crate::{At, CharacterPlan, ClipPlan, Plan, RegistryPlan, SongPlan};
+use crate::{At, CharacterPlan, ClipPlan, Plan, RegistryPlan, SongPlan, StagePlan};
 
 const HOLD_FADE_MS: f64 = 300.0;
 const HOLD_FADES_MS: RangeInclusive<f64> = 0.0..=60_000.0;
 const POSITIONS: RangeInclusive<f64> = -1e6..=1e6;
 const LENGTHS: RangeInclusive<f64> = 1.0 / PIPS_PER_BEAT as f64..=1e6;
+const JOINS: RangeInclusive<f64> = 0.0..=8.0;
+/// How wide or deep a stage may be, in metres.
+pub const STAGE_SIZES: RangeInclusive<f64> = 0.1..=1000.0;
 
 pub(super) struct SongReader<'a> {
     /// Paths are relative to this.
@@ -71,7 +75,12 @@ impl SongReader<'_> {
         let (length, looped) = (clip.get("beats", |value| pips(value, &LENGTHS)), clip.get("loop", boolean));
         let fade =
             clip.get("fade", |value| pips(value, &(0.0..=1e6))).map_or(0, |fade| fade.0.unsigned_abs());
+        let join = clip.get("join", |value| pips(value, &JOINS)).map_or(0, |join| join.0.unsigned_abs());
+        let is_pinned = clip.get("pin", boolean).unwrap_or(false);
         clip.finish("a clip");
+        if fade > 0 && join > 0 {
+            clip.fault(clip.line, "a clip has either fade or join; remove one");
+        }
         let rig = self.admit_rig(rig.unwrap_or_default(), clip)?;
         let mut siblings = earlier.iter().filter(|other| other.rig == rig);
         if name.is_none() && at.is_none() && !clip.has_fault() {
@@ -89,7 +98,19 @@ impl SongReader<'_> {
                 format_args!("the clip at line {} waits for the same rig and name; rename one", other.line),
             );
         }
-        Some(ClipPlan { line: clip.line, name, rig, motion: motion?, id, at, length, looped, fade })
+        Some(ClipPlan {
+            line: clip.line,
+            name,
+            rig,
+            motion: motion?,
+            id,
+            at,
+            length,
+            looped,
+            fade,
+            join,
+            is_pinned,
+        })
     }
 
     fn admit_rig(&mut self, name: RigName, clip: &Cursor) -> Option<usize> {
@@ -113,31 +134,38 @@ impl SongReader<'_> {
         let bone_map = table.get_at("character_map", |value| self.path(value));
         let poses = table.get_at("poses", |value| self.path(value));
         let fade = table.get("hold_fade_ms", |value| number(value, &HOLD_FADES_MS)).unwrap_or(HOLD_FADE_MS);
+        let stage = table.get_at("stage", stage);
         table.finish("a rig");
         if !table.has_fault() && character.is_none() && bone_map.is_some() {
             table.fault(table.line, format_args!("character_map needs a character"));
-        } else if !table.has_fault() && character.is_none() && poses.is_none() {
+        } else if !table.has_fault() && character.is_none() && poses.is_none() && stage.is_none() {
             let fix = "add a line such as poses = \"poses.json\" or character = \"me.vrm\"";
             table.fault(table.line, format_args!("poses is missing; {fix}"));
         }
         let Some(rig) = name.and_then(|name| outputs::find_rig(&self.rigs, &name, table)) else { return };
-        let refuse = |what: &str, other: &At<PathBuf>| {
-            table.fault(table.line, format_args!("line {} gives this rig its {what} already", other.line));
+        let refuse = |what: &str, line: usize| {
+            table.fault(table.line, format_args!("line {line} gives this rig its {what} already"));
         };
         if let Some(path) = character {
             plan.characters
                 .iter()
                 .filter(|it| it.rig == rig)
                 .take(1)
-                .for_each(|it| refuse("character", &it.path));
+                .for_each(|it| refuse("character", it.path.line));
             plan.characters.push(CharacterPlan { rig, path, bone_map });
+        }
+        if let Some(stage) = stage {
+            if let Some(other) = plan.stages.iter().find(|it| it.rig == rig) {
+                refuse("stage", other.stage.line);
+            }
+            plan.stages.push(StagePlan { rig, stage });
         }
         if let Some(path) = poses {
             plan.registries
                 .iter()
                 .filter(|it| it.rig == rig)
                 .take(1)
-                .for_each(|it| refuse("poses", &it.path));
+                .for_each(|it| refuse("poses", it.path.line));
             plan.registries.push(RegistryPlan { rig, path, fade: Seconds(fade / 1e3) });
         }
     }
@@ -161,6 +189,13 @@ fn sections(table: &Cursor) -> Vec<At<Section>> {
         Some(At { line, value: Section { name: name.into(), beat: Beat(beat.ok()?) } })
     };
     table.entries().filter_map(section).collect()
+}
+
+fn stage(value: &DeValue) -> Result<Stage, String> {
+    let Some([width, depth]) = value.as_array().map(|sizes| &sizes[..]) else {
+        return Err("write its width and its depth in metres, as [4, 3]".into());
+    };
+    Ok(Stage { width: number(width.get_ref(), &STAGE_SIZES)?, depth: number(depth.get_ref(), &STAGE_SIZES)? })
 }
 
 /// Beats, to the nearest pip.

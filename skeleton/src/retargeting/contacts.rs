@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use glam::DVec3;
+use player_motion::statistics::runs;
 
 use crate::role::Role;
-use crate::smoothing::runs;
 
 /// A stretch of a take in which an ankle or the ball of a foot stays where it is.
 #[derive(Clone, Debug, PartialEq, Eq)]

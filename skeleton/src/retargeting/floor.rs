@@ -5,12 +5,13 @@
 use std::ops::Range;
 
 use glam::DVec3;
+use player_motion::statistics::quantile;
 
 use super::contacts::{STILL, STILL_ALONE, STILL_ON_FLOOR, still_stretches};
 use super::sole::SourceFoot;
 use super::source::SourceMotion;
 use crate::role::{Role, Side};
-use crate::smoothing::{PathGoal, fit_path, quantile, without_peaks};
+use crate::smoothing::{PathGoal, fit_path, without_peaks};
 
 /// The parts besides the feet that can bear weight, and how far their joints then are from the floor, in leg
 /// lengths.

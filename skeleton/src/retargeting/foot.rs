@@ -1,6 +1,7 @@
 //! A foot of the character: held where it lands, rolling from heel to ball, and never through the floor.
 
 use glam::{DQuat, DVec3};
+use player_motion::statistics::runs;
 
 use super::contacts::by_frame;
 use super::floor::{BALL_HEIGHT, Footfalls};
@@ -9,7 +10,7 @@ use super::target::TargetMotion;
 use crate::geometry::{ramp, swing};
 use crate::humanoid::Humanoid;
 use crate::role::{LEG, Role, Side};
-use crate::smoothing::{PathGoal, bridge, fit_path, runs, smooth};
+use crate::smoothing::{PathGoal, bridge, fit_path, smooth};
 
 /// How soon a foot that has been let go is back on the take's path.
 const RELEASE_SECONDS: f64 = 0.09;
@@ -18,19 +19,19 @@ const RELEASE_SECONDS: f64 = 0.09;
 const NEARLY_FLAT: f64 = 0.2;
 
 /// A character's foot at rest.
-#[derive(Clone, Copy)]
-pub(super) struct FootShape {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FootShape {
     /// Its turn from lying flat and pointing along -Y.
-    pub(super) rest: DQuat,
+    pub(crate) rest: DQuat,
     /// From the ankle to the ball when it lies so.
-    pub(super) instep: DVec3,
+    pub(crate) instep: DVec3,
     /// How far the ankle then is above the floor.
     pub(super) ankle_height: f64,
 }
 
 impl FootShape {
     /// The left foot and the right. `sole_height` is the Z of the floor at rest, if the mesh has shown it.
-    pub(super) fn both(body: &Humanoid, sole_height: Option<f64>) -> [Self; 2] {
+    pub(crate) fn both(body: &Humanoid, sole_height: Option<f64>) -> [Self; 2] {
         let leg = body.leg_length;
         let mut feet = Side::BOTH.map(|side| {
             let knee = body.hinge(LEG, side);
@@ -55,12 +56,12 @@ impl FootShape {
     }
 
     /// How far the heel and the ball are above where they are when the foot is flat on the floor.
-    pub(super) fn clearances(&self, ankle: DVec3, facing: DQuat) -> [f64; 2] {
+    pub(crate) fn clearances(&self, ankle: DVec3, facing: DQuat) -> [f64; 2] {
         let heel = ankle.z - self.ankle_height;
         [heel, heel + (facing * self.instep).z - self.instep.z]
     }
 
-    pub(super) fn clearance(&self, ankle: DVec3, facing: DQuat) -> f64 {
+    pub(crate) fn clearance(&self, ankle: DVec3, facing: DQuat) -> f64 {
         let [heel, ball] = self.clearances(ankle, facing);
         heel.min(ball)
     }

@@ -1,8 +1,7 @@
 //! How thick a character's trunk is.
 
 use glam::DVec3;
-
-use crate::smoothing::quantile;
+use player_motion::statistics::quantile;
 
 /// The trunk is measured in this many bands of equal height, from the hip joints to the shoulders.
 const BANDS: usize = 5;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use player_motion::statistics::runs;
+
 use super::contacts::Contact;
 use super::floor::{Ground, SUPPORTS};
 use super::foot::FootShape;
@@ -11,7 +13,7 @@ use super::target::TargetMotion;
 use crate::bone_map::BoneMap;
 use crate::geometry::degrees_between;
 use crate::role::{ARM, LEG, Role, Side};
-use crate::smoothing::{runs, window_minima};
+use crate::smoothing::window_minima;
 
 /// For a limb's upper and lower bone, the mean and the largest angle from the take's, in degrees.
 pub(super) fn limb_errors(

@@ -25,6 +25,7 @@ mod trunk_volume;
 mod twist;
 
 pub use contacts::Contact;
+pub(crate) use foot::FootShape;
 pub use girth::TrunkGirth;
 pub use job::retarget;
 pub use options::RetargetOptions;

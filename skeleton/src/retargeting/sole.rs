@@ -1,12 +1,12 @@
 //! How the take's feet lie, whatever way they rest.
 
 use glam::{DQuat, DVec3};
+use player_motion::statistics::quantile;
 
 use super::contacts::{STILL, still_stretches};
 use super::source::SourceMotion;
 use crate::geometry::{across, degrees_between, ramp, swing};
 use crate::role::{LEG, Role, Side};
-use crate::smoothing::quantile;
 
 /// From the ankle to the ball of a flat foot that has no joint there, in leg lengths.
 pub(super) const USUAL_INSTEP: DVec3 = DVec3::new(0.0, -0.16, -0.07);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::DVec3;
+use player_motion::Seconds;
 
 use crate::humanoid::Humanoid;
 use crate::role::Role;
@@ -38,6 +39,27 @@ impl SolvedFrames {
                 .collect(),
             poses: frames.map(|(pose, lap)| (pose, travel * lap)).collect(),
             own: margin..margin + count,
+        }
+    }
+}
+
+impl Take {
+    /// If the take runs on into its own start, this repeats it until it lasts for `length`. Otherwise, and if it is
+    /// no humanoid, it stays as it is.
+    pub fn repeat_to(&mut self, length: Seconds) {
+        let Some((period, travel)) = Humanoid::new(&self.skeleton).ok().and_then(|it| loop_of(self, &it))
+        else {
+            return;
+        };
+        let (start, count) = (self.times[0].0, self.times.len());
+        let step = (self.times[count - 1].0 - start) / (count - 1) as f64;
+        for frame in count..(length.0 / step.max(1e-3)) as usize {
+            let mut pose = self.poses[frame - period].clone();
+            let roots =
+                pose.joints.iter_mut().zip(&self.skeleton.joints).filter(|(_, it)| it.parent.is_none());
+            roots.for_each(|(root, _)| root.translation += travel);
+            self.poses.push(pose);
+            self.times.push(Seconds(start + frame as f64 * step));
         }
     }
 }

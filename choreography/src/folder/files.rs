@@ -1,0 +1,139 @@
+//! Putting files in a dance's folder without losing any that a person put there.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use player_authoring::inputs::named;
+use player_authoring::outputs;
+use player_documents::file;
+
+pub(crate) const SHOW_FILE: &str = "show.toml";
+/// Lists the files that were written here. Only those are ever replaced or deleted.
+const LIST_FILE: &str = ".written";
+const MOST_LIST_BYTES: u64 = 16 << 20;
+
+pub(crate) fn is_dance_folder(path: &Path) -> bool {
+    path.join(LIST_FILE).is_file()
+}
+
+/// Names are paths from the folder, with forward slashes.
+pub(crate) struct DanceFolder {
+    pub path: PathBuf,
+    /// What an earlier run wrote.
+    earlier: BTreeSet<String>,
+    /// What the new show needs.
+    needed: BTreeSet<String>,
+}
+
+impl DanceFolder {
+    pub(crate) fn new(path: &Path) -> Self {
+        let list = file::read_at_most(&path.join(LIST_FILE), MOST_LIST_BYTES).unwrap_or_default();
+        let is_inside = |name: &&str| {
+            let place = path.join(name).parent().and_then(|it| it.canonicalize().ok());
+            place
+                .zip(path.canonicalize().ok())
+                .is_some_and(|(place, folder)| place.starts_with(&folder) && place != folder)
+        };
+        let earlier = String::from_utf8_lossy(&list).lines().filter(is_inside).map(String::from).collect();
+        Self { path: path.into(), earlier, needed: BTreeSet::new() }
+    }
+
+    /// Leaves alone what was written earlier at these paths, or below them.
+    pub(crate) fn keep<'a>(&mut self, paths: impl IntoIterator<Item = &'a Path>) {
+        let paths = Vec::from_iter(paths.into_iter().filter_map(|it| it.canonicalize().ok()));
+        let is_kept = |name: &&String| {
+            self.path.join(name).canonicalize().is_ok_and(|it| paths.iter().any(|kept| it.starts_with(kept)))
+        };
+        self.needed.extend(Vec::from_iter(self.earlier.iter().filter(is_kept).cloned()));
+    }
+
+    /// Takes the name `start` + `ending`, with a number between them if it is not free.
+    pub(crate) fn claim(&mut self, start: &str, ending: &str) -> String {
+        let name = self.free(start, |it| vec![format!("{it}{ending}")]) + ending;
+        self.needed.insert(name.clone());
+        name
+    }
+
+    fn free(&self, start: &str, names: impl Fn(&str) -> Vec<String>) -> String {
+        // Other computers do not tell capitals apart.
+        let is_needed = |name: &String| self.needed.iter().any(|it| it.eq_ignore_ascii_case(name));
+        let is_free = |name: &String| {
+            !is_needed(name)
+                && (self.earlier.contains(name) || self.path.join(name).symlink_metadata().is_err())
+        };
+        let mut starts = (1..).map(|it| if it == 1 { start.into() } else { format!("{start}_{it}") });
+        starts.find(|it| names(it).iter().all(is_free)).expect("the numbers do not run out")
+    }
+
+    /// Copies a file into the subfolder `into`, and gives its name. `linked` are paths from its own folder. A file
+    /// that has any gets a folder to itself.
+    pub(crate) fn copy(&mut self, source: &Path, linked: &[PathBuf], into: &str) -> Result<String> {
+        let (own, from) =
+            (PathBuf::from(source.file_name().unwrap_or_default()), source.parent().unwrap_or(Path::new("")));
+        let mut files = BTreeSet::from_iter(linked.iter().cloned());
+        add_files(from, &own, &mut files);
+        if let Some(name) = self.name_of(source) {
+            self.keep(Vec::from_iter(files.iter().map(|it| from.join(it))).iter().map(PathBuf::as_path));
+            return Ok(name);
+        }
+        let (stem, ending) = (portable(Path::new(own.file_stem().unwrap_or_default())), portable(&own));
+        let name = |start: &str, file: &Path| match files.len() {
+            1 => format!("{start}{}", &ending[stem.len()..]),
+            _ => format!("{start}/{}", portable(file)),
+        };
+        let start =
+            self.free(&format!("{into}/{stem}"), |start| files.iter().map(|it| name(start, it)).collect());
+        for path in &files {
+            let (original, copy) = (from.join(path), name(&start, path));
+            let mut original = File::open(&original).with_context(|| original.display().to_string())?;
+            let place = self.path.join(&copy);
+            self.needed.insert(copy);
+            named(&place, file::write(&place, true, |out| Ok(std::io::copy(&mut original, out).map(drop)?)))?;
+        }
+        Ok(name(&start, &own))
+    }
+
+    /// `None` unless the file is in the folder already.
+    fn name_of(&self, file: &Path) -> Option<String> {
+        Some(portable(file.canonicalize().ok()?.strip_prefix(self.path.canonicalize().ok()?).ok()?))
+    }
+
+    /// Writes the show, and then deletes what only the show before it needed.
+    pub(crate) fn finish(self, show: &Path, text: &str) -> Result<()> {
+        let list = |names: &BTreeSet<String>| {
+            outputs::bytes(
+                &self.path.join(LIST_FILE),
+                true,
+                String::from_iter(names.iter().map(|it| it.clone() + "\n")).as_bytes(),
+            )
+        };
+        list(&self.needed)?;
+        outputs::bytes(show, true, text.as_bytes())?;
+        for path in self.earlier.difference(&self.needed).map(|it| self.path.join(it)) {
+            // What cannot be deleted does no harm. A folder goes only if it is empty.
+            let _ = fs::remove_file(&path).and_then(|()| fs::remove_dir(path.parent().unwrap_or(&path)));
+        }
+        Ok(())
+    }
+}
+
+/// A package is a folder.
+fn add_files(from: &Path, path: &Path, files: &mut BTreeSet<PathBuf>) {
+    match fs::read_dir(from.join(path)) {
+        Ok(entries) => entries
+            .flatten()
+            .filter(|it| !it.path().is_symlink())
+            .for_each(|it| add_files(from, &path.join(it.file_name()), files)),
+        Err(_) => drop(files.insert(path.into())),
+    }
+}
+
+/// With forward slashes, and with nothing that Windows refuses in a name.
+fn portable(path: &Path) -> String {
+    let parts = path.iter().map(|it| {
+        it.to_string_lossy().replace(|it: char| it.is_control() || r#"<>:"\|?*"#.contains(it), "_")
+    });
+    Vec::from_iter(parts).join("/")
+}

@@ -1,0 +1,7 @@
+//! The folder of a dance: its show file, and all that the show needs.
+
+mod clips;
+mod files;
+
+pub(crate) use clips::{clip_tables, decimal};
+pub(crate) use files::{DanceFolder, SHOW_FILE, is_dance_folder};

@@ -1,0 +1,81 @@
+//! `player dance`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use player_choreography::{DanceRequest, dance, dance_again, is_show};
+use player_skeleton::Stage;
+
+use super::tempo_flags::TempoFlags;
+use super::{show, stage};
+use crate::{progress, report, values};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The songs of the set; or a dance's folder, to choose its clips again around those that are pinned
+    #[arg(value_name = "SONG", required = true)]
+    songs: Vec<PathBuf>,
+    /// Takes, or folders of them: BVH, FBX, glTF, VRMA, VMD, captures and motions [default: the built-in moves]
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    takes: Vec<PathBuf>,
+    /// The body that dances: GLB, glTF, VRM or FBX [default: the mannequin]
+    #[arg(long, value_name = "FILE")]
+    character: Option<PathBuf>,
+    /// A bone map that corrects the character's joints
+    #[arg(long, value_name = "FILE", requires = "character")]
+    character_map: Option<PathBuf>,
+    /// Where to write the show [default: the first song's name, with _dance]
+    #[arg(long, value_name = "FOLDER")]
+    output: Option<PathBuf>,
+    /// Another number gives another dance
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// The floor to keep to, in metres [default: 4x3]
+    #[arg(long = "stage", value_name = "WIDTHxDEPTH", value_parser = values::stage)]
+    floor: Option<Stage>,
+    /// Replace the show if there is one
+    #[arg(long)]
+    overwrite: bool,
+    /// Only write the show
+    #[arg(long)]
+    no_play: bool,
+    #[command(flatten)]
+    tempo: TempoFlags,
+    #[command(flatten)]
+    playing: stage::Args,
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    let Args {
+        songs,
+        takes,
+        character,
+        character_map,
+        output,
+        seed,
+        floor,
+        overwrite,
+        no_play,
+        tempo,
+        playing,
+    } = args;
+    let request = DanceRequest { takes, character, character_map, output, seed, stage: floor, overwrite };
+    let written = progress::show("choreographing", |progress| match &songs[..] {
+        [folder] if is_show(folder) => {
+            ensure!(
+                !tempo.any_given(),
+                "{}: a show keeps its tempo; change that in its file",
+                folder.display()
+            );
+            dance_again(folder, &request, progress)
+        }
+        _ => dance(&songs, &tempo.source(None), &request, progress),
+    })?;
+    report::line(format_args!("{}\n", written.lines.join("\n")))?;
+    written.warnings.iter().for_each(report::warning);
+    report::note(format_args!(
+        "wrote {}, which `player show` plays and `player export` makes a GLB of",
+        written.show.display()
+    ));
+    if no_play { Ok(()) } else { show::run(show::Args { file: written.show, go: true, stage: playing }) }
+}

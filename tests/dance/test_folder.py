@@ -1,0 +1,129 @@
+"""The show that `player dance` writes, and what a person then does to it."""
+
+import shutil
+import signal
+
+import pytest
+from dance.dancing import clips_in, contents, dance, show_in
+from support.binary import refusal, run, start
+from support.dancer import write_take
+from support.show import rehearsed
+from support.take_files import Gltf
+
+
+def test_a_set_plays_from_a_copy_of_its_folder_with_no_warning(tmp_path, song, short_song, takes):
+    inputs = shutil.copytree(takes, tmp_path / "inputs")
+    songs = [shutil.copy(it, inputs) for it in (short_song, song)]
+    done = dance(tmp_path / "set", *songs, "--takes", inputs)
+    assert "easy" in done.stdout and "108 BPM, sure; 2.1 s trimmed" in done.stdout
+    shutil.rmtree(inputs)
+    moved = (tmp_path / "set").rename(tmp_path / "else where")
+    assert [(it["name"], it.get("then")) for it in show_in(moved)["songs"]] == [
+        ("short", "continue"),
+        ("song", None),
+    ]
+    assert "warning" not in run("check", moved / "show.toml", "--device", "none").stderr
+    assert "wild" in run("dance", moved, "--seed", 2, "--overwrite", "--no-play").stdout
+
+
+def test_it_plays_what_it_wrote_in_a_folder_named_after_the_song(cleanup, tmp_path, short_song):
+    player = start(cleanup, "dance", short_song, "--device", "none", cwd=tmp_path)
+    while "playing from" not in (line := player.stderr.readline()):
+        assert line
+    player.send_signal(signal.SIGINT)
+    assert player.wait(30) == 0 and (tmp_path / "short_dance/show.toml").exists()
+
+
+def test_a_folder_is_replaced_only_with_overwrite_and_keeps_what_a_person_put_there(
+    tmp_path, short_song, takes
+):
+    folder = tmp_path / "out"
+    dance(folder, short_song, "--takes", takes)
+    (folder / "phrases/mine.txt").write_text("notes")
+    before = contents(folder)
+    assert "give --overwrite" in refusal("dance", short_song, "--output", folder)
+    assert "give --overwrite" in refusal("dance", folder)
+    assert contents(folder) == before
+    dance(folder, folder / "songs/short.wav", "--overwrite")
+    named = {clip["motion"] for clip in clips_in(folder)} | {"songs/short.wav", "songs/short.beats"}
+    assert set(contents(folder)) == named | {"phrases/mine.txt", "show.toml", ".written"}
+
+
+def test_pinned_clips_comments_and_other_rigs_stay_when_the_rest_is_chosen_again(tmp_path, song, takes):
+    folder = tmp_path / "out"
+    dance(folder, song, "--takes", takes)
+    before, show = clips_in(folder), folder / "show.toml"
+    text = show.read_text().replace(
+        "at = 24\nbeats = 8", "at = 24\nbeats = 6\npin = true # The client's favourite."
+    )
+    light = f'\n# Our own.\n[[songs.clips]]\nrig = "twin"\nmotion = "{before[5]["motion"]}"\nat = 0\n'
+    show.write_text(text.replace("osc = 9640", "osc = 9641 # The projector.") + light)
+    kept = {it: (folder / it).read_bytes() for it in (before[3]["motion"], before[5]["motion"])}
+    assert "pinned clips, which a new one would lose" in refusal(
+        "dance", song, "--output", folder, "--overwrite"
+    )
+
+    assert "pinned" in run("dance", show, "--seed", 5, "--overwrite", "--no-play").stdout
+    after = [clip for clip in clips_in(folder) if "rig" not in clip]
+    assert before[3] | {"beats": 6, "pin": True} in after and after[4:] != before[4:]
+    assert [it["at"] for it in after[1:]] == [it["at"] + it["beats"] for it in after[:-1]]
+    assert all(
+        words in show.read_text() for words in ("# The client's favourite.", "# The projector.", light)
+    )
+    assert kept.items() <= contents(folder).items()
+    assert rehearsed(show)
+
+
+def test_bad_takes_are_left_out_with_their_reasons_and_the_rest_is_danced(tmp_path, short_song):
+    good = write_take(tmp_path / "takes/deeper/GOOD 舞.BVH")
+    (tmp_path / "takes/cut.bvh").write_text(good.read_text()[:900])
+    (tmp_path / "takes/empty.fbx").touch()
+    (tmp_path / "takes/._junk.bvh").write_text("junk")
+    write_take(tmp_path / "takes/standing.bvh", seconds=0, calibrates=5)
+    write_take(tmp_path / "takes/brief.bvh", seconds=1.6)
+    done = dance(tmp_path / "out", short_song, "--takes", tmp_path / "takes")
+    for words in (
+        "cut.bvh: line",
+        "empty.fbx: the file is empty",
+        "standing.bvh: nothing in it",
+        "brief: it dances for less",
+    ):
+        assert words in done.stderr
+    assert "junk" not in done.stderr
+    assert all(clip["name"].startswith("GOOD 舞") for clip in clips_in(tmp_path / "out")[:-1])
+
+    good.unlink()
+    (tmp_path / "takes/brief.bvh").unlink()
+    assert "No take is left" in refusal(
+        "dance", short_song, "--takes", tmp_path / "takes", "--output", tmp_path / "no"
+    )
+    assert not (tmp_path / "no").exists()
+
+
+def test_a_characters_linked_files_are_copied_with_it(tmp_path, short_song):
+    body = Gltf()
+    (tmp_path / "me.gltf").write_bytes(body.text("data/me.bin"))
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/me.bin").write_bytes(body.data)
+    dance(tmp_path / "out", short_song, "--character", tmp_path / "me.gltf")
+    shutil.rmtree(tmp_path / "data")
+    assert rehearsed(tmp_path / "out/show.toml")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--takes", "nowhere"], "nowhere: No such file"),
+        (["--takes", "."], "it holds no take"),
+        (["--stage", "4"], "as 4x3"),
+        (["--character", "song.wav"], "song.wav: "),
+        (["song.wav", "--bpm", 120], "are for one song"),
+        (["--bpm", 120, "--half"], "--bpm states the beats"),
+        (["--bpm", 5000], "give a tempo from 20 to 400"),
+        (["--output", "song.wav", "--overwrite"], "song.wav: this is not a folder"),
+    ],
+)
+def test_a_wrong_request_is_refused_and_writes_nothing(tmp_path, short_song, arguments, words):
+    shutil.copy(short_song, tmp_path / "song.wav")
+    assert words in refusal("dance", "song.wav", *arguments, "--no-play", cwd=tmp_path)
+    assert [it.name for it in tmp_path.iterdir()] == ["song.wav"]
