@@ -78,7 +78,10 @@ def test_a_loop_stays_in_place_and_its_seam_is_a_step_like_any_other(tmp_path):
     steps = np.abs(rows - np.roll(rows, 1, axis=0)).max(axis=1)
     assert len(rows) == 512
     assert steps[0] <= steps[1:448].max()
-    assert np.ptp(rows[:, 0]) < 1e-8
+    # Holding the feet moves the hips by a few millimetres. A channel of 1 is 10 m.
+    assert np.ptp(rows[:, 0]) < 1e-3
+    player("loop", motion, loop, "--beats", 8, "--pose-only", "--overwrite")
+    assert np.ptp(np.array(read(loop)["recording"]["samples"])[:, 0]) < 1e-8
 
 
 def test_a_loop_takes_a_start_a_package_and_a_bare_recording(tmp_path):

@@ -59,7 +59,9 @@ def test_what_is_assumed_or_suspected_is_said_wherever_the_file_is_used(tmp_path
 def test_a_file_that_is_not_beats_is_refused_by_name_line_and_cause(tmp_path):
     (tmp_path / "parts.txt").write_text("1\t9\tintro\n9\t20\tverse\n")
     assert "parts.txt: line 1: this label is a region" in refusal("beats", tmp_path / "parts.txt")
-    assert "`player compile`" in refusal("beats", CAPTURE)
+    assert "`player compile`" in refusal(
+        "--motion", CAPTURE.with_name("plain.motion.json"), "--beat-map", CAPTURE
+    )
     assert "`player beats`" in refusal(
         "compile", VALID / "constant.beats.json", "m", "--source-beat-map", VALID / "constant.beats.json"
     )

@@ -51,9 +51,9 @@ def test_the_dancer_faces_the_audience(danced):
 
 def test_a_roaming_take_is_kept_on_a_small_stage_and_one_that_cannot_fit_is_left_out(tmp_path, song):
     write_take(tmp_path / "takes/roaming.bvh", seconds=30, drift=5)
-    write_take(tmp_path / "takes/running.bvh", style=1, drift=16)
+    write_take(tmp_path / "takes/running_120bpm.bvh", bpm=240, style=1, drift=16)
     done = dance(tmp_path / "out", song, "--takes", tmp_path / "takes", "--stage", "2.6x1.9")
-    assert "left out running: it needs a larger --stage" in done.stderr
+    assert "left out running_120bpm: it needs a larger --stage" in done.stderr
     across, deep = score(tmp_path / "out", run).reach
     assert across < 1.3 and deep < 0.95
 
