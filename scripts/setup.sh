@@ -59,6 +59,11 @@ need_build_tools() {
     need_rust
 }
 
+# Cargo builds the page with it.
+need_node() {
+    command -v npm >/dev/null || need_packages nodejs npm
+}
+
 # need_venv FOLDER PYTHON REQUIREMENTS
 need_venv() {
     cmp -s "$3" "$1/requirements.txt" && "$1/bin/python" -c '' 2>/dev/null && return
@@ -70,7 +75,7 @@ need_venv() {
 
 # need_node_packages FOLDER, which has a package-lock.json
 need_node_packages() {
-    command -v npm >/dev/null || need_packages nodejs npm
+    need_node
     cmp -s "$1/package-lock.json" "$1/node_modules/installed-lock.json" && return
     say "Installing Node packages into $1/node_modules"
     (cd "$1" && npm ci --ignore-scripts --loglevel error)

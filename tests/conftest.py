@@ -14,6 +14,8 @@ os.environ["DBUS_SYSTEM_BUS_ADDRESS"] = "unix:path=/nonexistent"
 # Retargeted clips stay out of the user's own cache.
 CACHE = tempfile.TemporaryDirectory(prefix="player-cache-")
 os.environ["PLAYER_CACHE"] = CACHE.name
+# A dance must not open its page in the user's own browser.
+os.environ.update(DISPLAY="", WAYLAND_DISPLAY="")
 # Weights that the user has installed must not change what a test hears.
 os.environ["PLAYER_BEAT_MODEL"] = "none"
 

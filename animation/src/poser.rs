@@ -16,7 +16,7 @@ const PANIC_EASE: Seconds = Seconds(1.0);
 /// Differs whenever the pose may, so an output need not blend a pose to learn that it is the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PoseKey {
-    song: usize,
+    song: (usize, u32),
     state: PlayState,
     /// While a clip's edge pose is held, this stays at that edge.
     pip: Pip,
@@ -85,7 +85,14 @@ impl Poser {
             None => Pip(i32::MIN),
         };
         let (panic_step, hold) = (self.panic.step(now), self.hold.key(now));
-        PoseKey { song: moment.song.number, state: moment.state, pip, is_launched, panic_step, hold }
+        PoseKey {
+            song: (moment.song.number, moment.song.revision),
+            state: moment.state,
+            pip,
+            is_launched,
+            panic_step,
+            hold,
+        }
     }
 
     /// Blends the clips for a moment that is yet to come, so that [`Poser::pose`] is quick when it does.

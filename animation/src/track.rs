@@ -12,6 +12,8 @@ use crate::Clip;
 pub struct Arrangement {
     /// The song's place in the set list, from 0.
     pub song: usize,
+    /// That song's revision.
+    pub revision: u32,
     /// One for each rig.
     pub tracks: Vec<Track>,
 }
@@ -19,7 +21,11 @@ pub struct Arrangement {
 impl Arrangement {
     /// A rig's track in the song that a moment belongs to.
     pub fn track<'a>(arrangements: &'a [Arc<Self>], moment: &Moment, rig: usize) -> Option<&'a Track> {
-        arrangements.iter().find(|it| it.song == moment.song.number)?.tracks.get(rig)
+        arrangements
+            .iter()
+            .find(|it| (it.song, it.revision) == (moment.song.number, moment.song.revision))?
+            .tracks
+            .get(rig)
     }
 }
 

@@ -134,8 +134,21 @@ pub fn dance(
     let (mut show, one) = (DocumentMut::new(), |table| Item::from(ArrayOfTables::from_iter([table])));
     (show["version"], show["rigs"]) = (value(1), one(rig));
     (show["outputs"], show["songs"]) = (one(Table::from_iter([("osc", POSE_PORT)])), tables.into());
-    folder.finish(&report.show, &format!("{HEADING}{show}"))?;
+    folder.finish(|| outputs::bytes(&report.show, true, format!("{HEADING}{show}").as_bytes()))?;
     Ok(report)
+}
+
+/// An empty folder for a dance whose songs are not known yet: the one that was named, or else the first free one.
+pub fn new_folder(output: Option<&Path>) -> Result<PathBuf> {
+    let mut names =
+        (1..).map(|it| PathBuf::from(if it == 1 { "dance".into() } else { format!("dance_{it}") }));
+    let folder = output
+        .map(Path::to_owned)
+        .or_else(|| names.find(|it| it.symlink_metadata().is_err()))
+        .unwrap_or_default();
+    let is_free = folder.read_dir().map_or(folder.symlink_metadata().is_err(), |it| it.count() == 0);
+    ensure!(is_free, "{}: it exists already; with no song, name a new --output", folder.display());
+    Ok(folder)
 }
 
 fn check_free(output: &Path, overwrite: bool) -> Result<()> {

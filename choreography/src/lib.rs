@@ -19,7 +19,7 @@ mod search;
 mod slots;
 mod stock;
 
-pub use afresh::dance;
-pub use again::{dance_again, is_show};
+pub use afresh::{dance, new_folder};
+pub use again::{SongPart, dance_again, dance_part, is_show};
 pub use report::DanceReport;
 pub use request::DanceRequest;

@@ -29,4 +29,4 @@ pub use faults::Faults;
 pub use fingerprint::Fingerprint;
 pub use kind::Kind;
 pub use text::{at_line, lines, text};
-pub use wording::{by_likeness, nearest, number, printable, quoted};
+pub use wording::{by_likeness, nearest, number, portable_name, printable, quoted};

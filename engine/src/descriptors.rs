@@ -2,7 +2,7 @@
 
 /// The audio output, the files of a song that loads, the ports, and the sockets that are being replaced.
 const BESIDES_DESTINATIONS: u64 = 32;
-/// OSCQuery's connections and its announcement.
+/// OSCQuery's connections and its announcement, or a few pages.
 const FOR_HTTP: u64 = 40;
 
 /// A show that needs more open files than the system allows this process.

@@ -37,6 +37,10 @@ pub enum Event {
     Refused(Refusal),
     /// There were more refusals in this second than are reported.
     MoreRefused,
+    /// The show file is no longer the one that is running.
+    FileChanged,
+    /// The show file has been read again, and is taking over.
+    Reloaded,
     /// The sender was refused real-time priority.
     NoRealTime,
     /// The last event: how late 99% of the poses and all of them left, and the number of xruns.
@@ -50,6 +54,8 @@ pub enum Alarm {
     NoAudio(String, DeviceFault, AudioLoss),
     /// This song did not load, for this reason.
     SongFailed(SongTitle, String),
+    /// The show file was not taken, for this reason, and the show goes on as it was.
+    ReloadFailed(String),
     /// The engine's thread of this name has died.
     ThreadStopped(String),
 }
@@ -73,6 +79,8 @@ pub enum Refusal {
     LastSong,
     /// A launch came for a song that ends before its next bar can be planned.
     SongIsEnding,
+    /// A reload came for a show that has no file.
+    NoShowFile,
     /// The number asked for, and the number of songs.
     NoSuchSong(usize, usize),
     /// The name asked for, and some of those that there are.

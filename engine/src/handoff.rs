@@ -51,6 +51,11 @@ impl<T> HandoffReceiver<T> {
         self.incoming.pop_iter().map(replace).count() > 0
     }
 
+    /// The oldest value that has not been taken.
+    pub(crate) fn take(&mut self) -> Option<T> {
+        self.incoming.try_pop()
+    }
+
     pub(crate) fn give_back(&mut self, value: T) {
         let _ = self.returning.try_push(value);
     }

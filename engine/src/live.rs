@@ -1,29 +1,35 @@
 //! Runs a programme in real time. The calling thread takes the operator's controls and watches the other threads.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread::{JoinHandle, sleep};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use crossbeam::channel::{Receiver, Sender, bounded};
+use player_mapping::SacnSource;
 use player_motion::Seconds;
 use player_net::Listener;
 use player_osc::Run;
-use player_show::Programme;
+use player_show::{Programme, Reloaded};
 use player_transport::{HostTime, PlayState};
 
 use crate::conductor::{Beginning, Conductor};
 use crate::control::feedback::Feedback;
 use crate::control::{TargetNames, port};
 use crate::handle::Input;
-use crate::link::{self, SharedLinkState, Wire};
+use crate::handoff::HandoffSender;
+use crate::link::Wire;
+use crate::links::Links;
 use crate::output::Announcer;
-use crate::{Alarm, Control, DeviceSupervisor, EngineHandle, Event, LinkState, ShowState, sacn_source};
+use crate::reloader::Reloader;
+use crate::routing::Routing;
+use crate::{
+    Alarm, Control, DeviceSupervisor, EngineHandle, Event, ShowState, claim_descriptors, sacn_source,
+};
 
 const TICK: Seconds = Seconds(0.02);
 const STATE_EVERY: Seconds = Seconds(0.05);
-/// Names get this many milliseconds to resolve before the song starts without them.
-const LOOK_UP_PATIENCE_MS: u32 = 1000;
 /// Long enough for a quick fade and the device's queue to be heard.
 const FADE_OUT: Duration = Duration::from_millis(120);
 const CLOSE_PATIENCE: Seconds = Seconds(0.5);
@@ -31,6 +37,8 @@ const INPUT_QUEUE: usize = 1024;
 const EVENT_QUEUE: usize = 512;
 /// Any more in a second would push the events that matter out of the queue.
 const REFUSALS_PER_SECOND: u32 = 10;
+
+const LOGGED_EVENTS: usize = 12;
 
 /// How a programme is operated.
 pub struct Setup {
@@ -51,14 +59,18 @@ pub struct Engine {
     sender: JoinHandle<()>,
     /// The other threads that must last as long as the show.
     helpers: Vec<JoinHandle<()>>,
-    /// For each destination, what its link reports and what the front end was last told.
-    links: (Vec<SharedLinkState>, Vec<LinkState>),
+    links: Links,
+    routings: HandoffSender<Routing<dyn Wire>>,
+    source: SacnSource,
+    reloader: Reloader,
     feedback: Option<(Feedback, Announcer)>,
     has_operator: bool,
     handle: EngineHandle,
     inputs: Receiver<Input>,
     events: Sender<Event>,
     lost_events: u64,
+    /// The latest events, each with its number.
+    log: Vec<(u64, Event)>,
     /// When the current second of refusals began, and how many it has had.
     refusals: (HostTime, u32),
     dead_threads: Vec<Alarm>,
@@ -70,50 +82,48 @@ pub struct Engine {
 impl Engine {
     /// Starts the threads, and the first song if it needs no GO. The events end when the engine does.
     pub fn start(programme: Programme, setup: Setup) -> Result<(Self, EngineHandle, Receiver<Event>)> {
-        let opened = programme.destinations.iter().map(|it| link::open(&it.route));
-        let (wires, links, threads): (_, Vec<_>, _) = opened.collect::<std::io::Result<_>>()?;
-        let is_connecting = || links.iter().any(|link| link.get() == LinkState::Connecting);
-        (0..LOOK_UP_PATIENCE_MS)
-            .take_while(|_| is_connecting())
-            .for_each(|_| sleep(Duration::from_millis(1)));
-        Self::start_with(programme, setup, wires, links, threads)
+        let mut links = Links::default();
+        let wires = links.open(&programme.destinations, &[])?;
+        links.wait_for_names();
+        Self::start_with(programme, setup, wires, links)
     }
 
     pub(crate) fn start_with(
         programme: Programme,
         Setup { mut device, control, starts_at_once, has_operator }: Setup,
         wires: Vec<Box<dyn Wire>>,
-        links: Vec<SharedLinkState>,
-        mut helpers: Vec<JoinHandle<()>>,
+        links: Links,
     ) -> Result<(Self, EngineHandle, Receiver<Event>)> {
         let state = if starts_at_once { PlayState::Playing } else { PlayState::Stopped };
+        let source = sacn_source::of(&programme.identity);
         let beginning = Beginning {
             run: Run(fastrand::i32(0..)),
-            source: sacn_source::of(&programme.identity),
+            source: source.clone(),
             state,
             loads_in_background: true,
         };
-        let rigs = programme.rigs.iter().map(|rig| rig.name.to_string()).collect();
-        let mut outputs = Vec::from_iter(programme.destinations.iter().filter_map(|it| it.name.clone()));
-        outputs.dedup();
         let feedback = control.as_ref().map(Listener::reply_socket).transpose()?.map(Feedback::new);
         let ((to_engine, inputs), (events, from_engine)) = (bounded(INPUT_QUEUE), bounded(EVENT_QUEUE));
-        helpers.extend(
-            control
-                .map(|it| port::listen(it, TargetNames { rigs, outputs }, to_engine.clone()))
-                .transpose()?,
+        let (handle, reloader) =
+            (EngineHandle::new(to_engine.clone()), Reloader::new(programme.identity.file.clone())?);
+        handle.targets.set(TargetNames::of(&programme));
+        let helpers = Vec::from_iter(
+            control.map(|it| port::listen(it, handle.targets.clone(), to_engine)).transpose()?,
         );
-        let (mut conductor, sender) = Conductor::new(programme, device.clock(), wires, beginning);
+        let (mut conductor, sender, routings) = Conductor::new(programme, device.clock(), wires, beginning);
         let (sender, is_real_time) = sender.start()?;
         conductor.events.extend((!is_real_time).then_some(Event::NoRealTime));
-        let handle = EngineHandle { inputs: to_engine, state: Default::default() };
         let engine = Self {
             feedback: feedback.map(|it| (it, Announcer::new(conductor.run))),
             conductor,
             device,
             sender,
             helpers,
-            links: (links.clone(), vec![LinkState::Sending; links.len()]),
+            links,
+            routings,
+            source,
+            reloader,
+            log: Vec::new(),
             has_operator,
             handle: handle.clone(),
             inputs,
@@ -127,7 +137,7 @@ impl Engine {
         Ok((engine, handle, from_engine))
     }
 
-    /// Returns at the end of the set, unless there is a control port, or when told to quit or `is_interrupted`.
+    /// Returns at the end of the set, unless there is a control port or a page, or when told to quit or `is_interrupted`.
     /// If one of its threads died on the way, that [`Alarm`] is the error.
     pub fn run(mut self, is_interrupted: impl Fn() -> bool) -> Result<()> {
         // Even a fault of our own must fade the sound and end the streams.
@@ -172,6 +182,9 @@ impl Engine {
             .iter_mut()
             .zip(from)
             .for_each(|((feedback, _), from)| feedback.note(&controls, from, now));
+        if controls.contains(&Control::Reload) {
+            self.reloader.request(&mut self.conductor);
+        }
         let quits = controls.contains(&Control::Quit);
         controls.into_iter().for_each(|control| self.conductor.obey(control, now));
         quits
@@ -185,13 +198,23 @@ impl Engine {
         }
         self.conductor.events.extend(self.device.take_warning().map(Event::Warning));
         self.conductor.tick(now);
+        self.routings.tend();
+        if let Some(reloaded) = self.reloader.tend(&mut self.conductor, now) {
+            self.take_over(reloaded).unwrap_or_else(|error| self.reloader.fail(&error, &mut self.conductor));
+        }
+        if self.handle.has_page.load(Relaxed) {
+            self.handle.view.set(self.conductor.view());
+        }
         self.watch_threads_and_links();
         let wants_position = self.announce(now);
         self.send_events(now);
         if wants_position || now - self.reported_at >= STATE_EVERY {
-            let alarms =
-                self.no_audio().into_iter().chain(self.conductor.failure()).chain(self.dead_threads.clone());
-            let Some(state) = self.conductor.report(&self.links.1, alarms.collect(), now) else {
+            let alarms = [self.no_audio(), self.conductor.failure(), self.reloader.failure.clone()]
+                .into_iter()
+                .flatten()
+                .chain(self.dead_threads.clone());
+            let links = Vec::from_iter(self.links.0.iter().map(|it| it.told.clone()));
+            let Some(state) = self.conductor.report(&links, alarms.collect(), now) else {
                 return Ok(());
             };
             self.feedback
@@ -199,9 +222,32 @@ impl Engine {
                 .filter(|_| wants_position)
                 .for_each(|(feedback, _)| feedback.send_position(&state));
             let (device, xruns) = (self.device.id().into(), self.device.xruns());
-            self.handle.publish(ShowState { device, xruns, lost_events: self.lost_events, ..state });
+            self.handle.state.set(ShowState {
+                device,
+                xruns,
+                lost_events: self.lost_events,
+                log: self.log.clone(),
+                file_has_changed: self.reloader.has_changed,
+                is_reloading: state.is_reloading || self.reloader.is_busy(),
+                ..state
+            });
             self.reported_at = now;
         }
+        Ok(())
+    }
+
+    fn take_over(&mut self, Reloaded { programme, is_same_song, warnings }: Reloaded) -> Result<()> {
+        let (targets, run) = (TargetNames::of(&programme), self.conductor.run);
+        let shortage = claim_descriptors(programme.destinations.len(), true).err().map(|it| it.to_string());
+        self.conductor.reload(programme, is_same_song, |succession| {
+            let wires = self.links.open(&succession.programme.destinations, &succession.destinations)?;
+            self.routings.send(succession.routing(wires, (run, &self.source)));
+            Ok(())
+        })?;
+        self.handle.targets.set(targets);
+        self.conductor
+            .events
+            .extend(warnings.into_iter().chain(shortage).map(Event::Warning).chain([Event::Reloaded]));
         Ok(())
     }
 
@@ -214,7 +260,7 @@ impl Engine {
     }
 
     fn is_over(&mut self, now: HostTime) -> Result<bool> {
-        if self.feedback.is_some() || !self.conductor.is_idle(now) {
+        if self.feedback.is_some() || self.handle.has_page.load(Relaxed) || !self.conductor.is_idle(now) {
             return Ok(false);
         }
         match self.conductor.next_song() {
@@ -226,31 +272,29 @@ impl Engine {
     }
 
     fn watch_threads_and_links(&mut self) {
-        for dead in self.helpers.iter().chain([&self.sender]).filter(|thread| thread.is_finished()) {
+        let links = self.links.0.iter().filter_map(|it| it.thread.as_ref());
+        for dead in
+            self.helpers.iter().chain(links).chain([&self.sender]).filter(|thread| thread.is_finished())
+        {
             let alarm = Alarm::ThreadStopped(dead.thread().name().unwrap_or_default().into());
             if !self.dead_threads.contains(&alarm) {
                 self.dead_threads.push(alarm.clone());
                 self.conductor.events.push(Event::Alarm(alarm));
             }
         }
-        for ((link, told), destination) in
-            self.links.0.iter().zip(&mut self.links.1).zip(&self.conductor.destinations)
-        {
-            if std::mem::replace(told, link.get()) != *told {
-                self.conductor.events.push(Event::Link(destination.to_string(), told.clone()));
-            }
-        }
+        self.conductor.events.extend(self.links.news(&self.conductor.destinations));
     }
 
     /// Says whether the subscribers were sent a status, and so are due the position too.
     fn announce(&mut self, now: HostTime) -> bool {
-        let Some(moment) = self.conductor.heard(now) else { return false };
+        let (Some(number), Some(moment)) = (self.conductor.heard_song(now), self.conductor.heard(now)) else {
+            return false;
+        };
         let wants_position = self.feedback.as_mut().is_some_and(|(feedback, announcer)| {
             let status = announcer.due(&moment, self.device.fault().is_some(), now);
             status.inspect(|status| feedback.send_status(status, now)).is_some() && feedback.has_subscribers()
         });
-        let (number, state, time, has_ended) =
-            (moment.song.number, moment.state, moment.seconds(), moment.has_ended());
+        let (state, time, has_ended) = (moment.state, moment.seconds(), moment.has_ended());
         if self.announced.replace((number, state)) != Some((number, state)) {
             let song = self.conductor.title(number);
             self.conductor.events.push(if has_ended {
@@ -274,6 +318,8 @@ impl Engine {
                     _ => continue,
                 }
             }
+            self.log.push((self.log.last().map_or(0, |it| it.0 + 1), event.clone()));
+            self.log.drain(..self.log.len().saturating_sub(LOGGED_EVENTS));
             self.lost_events += u64::from(self.events.try_send(event).is_err());
         }
     }

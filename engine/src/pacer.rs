@@ -33,6 +33,12 @@ impl<Key: PartialEq> Pacer<Key> {
         Self { is_steady: true, period: Seconds(per_second.recip() + 1e-6), ..Self::new(None) }
     }
 
+    /// Carries on from a pacer that it replaces, so that no pose is sent twice or too soon.
+    pub(crate) fn succeed(&mut self, earlier: &mut Self) {
+        *self =
+            Self { period: self.period, is_steady: self.is_steady, seen: earlier.seen.take(), ..*earlier };
+    }
+
     pub(crate) fn should_send(&mut self, pose: Key, now: HostTime) -> bool {
         let is_new = self.seen.as_ref() != Some(&pose);
         if is_new {

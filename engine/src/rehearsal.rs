@@ -8,7 +8,9 @@ use player_show::Programme;
 use player_transport::{ClockSource, Frame, HostTime, PlayState, Playhead, SampleRate};
 
 use crate::conductor::{Beginning, Conductor};
+use crate::handoff::HandoffSender;
 use crate::link::Wire;
+use crate::routing::Routing;
 use crate::sender::PoseSender;
 use crate::{Control, Event};
 
@@ -34,6 +36,12 @@ pub struct Datagram<'a> {
 
 /// One poll's datagrams, each after its length.
 pub(crate) struct DatagramBuffer(Vec<u8>);
+
+impl DatagramBuffer {
+    pub(crate) fn new() -> Box<Self> {
+        Self(Vec::with_capacity(BUFFER_BYTES)).into()
+    }
+}
 
 impl Wire for DatagramBuffer {
     fn send(&mut self, datagram: &[u8]) {
@@ -63,17 +71,14 @@ pub(crate) struct Rehearsal {
     /// The latest block of sound.
     pub block: Vec<f32>,
     pub sender: PoseSender<DatagramBuffer>,
+    pub routings: HandoffSender<Routing<DatagramBuffer>>,
     frames: Frame,
     next_poll: HostTime,
 }
 
 impl Rehearsal {
     pub(crate) fn new(programme: Programme, state: PlayState) -> Self {
-        let buffers = programme
-            .destinations
-            .iter()
-            .map(|_| DatagramBuffer(Vec::with_capacity(BUFFER_BYTES)).into())
-            .collect();
+        let buffers = programme.destinations.iter().map(|_| DatagramBuffer::new()).collect();
         let (mut card, beginning) = (
             VirtualCard(None),
             Beginning {
@@ -83,14 +88,15 @@ impl Rehearsal {
                 loads_in_background: false,
             },
         );
-        let (conductor, sender) = Conductor::new(programme, &mut card, buffers, beginning);
+        let (conductor, sender, routings) = Conductor::new(programme, &mut card, buffers, beginning);
         let (now, block) = (HostTime(0.0), vec![0.0; BLOCK_FRAMES * DEFAULT_FORMAT.1]);
-        Self { conductor, now, card, block, sender, frames: Frame(0), next_poll: now }
+        Self { conductor, now, card, block, sender, routings, frames: Frame(0), next_poll: now }
     }
 
     /// Renders a block, and runs the sender until the next is due.
     pub(crate) fn step(&mut self, mut receive: impl FnMut(Datagram) -> Result<()>) -> Result<()> {
         self.conductor.tick(self.now);
+        self.routings.tend();
         if self.conductor.has_news_for_sender() {
             self.next_poll = self.now;
         }
@@ -109,8 +115,8 @@ impl Rehearsal {
     }
 
     fn deliver(&mut self, now: HostTime, receive: &mut impl FnMut(Datagram) -> Result<()>) -> Result<()> {
-        for &destination in &self.sender.served {
-            let buffer = &mut self.sender.outputs[destination].wire.0;
+        for &destination in &self.sender.routing.served {
+            let buffer = &mut self.sender.routing.outputs[destination].wire.0;
             let mut unread = &buffer[..];
             while let Some((length, rest)) = unread.split_first_chunk() {
                 let (bytes, rest) = rest.split_at(u16::from_ne_bytes(*length).into());

@@ -7,7 +7,7 @@ use player_show::ShowIdentity;
 
 /// The identifier comes from this computer and the show file's place. So it lasts from run to run and through
 /// edits, while a spare computer with the same show is another source.
-pub(crate) fn of(ShowIdentity { name, file }: &ShowIdentity) -> SacnSource {
+pub(crate) fn of(ShowIdentity { name, file, .. }: &ShowIdentity) -> SacnSource {
     let file = file.as_ref().map(|file| file.canonicalize().unwrap_or(file.clone()));
     // Many shows are a `show.toml` in a folder that has the telling name.
     let folder = file.as_deref().and_then(Path::parent).and_then(Path::file_name).filter(|_| name == "show");

@@ -1,23 +1,20 @@
 //! The real-time thread that sends each pose when it is due.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use player_animation::{Arrangement, Poser};
-use player_mapping::SacnSource;
+use player_animation::Arrangement;
 use player_motion::Seconds;
-use player_osc::Run;
-use player_show::{Destination, Payload, Programme};
 use player_transport::{HostTime, SnapshotReader};
 
 use crate::handoff::{HandoffReceiver, HandoffSender, handoff};
 use crate::lateness::Lateness;
 use crate::link::Wire;
-use crate::output::{Output, Poll};
+use crate::output::Poll;
+use crate::routing::Routing;
 use crate::system;
 
 /// More than the blending of a large rig takes.
@@ -32,6 +29,8 @@ pub(crate) struct SenderSettings {
     pub leads: Vec<Seconds>,
     /// For each rig, the place of its held pose.
     pub holds: Vec<Option<usize>>,
+    /// That of the routing which the rest is for. The routing is sent first.
+    pub revision: u32,
     pub is_panicked: bool,
     pub no_audio: bool,
     pub is_closing: bool,
@@ -47,14 +46,8 @@ pub(crate) struct PoseSenderHandle {
 
 /// Real-time safe once built.
 pub(crate) struct PoseSender<W: ?Sized> {
-    pub outputs: Vec<Output<W>>,
-    /// The places of the outputs that the last poll served, in order.
-    pub served: Vec<usize>,
-    /// The other outputs, soonest first. The bits of a time that is not negative sort as the time does.
-    waiting: BinaryHeap<Reverse<(u64, usize)>>,
-    /// Each with its rig's number. Outputs that always have the same rig and lead share one, and so its blending.
-    posers: Vec<(usize, Poser)>,
-    poser_of: Vec<usize>,
+    pub routing: Routing<W>,
+    new_routings: HandoffReceiver<Routing<W>>,
     settings: SenderSettings,
     new_settings: HandoffReceiver<SenderSettings>,
     reader: SnapshotReader,
@@ -66,41 +59,17 @@ pub(crate) struct PoseSender<W: ?Sized> {
 }
 
 impl<W: Wire + ?Sized> PoseSender<W> {
-    /// There is a wire for each of the programme's destinations.
+    /// Gives the conductor's end, and the way to give it other outputs.
     pub(crate) fn new(
-        programme: &Programme,
-        wires: Vec<Box<W>>,
+        routing: Routing<W>,
         reader: SnapshotReader,
-        (run, source): (Run, &SacnSource),
-    ) -> (Self, PoseSenderHandle) {
-        let (mut outputs, mut posers, mut poser_of) = (Vec::new(), Vec::new(), Vec::new());
-        for (wire, destination) in wires.into_iter().zip(&programme.destinations) {
-            let (earlier, rig) = (&programme.destinations[..outputs.len()], &programme.rigs[destination.rig]);
-            let announces = !earlier
-                .iter()
-                .any(|it| matches!(it.payload, Payload::Poses) && it.route == destination.route);
-            outputs.push(Output::new(wire, destination, rig, (run, source), announces));
-            // Only an output with a name can be given another lead than the rest.
-            let is_alike = |it: &Destination| {
-                (it.rig, it.lead, &it.name) == (destination.rig, destination.lead, &destination.name)
-            };
-            let shared = earlier.iter().position(is_alike).map(|place| poser_of[place]);
-            poser_of.push(shared.unwrap_or(posers.len()));
-            if shared.is_none() {
-                posers.push((
-                    destination.rig,
-                    Poser::new(Arc::clone(&rig.mixer), Arc::clone(&rig.registry), destination.rig),
-                ));
-            }
-        }
-        let ((settings, new_settings), (readers, new_readers)) = (handoff(), handoff());
+    ) -> (Self, PoseSenderHandle, HandoffSender<Routing<W>>) {
+        let ((settings, new_settings), (readers, new_readers), (routings, new_routings)) =
+            (handoff(), handoff(), handoff());
         let handle = PoseSenderHandle { settings, readers, lateness: Arc::default() };
         let sender = Self {
-            served: Vec::with_capacity(outputs.len()),
-            waiting: BinaryHeap::with_capacity(outputs.len()),
-            outputs,
-            posers,
-            poser_of,
+            routing,
+            new_routings,
             settings: SenderSettings::default(),
             new_settings,
             reader,
@@ -109,7 +78,7 @@ impl<W: Wire + ?Sized> PoseSender<W> {
             commands_seen: None,
             lateness: Arc::clone(&handle.lateness),
         };
-        (sender, handle)
+        (sender, handle, routings)
     }
 
     /// Sends whatever is due, and says when to call again. Only the outputs that are due are looked at, so many
@@ -118,35 +87,40 @@ impl<W: Wire + ?Sized> PoseSender<W> {
         let now = clock();
         self.find_due_outputs(now);
         let poll = self.settings.poll(&self.reader, now);
-        for &place in &self.served {
+        for &place in &self.routing.served {
             let started = clock();
-            let deadline = self.outputs[place].send_due_pose(&mut self.posers[self.poser_of[place]].1, &poll);
+            let deadline = self.routing.outputs[place]
+                .send_due_pose(&mut self.routing.posers[self.routing.poser_of[place]].1, &poll);
             if let Some(deadline) = deadline.filter(|&it| HostTime::LONG_AGO < it && it <= now) {
                 self.lateness.record(started - deadline);
             }
         }
-        for &place in &self.served {
-            let next = self.outputs[place].send_the_rest(&poll).min(now + SnapshotReader::CALM_SLEEP);
-            self.waiting.push(Reverse((next.max(now).0.to_bits(), place)));
+        for &place in &self.routing.served {
+            let next = self.routing.outputs[place].send_the_rest(&poll).min(now + SnapshotReader::CALM_SLEEP);
+            self.routing.waiting.push(Reverse((next.max(now).0.to_bits(), place)));
         }
-        let next =
-            self.waiting.peek().map_or(HostTime::NEVER, |&Reverse((time, _))| HostTime(f64::from_bits(time)));
-        for &place in self.served.iter().take_while(|_| next - clock() > TIME_TO_PREPARE) {
-            self.outputs[place].prepare(&mut self.posers[self.poser_of[place]].1, &poll);
+        let next = self
+            .routing
+            .waiting
+            .peek()
+            .map_or(HostTime::NEVER, |&Reverse((time, _))| HostTime(f64::from_bits(time)));
+        for &place in self.routing.served.iter().take_while(|_| next - clock() > TIME_TO_PREPARE) {
+            self.routing.outputs[place]
+                .prepare(&mut self.routing.posers[self.routing.poser_of[place]].1, &poll);
         }
         next.min(now + self.next_reader.as_ref().unwrap_or(&self.reader).longest_sleep())
     }
 
     fn find_due_outputs(&mut self, now: HostTime) {
-        self.served.clear();
+        self.routing.served.clear();
         if self.take_changes(now) {
-            self.waiting.clear();
-            self.served.extend(0..self.outputs.len());
+            self.routing.waiting.clear();
+            self.routing.served.extend(0..self.routing.outputs.len());
         }
-        while self.waiting.peek().is_some_and(|&Reverse((time, _))| time <= now.0.to_bits()) {
-            self.served.extend(self.waiting.pop().map(|Reverse((_, place))| place));
+        while self.routing.waiting.peek().is_some_and(|&Reverse((time, _))| time <= now.0.to_bits()) {
+            self.routing.served.extend(self.routing.waiting.pop().map(|Reverse((_, place))| place));
         }
-        self.served.sort_unstable();
+        self.routing.served.sort_unstable();
     }
 
     /// Says whether anything has changed that could move an output's deadline.
@@ -160,13 +134,19 @@ impl<W: Wire + ?Sized> PoseSender<W> {
         // The snapshot is read first, so that the settings have the clips of any song in it.
         let commands = Some(self.reader.latest().commands_applied);
         let has_changed = self.new_settings.update(&mut self.settings) | has_new_playhead;
+        while self.routing.revision < self.settings.revision
+            && let Some(mut routing) = self.new_routings.take()
+        {
+            routing.succeed(&mut self.routing, &self.settings.poll(&self.reader, now));
+            self.new_routings.give_back(std::mem::replace(&mut self.routing, routing));
+        }
         if has_changed {
-            for (output, &lead) in self.outputs.iter_mut().zip(&self.settings.leads) {
+            for (output, &lead) in self.routing.outputs.iter_mut().zip(&self.settings.leads) {
                 if has_new_playhead || lead != output.follower.lead() {
                     output.follower.restart(lead);
                 }
             }
-            for (rig, poser) in &mut self.posers {
+            for (rig, poser) in &mut self.routing.posers {
                 poser.set_panicked(self.settings.is_panicked, now);
                 poser.hold(self.settings.holds[*rig], now);
             }
@@ -177,13 +157,13 @@ impl<W: Wire + ?Sized> PoseSender<W> {
     /// Leaves each receiver on the last pose, unless `at_once`, and tells it that there will be no more.
     pub(crate) fn close(&mut self, now: HostTime, at_once: bool) {
         let poll = self.settings.poll(&self.reader, now);
-        for (output, &poser) in self.outputs.iter_mut().zip(&self.poser_of) {
+        for (output, &poser) in self.routing.outputs.iter_mut().zip(&self.routing.poser_of) {
             if !at_once {
-                output.catch_up(&mut self.posers[poser].1, &poll);
+                output.catch_up(&mut self.routing.posers[poser].1, &poll);
             }
             output.close(&poll);
         }
-        self.served.splice(.., 0..self.outputs.len());
+        self.routing.served.splice(.., 0..self.routing.outputs.len());
     }
 }
 

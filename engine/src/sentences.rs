@@ -42,6 +42,10 @@ impl Display for Event {
             Self::Link(place, state) => write!(f, "{place}: {state}"),
             Self::Refused(refusal) => write!(f, "refused: {refusal}"),
             Self::MoreRefused => f.write_str("refused: more in this second, which are not shown"),
+            Self::FileChanged => {
+                f.write_str("the show file has changed; `reload` or /player/reload takes it")
+            }
+            Self::Reloaded => f.write_str("the show file is reloaded"),
             Self::NoRealTime => write!(f, "warning: {NO_REAL_TIME}"),
             Self::Finished(p99, worst, xruns) => {
                 let [p99, worst] = [p99, worst].map(|time| time.0 * 1e3);
@@ -62,6 +66,7 @@ impl Display for Alarm {
                 write!(f, "NO AUDIO: {device}: {fault}; {meanwhile} until it is back")
             }
             Self::SongFailed(song, cause) => write!(f, "{song} did not load: {cause}"),
+            Self::ReloadFailed(cause) => write!(f, "not reloaded, so the show goes on as it was: {cause}"),
             Self::ThreadStopped(name) => write!(f, "the player's {name} thread has died; restart the player"),
         }
     }
@@ -82,6 +87,7 @@ impl Display for Refusal {
             Self::AlreadyStarting(song) => write!(f, "GO: {song} is starting already"),
             Self::LastSong => f.write_str("GO: this is the last song"),
             Self::SongIsEnding => f.write_str("the song ends before the clip could start"),
+            Self::NoShowFile => f.write_str("only a show that has a file can be reloaded"),
             Self::NoSuchSong(number, count) => write!(f, "there is no song {number}; the set has {count}"),
             Self::NoSuchName(kind, name, known) if known.is_empty() => {
                 write!(f, "no {kind} is called {name:?}; there are none")

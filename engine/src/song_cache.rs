@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use crossbeam::channel::{Receiver, TryRecvError, bounded};
+use player_animation::Arrangement;
 use player_motion::Seconds;
 use player_show::{Load, PreparedSong};
 use player_transport::HostTime;
@@ -21,6 +22,8 @@ pub(crate) struct SongCache {
     pub songs: Vec<PreparedSong>,
     /// The song that did not load, and why. It is not tried again until it is asked for.
     pub failed: Option<(usize, String)>,
+    /// Those from before a reload, for as long as they are heard.
+    retired: Vec<PreparedSong>,
     load: Load,
     /// False in a rehearsal, where loading takes no virtual time.
     loads_in_background: bool,
@@ -35,11 +38,28 @@ impl SongCache {
         Self {
             songs: vec![first],
             failed: None,
+            retired: Vec::new(),
             load,
             loads_in_background,
             loading: Vec::new(),
             waiting_since: None,
         }
+    }
+
+    /// The cache of a show that has been reloaded. `adapt` fits an old song to the new rigs.
+    pub(crate) fn after(
+        old: &mut Self,
+        adapt: impl Fn(PreparedSong) -> PreparedSong,
+        first: PreparedSong,
+        load: Load,
+    ) -> Self {
+        let retired = old.retired.drain(..).chain(old.songs.drain(..)).map(adapt).collect();
+        Self { retired, ..Self::new(first, load, old.loads_in_background) }
+    }
+
+    /// The clips of every song that is in memory.
+    pub(crate) fn arrangements(&self) -> impl Iterator<Item = &Arc<Arrangement>> + Clone {
+        self.songs.iter().chain(&self.retired).map(|it| &it.arrangement)
     }
 
     pub(crate) fn get(&self, number: usize) -> Option<&PreparedSong> {
@@ -54,6 +74,7 @@ impl SongCache {
     /// its number and its warnings.
     pub(crate) fn tend(&mut self, next: Option<usize>, now: HostTime) -> Option<(usize, Vec<String>)> {
         self.songs.retain(|it| Some(it.song.number) == next || Arc::strong_count(&it.song) > 1);
+        self.retired.retain(|it| Arc::strong_count(&it.song) > 1);
         self.loading.retain(|(number, load)| {
             Some(*number) == next || matches!(load.try_recv(), Err(TryRecvError::Empty))
         });

@@ -8,7 +8,7 @@ use player_osc::{Run, Status};
 use player_show::SetEntry;
 use player_transport::{PlayState, Section};
 
-use crate::{Alarm, LinkState};
+use crate::{Alarm, Event, LinkState};
 
 /// The whole show at one instant, as it is heard.
 #[derive(Clone, Debug)]
@@ -19,6 +19,14 @@ pub struct ShowState {
     pub alarms: Vec<Alarm>,
     /// How many events the front end has lost by taking them too slowly.
     pub lost_events: u64,
+    /// The latest events, each with its number among them all.
+    pub log: Vec<(u64, Event)>,
+    /// How often the show had been reloaded when the song that is heard was made.
+    pub revision: u32,
+    /// Whether the show file is no longer the one that is running.
+    pub file_has_changed: bool,
+    /// From when a reload is asked for until it is heard.
+    pub is_reloading: bool,
     /// The set list.
     pub set: Vec<SetEntry>,
     /// The current song's place in it.
@@ -120,6 +128,18 @@ impl ShowState {
     pub fn section(&self) -> Option<usize> {
         let next_pip = Pip(self.status.pip.0.saturating_add(1));
         self.sections.iter().rposition(|section| section.beat.0 < next_pip.beat().0)
+    }
+
+    /// What the show is doing, in a word or two.
+    pub fn headline(&self) -> &'static str {
+        match self.play_state {
+            _ if self.has_no_audio() => "NO AUDIO",
+            _ if self.is_panicked => "PANIC",
+            PlayState::Playing => "PLAYING",
+            PlayState::Paused => "PAUSED",
+            PlayState::Stopped if self.has_ended => "ENDED",
+            PlayState::Stopped => "READY",
+        }
     }
 
     /// Whether the audio output is lost.

@@ -74,6 +74,11 @@ pub struct DmxEncoder {
 }
 
 impl DmxEncoder {
+    /// Counts on from an encoder that it replaces, since receivers drop packets that seem old.
+    pub fn succeed(&mut self, earlier: &Self) {
+        self.sequence = earlier.sequence;
+    }
+
     /// Its first frame is sent whatever the levels.
     pub fn new(protocol: DmxProtocol, universe: u16, source: &SacnSource) -> Self {
         Self {

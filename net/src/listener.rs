@@ -149,3 +149,12 @@ fn join(mut group: SocketAddr, interfaces: &[Interface]) -> io::Result<UdpSocket
     socket.bind(&group.into()).or_else(|_| socket.bind(&anywhere.into()))?;
     Ok(socket.into())
 }
+
+/// The addresses at which other computers may reach a port that is open on `address`.
+pub fn reachable_at(address: SocketAddr) -> Vec<SocketAddr> {
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
+    let own = interfaces.filter(|it| address.ip().is_unspecified() && !it.is_loopback() && it.ip().is_ipv4());
+    let own = Vec::from_iter(own.map(|it| SocketAddr::new(it.ip(), address.port())));
+    let alone = if address.ip().is_unspecified() { ([127, 0, 0, 1], address.port()).into() } else { address };
+    if own.is_empty() { vec![alone] } else { own }
+}

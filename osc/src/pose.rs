@@ -56,6 +56,11 @@ impl PoseEncoder {
         }
         self.sequence = self.sequence.wrapping_add(1);
     }
+
+    /// Counts on from an encoder that it replaces, since receivers drop frames that seem old.
+    pub fn succeed(&mut self, earlier: &Self) {
+        self.sequence = earlier.sequence;
+    }
 }
 
 /// Cuts where the bone changes, else where the property does, so that a lost slice tears as little as it can.

@@ -2,13 +2,10 @@
 
 mod cli;
 mod commands;
-mod console;
 mod examples;
-mod full_screen;
 mod progress;
 mod report;
 mod signals;
-mod status_line;
 mod values;
 
 use std::process::ExitCode;

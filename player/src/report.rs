@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
+pub(crate) use player_console::{note, warning};
 use player_documents::Faults;
 use player_documents::json::write_indented;
 pub(crate) use player_documents::{number, printable};
@@ -21,16 +22,6 @@ pub(crate) fn line(text: impl Display) -> io::Result<()> {
 /// is still its verdict.
 pub(crate) fn ignore_closed_pipe(written: io::Result<()>) -> io::Result<()> {
     written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
-}
-
-/// Always one line, whatever the names in the message hold.
-pub(crate) fn note(message: impl Display) {
-    // A closed terminal must not stop a show.
-    let _ = io::stderr().write_all(format!("{}\n", printable(&message.to_string())).as_bytes());
-}
-
-pub(crate) fn warning(message: impl Display) {
-    note(format_args!("warning: {message}"));
 }
 
 pub(crate) fn error(error: &anyhow::Error) {

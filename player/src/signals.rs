@@ -6,9 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use std::{io, process, thread};
 
+use player_console::full_screen;
 use player_documents::partial;
-
-use crate::full_screen;
 
 /// A wrapper may pass one Ctrl-C on twice, so another within this time is the same.
 const ECHO: Duration = Duration::from_millis(500);

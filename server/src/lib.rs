@@ -1,6 +1,7 @@
-//! The player's HTTP side: OSCQuery, which describes the controls as JSON for other tools to build theirs from.
+//! The player's HTTP side: the page, and OSCQuery, which describes the controls as JSON for other tools to build
+//! theirs from.
 //!
-//! It is a front end like the terminal. It reads the engine's latest state on a thread of its own, so no client
+//! Each is a front end like the terminal. It reads the engine's latest state on a thread of its own, so no client
 //! can hold up the show.
 //!
 //! ```no_run
@@ -13,8 +14,12 @@
 
 mod advert;
 mod http;
+mod origin;
 mod oscquery;
+mod oscquery_socket;
+mod page;
 mod tree;
 
 pub use advert::Advert;
 pub use oscquery::serve_oscquery;
+pub use page::{PageHandle, WEB_ADDRESS, lack_of_page};

@@ -2,23 +2,55 @@
 
 use std::io;
 use std::net::{SocketAddr, TcpListener};
+use std::sync::Arc;
 
-use axum::http::{Method, StatusCode, Uri, header};
+use axum::extract::ws::WebSocketUpgrade;
+use axum::extract::ws::rejection::WebSocketUpgradeRejection;
+use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use axum::response::IntoResponse;
 use axum::{Extension, Json, Router};
 use percent_encoding::percent_decode_str;
 use player_engine::EngineHandle;
 use serde_json::{Value, json};
+use tokio::sync::Semaphore;
 
-use crate::http::{self, ReachedAt};
+use crate::http::{self, Peer, ReachedAt, RequestSizes};
+use crate::origin;
+use crate::oscquery_socket::converse;
 use crate::tree::QueryNode;
 
+const MOST_SOCKETS: usize = 16;
+const LONGEST_MESSAGE: usize = 4096;
 const REQUIRED_ATTRIBUTES: [&str; 3] = ["FULL_PATH", "CONTENTS", "TYPE"];
 const OPTIONAL_ATTRIBUTES: [&str; 5] = ["ACCESS", "DESCRIPTION", "RANGE", "UNIT", "VALUE"];
 
 /// Serves until the process ends. `control` is where the OSC that it describes is taken.
 pub fn serve_oscquery(listener: TcpListener, control: SocketAddr, engine: EngineHandle) -> io::Result<()> {
-    let handler = async move |method: Method, uri: Uri, Extension(ReachedAt(reached_at))| {
+    let places = Arc::new(Semaphore::new(MOST_SOCKETS));
+    let handler = async move |method: Method,
+                              uri: Uri,
+                              headers: HeaderMap,
+                              Extension(ReachedAt(reached_at)),
+                              Extension(Peer(from)),
+                              upgrade: Result<WebSocketUpgrade, _>| {
+        if let Ok::<_, WebSocketUpgradeRejection>(upgrade) = upgrade {
+            // A WebSocket can operate the show, and any site's page may ask a browser for one.
+            let is_renamed =
+                origin::host(&headers).is_some_and(|it| origin::could_be_another_site(origin::name_in(&it)));
+            if origin::is_from_another_site(&headers) || (is_renamed && headers.contains_key(header::ORIGIN))
+            {
+                return StatusCode::FORBIDDEN.into_response();
+            }
+            let Ok(place) = places.try_acquire_owned() else {
+                return StatusCode::SERVICE_UNAVAILABLE.into_response();
+            };
+            let upgrade = upgrade
+                .max_message_size(LONGEST_MESSAGE)
+                .max_frame_size(LONGEST_MESSAGE)
+                .read_buffer_size(LONGEST_MESSAGE);
+            return upgrade
+                .on_upgrade(async move |socket| drop((converse(socket, from, engine).await, place)));
+        }
         let answer = match uri.query().and_then(|query| query.split(['=', '&']).next()).unwrap_or_default() {
             _ if method != Method::GET => Err(StatusCode::BAD_REQUEST),
             "HOST_INFO" => Ok(host_info(control, reached_at)),
@@ -26,13 +58,13 @@ pub fn serve_oscquery(listener: TcpListener, control: SocketAddr, engine: Engine
         };
         ([(header::CONTENT_TYPE, "application/json")], answer.map(Json)).into_response()
     };
-    http::serve(listener, Router::new().fallback(handler))
+    http::serve(listener, Router::new().fallback(handler), RequestSizes::Small)
 }
 
 fn host_info(control: SocketAddr, reached_at: SocketAddr) -> Value {
     json!({
         "NAME": "player",
-        "EXTENSIONS": Value::from_iter(OPTIONAL_ATTRIBUTES.map(|name| (name, true))),
+        "EXTENSIONS": Value::from_iter(OPTIONAL_ATTRIBUTES.into_iter().chain(["LISTEN", "PATH_CHANGED"]).map(|name| (name, true))),
         "OSC_IP": if control.ip().is_unspecified() { reached_at.ip() } else { control.ip() },
         "OSC_PORT": control.port(),
         "OSC_TRANSPORT": "UDP",

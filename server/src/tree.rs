@@ -22,7 +22,7 @@ pub(crate) struct QueryNode {
     description: Option<&'static str>,
     /// TYPE and, where it has them, VALUE, RANGE and UNIT.
     #[serde(flatten)]
-    method: Option<Value>,
+    pub method: Option<Value>,
 }
 
 impl QueryNode {

@@ -30,6 +30,18 @@ impl Default for WrittenIn {
     }
 }
 
+/// A fault or a warning.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    /// From 1.
+    pub line: usize,
+    /// Without its place.
+    pub text: String,
+    /// Whether it stops the show from playing.
+    pub is_fault: bool,
+}
+
 /// Faults and warnings, each at its line.
 #[derive(Debug)]
 pub struct Findings {
@@ -67,6 +79,18 @@ impl Findings {
     /// In the order of their lines, each with its place.
     pub fn warnings(&self) -> Vec<String> {
         self.in_order(&self.warnings)
+    }
+
+    /// The faults, and then the warnings.
+    pub fn each(&self) -> Vec<Finding> {
+        let all = self.faults.iter().map(|it| (it, true)).chain(self.warnings.iter().map(|it| (it, false)));
+        let mut each = Vec::from_iter(all.map(|(it, is_fault)| Finding {
+            line: it.line,
+            text: it.value.clone(),
+            is_fault,
+        }));
+        each.dedup();
+        each
     }
 
     /// All the faults as one error, or else the warnings.

@@ -14,6 +14,7 @@
 //! ```
 
 mod avatar;
+pub mod edit;
 mod export;
 mod file;
 mod findings;
@@ -24,20 +25,23 @@ mod patience;
 mod plan;
 mod programme;
 mod registry;
+mod reload;
 mod review;
 mod rig_character;
 mod routing;
+mod sounds;
 mod tempo;
 mod tracks;
 
 pub use export::{DanceChoice, export_song};
-pub use file::{STAGE_SIZES, read};
-pub use findings::{At, Findings, WrittenIn};
+pub use file::{STAGE_SIZES, content_of, read};
+pub use findings::{At, Finding, Findings, WrittenIn};
 pub use loader::SongLoader;
 pub use plan::{
     AudioLoss, CharacterPlan, ClipPlan, DmxPlan, OutputKind, OutputPlan, Plan, RegistryPlan, SongPlan,
     StagePlan,
 };
 pub use programme::{Destination, Load, Payload, PreparedSong, Programme, Rig, SetEntry, ShowIdentity};
+pub use reload::{Reload, Reloaded};
 pub use review::{review, uncovered};
 pub use tempo::{TempoSource, describe_tempo};

@@ -1,12 +1,12 @@
 //! Opens the files that a plan names.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::{panic, thread};
 
 use anyhow::{Context, Result, ensure};
-use player_animation::PoseRegistry;
+use player_animation::{PoseRegistry, PoseTable};
 use player_audio::Notice;
 use player_authoring::character::Character;
 use player_authoring::inputs::{self, Packs};
@@ -19,7 +19,7 @@ use crate::patience::patiently;
 use crate::rig_character::RigCharacter;
 use crate::{
     At, ClipPlan, Destination, Findings, Plan, PreparedSong, Programme, Rig, SetEntry, ShowIdentity,
-    SongPlan, WrittenIn, describe_tempo, joins, registry, routing, tracks,
+    SongPlan, WrittenIn, describe_tempo, joins, registry, routing, sounds, tracks,
 };
 
 /// What one song's clips have opened so far.
@@ -42,13 +42,25 @@ pub struct SongLoader {
     characters: Vec<OnceLock<Option<RigCharacter>>>,
     /// Whether its programme has been given out.
     is_playing: bool,
+    revision: u32,
 }
 
 impl SongLoader {
     /// Opens nothing yet.
     pub fn new(plan: Plan) -> Self {
         let characters = plan.rigs.iter().map(|_| OnceLock::new()).collect();
-        Self { rigs: vec![OnceLock::new(); plan.rigs.len()], characters, plan, is_playing: false }
+        Self {
+            rigs: vec![OnceLock::new(); plan.rigs.len()],
+            characters,
+            plan,
+            is_playing: false,
+            revision: 0,
+        }
+    }
+
+    /// For work that must leave room for a show that is playing. Its songs get this revision.
+    pub fn beside_a_show(plan: Plan, revision: u32) -> Self {
+        Self { is_playing: true, revision, ..Self::new(plan) }
     }
 
     /// Loads the first song, as [`SongLoader::load`] does, and what is needed to know every rig.
@@ -58,15 +70,30 @@ impl SongLoader {
         device_format: impl FnOnce() -> (SampleRate, usize) + Send,
         progress: OnProgress,
     ) -> Result<(Programme, Vec<String>)> {
+        self.start_at(0, device_format, progress)
+    }
+
+    /// As [`SongLoader::start`], with any of the songs.
+    pub(crate) fn start_at(
+        self,
+        number: usize,
+        device_format: impl FnOnce() -> (SampleRate, usize) + Send,
+        progress: OnProgress,
+    ) -> Result<(Programme, Vec<String>)> {
         let (mut findings, mut format) = (Findings::new(&self.plan.written_in), (SampleRate(0), 0));
         // Finding a misspelt file now is cheap, and better than finding it in the encore.
-        for (line, path) in self.plan.songs.iter().skip(1).flat_map(SongPlan::files) {
+        let (others, mut seen) =
+            (self.plan.songs.iter().zip(0..).filter(|it| it.1 != number), HashSet::new());
+        for (line, path) in others.flat_map(|(song, _)| song.files()) {
+            if seen.contains(path) {
+                continue;
+            }
             let exists =
                 |path: &Path, _: OnProgress| path.metadata().with_context(|| path.display().to_string());
             let found = patiently(path, &mut |_, _| {}, exists);
             // Each other file on a disk that does not answer would be waited for as long.
             let has_hung = found.as_ref().is_err_and(|error| !error.is::<std::io::Error>());
-            findings.check(line, found);
+            seen.extend(findings.check(line, found).map(|_| path));
             if has_hung {
                 findings.verdict()?;
             }
@@ -75,7 +102,7 @@ impl SongLoader {
             format = device_format();
             format
         };
-        let first = self.load(0, remember_format, &mut findings, progress);
+        let first = self.load(number, remember_format, &mut findings, progress);
         findings.verdict()?;
         for clip in self.plan.songs.iter().flat_map(|song| &song.clips) {
             if self.rig(clip.rig).is_none() {
@@ -101,10 +128,10 @@ impl SongLoader {
     ) -> Result<(Programme, Vec<String>)> {
         let destinations = self.destinations(&mut findings).into_iter().map(|it| it.value).collect();
         let entry = |song: &SongPlan| SetEntry { name: song.name.clone(), continues: song.continues };
-        let first_entry = SetEntry {
-            name: first.song.name.clone(),
-            continues: self.plan.songs.first().is_some_and(|it| it.continues),
-        };
+        let mut entries = Vec::from_iter(self.plan.songs.iter().map(entry));
+        entries.resize(entries.len().max(1), SetEntry { name: String::new(), continues: false });
+        // Flags name a song only once its motion has been read.
+        entries[first.song.number].name.clone_from(&first.song.name);
         let rate = first.song.sound.rate;
         let file = if let WrittenIn::File(path) = &self.plan.written_in {
             std::path::absolute(path).ok()
@@ -115,8 +142,8 @@ impl SongLoader {
         let name = self.plan.name.clone().or(stem).unwrap_or(first.song.name.clone());
         self.is_playing = true;
         let programme = Programme {
-            identity: ShowIdentity { name, file },
-            entries: [first_entry].into_iter().chain(self.plan.songs.iter().skip(1).map(entry)).collect(),
+            identity: ShowIdentity { name, file, content: self.plan.content },
+            entries,
             rigs: (0..self.rigs.len()).filter_map(|rig| self.rig(rig).cloned()).collect(),
             destinations,
             first_position: first.song.start,
@@ -164,12 +191,10 @@ impl SongLoader {
         let decode = || match (device_format(), &plan.audio) {
             ((rate, channels), Some(audio)) => {
                 patiently(&audio.value, &mut |_, _| {}, move |path, progress| {
-                    let decoded =
-                        player_audio::decode_reporting(path, rate, channels, &mut || progress(0, 0));
-                    decoded.with_context(|| path.display().to_string())
+                    sounds::decode(path, (rate, channels), progress)
                 })
             }
-            ((rate, _), None) => Ok((Sound::silence(rate), Vec::new())),
+            ((rate, _), None) => Ok((Sound::silence(rate).into(), Vec::new())),
         };
         let mut open_motions =
             || Vec::from_iter(plan.clips.iter().map(|it| self.motion(it, &mut cache, findings, progress)));
@@ -217,7 +242,8 @@ impl SongLoader {
         let sections = if written.is_empty() { beats.sections } else { written };
         let bars = plan.beats_per_bar.map(Bars::even).or(beats.bars).unwrap_or_default();
         let grid = BeatGrid { tempo, rate: sound.rate, bars, sections };
-        let mut song = Song { number, click: plan.click, ..Song::new(name, sound, grid) };
+        let mut song =
+            Song { number, revision: self.revision, click: plan.click, ..Song::new(name, sound, grid) };
         let (tracks, extent) = match is_from_flags {
             true => tracks::of_one_motion(plan, &motions[0], &song.grid),
             false => tracks::of_clips(plan, motions, self.rigs.len(), &song.grid),
@@ -232,6 +258,14 @@ impl SongLoader {
         };
         let tracks: Result<_, _> = tracks.into_iter().enumerate().map(join).collect();
         Some(PreparedSong::new(song, findings.check(plan.line, tracks)?))
+    }
+
+    /// One motion as a clip of that rig would have it, with its own tempo.
+    pub fn clip_poses(&self, clip: &ClipPlan) -> Result<(Arc<PoseTable>, f64)> {
+        let mut findings = Findings::new(&self.plan.written_in);
+        let motion = self.motion(clip, &mut MotionCache::default(), &mut findings, &mut |_, _| {});
+        findings.verdict()?;
+        motion.map(|it| (it.poses, it.clock.bpm)).context("it did not load")
     }
 
     fn way_out(&self, notice: &Notice) -> &'static str {
@@ -296,7 +330,12 @@ impl SongLoader {
                 Some(PoseRegistry { poses: findings.check(plan.path.line, poses)?, fade: plan.fade })
             });
             let name = self.plan.rigs[number].clone();
-            At { line, value: Rig::new(name, Arc::clone(profile), registry.unwrap_or_default()) }
+            let character =
+                self.characters[number].get().and_then(|it| Some(Arc::clone(&it.as_ref()?.character)));
+            At {
+                line,
+                value: Rig { character, ..Rig::new(name, Arc::clone(profile), registry.unwrap_or_default()) },
+            }
         })
     }
 }

@@ -3,6 +3,7 @@
 use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 
+use player_documents::Fingerprint;
 use player_mapping::{DmxProtocol, MessageRule, Packing, SlotRule};
 use player_motion::{Pip, Seconds};
 use player_net::{Endpoint, Multicast, Route};
@@ -20,6 +21,8 @@ pub(crate) const MAX_OUTPUTS: usize = 256;
 pub struct Plan {
     /// What its line numbers count.
     pub written_in: WrittenIn,
+    /// Stands for the text of its file.
+    pub content: Option<Fingerprint>,
     /// What the file calls the show.
     pub name: Option<String>,
     /// What the song does while its audio output is gone.

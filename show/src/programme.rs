@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use player_animation::{Arrangement, PoseMixer, PoseRegistry, Track};
+use player_authoring::character::Character;
+use player_documents::Fingerprint;
 use player_mapping::{Avatar, DmxProtocol, Messages, Patch};
 use player_motion::Seconds;
 use player_net::Route;
@@ -28,7 +30,7 @@ pub struct Programme {
     pub rigs: Vec<Rig>,
     /// In the order of the outputs, which is the order in which those that are due together are sent.
     pub destinations: Vec<Destination>,
-    /// It is loaded already.
+    /// The song to start with, which is loaded already.
     pub first: PreparedSong,
     /// Where in the first song to start.
     pub first_position: Frame,
@@ -45,6 +47,8 @@ pub struct ShowIdentity {
     pub name: String,
     /// The show file's whole path.
     pub file: Option<PathBuf>,
+    /// Stands for the text that was read from it.
+    pub content: Option<Fingerprint>,
 }
 
 /// A line of the set list.
@@ -68,7 +72,10 @@ pub struct PreparedSong {
 impl PreparedSong {
     /// There is a track for each rig.
     pub fn new(song: Song, tracks: Vec<Track>) -> Self {
-        Self { arrangement: Arrangement { song: song.number, tracks }.into(), song: song.into() }
+        Self {
+            arrangement: Arrangement { song: song.number, revision: song.revision, tracks }.into(),
+            song: song.into(),
+        }
     }
 }
 
@@ -79,6 +86,8 @@ pub struct Rig {
     pub name: RigName,
     /// Its channels, which stay the same through the show.
     pub profile: Arc<Profile>,
+    /// The body that its clips are put on.
+    pub character: Option<Arc<Character>>,
     /// The poses that the operator can hold.
     pub registry: Arc<PoseRegistry>,
     /// Blends its poses.
@@ -94,6 +103,7 @@ impl Rig {
         Self {
             mixer: PoseMixer::new(&profile).into(),
             profile_datagrams,
+            character: None,
             name,
             profile,
             registry: registry.into(),

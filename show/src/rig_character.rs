@@ -23,7 +23,7 @@ const COPIES_OF_A_POSE: usize = 4;
 
 /// A character, with the profile of every dance on it.
 pub(crate) struct RigCharacter {
-    pub character: Character,
+    pub character: Arc<Character>,
     profile: Arc<Profile>,
 }
 
@@ -39,7 +39,7 @@ impl RigCharacter {
             .iter()
             .for_each(|it| findings.warn(*line, format_args!("{}: {it}", path.display())));
         let profile = findings.check(*line, named(path, character.skeleton.to_profile()))?.into();
-        Some(Self { character, profile })
+        Some(Self { character: character.into(), profile })
     }
 
     /// The motion that was read from `file`, put on this character pip for pip.

@@ -10,7 +10,7 @@ use player_authoring::tempo_inputs;
 use player_documents::number;
 
 /// A tempo file, the song's own sound, a steady tempo, or none of them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct TempoSource {
     /// Any tempo file that the player reads.
     pub beat_map: Option<PathBuf>,

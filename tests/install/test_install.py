@@ -5,16 +5,19 @@ import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
 import tomllib
 import zipfile
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
+from support.binary import spawn
 from support.paths import PROGRAM, ROOT, TARGET
-from support.stream import Listener
+from support.stream import Listener, free_port
 
 PROFILE = os.environ.get("PLAYER_PROFILE", "release")
 LOCKED = tomllib.loads((ROOT / "Cargo.lock").read_text())["package"]
@@ -48,14 +51,25 @@ def repository(tmp_path_factory):
     return folder
 
 
+def path_without_npm(folder):
+    for directory in filter(os.path.isdir, os.get_exec_path()):
+        for program in Path(directory).iterdir():
+            if program.stem != "npm" and not os.path.lexists(folder / program.name):
+                (folder / program.name).symlink_to(program)
+    return str(folder)
+
+
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory, repository):
+    """It is installed with no npm first, into `bare`, and then again from the same build."""
     root = tmp_path_factory.mktemp("cargo")
     command = ["cargo", "install", "--locked", "--git", repository.as_uri(), "player", f"--profile={PROFILE}"]
     ours = [crate["name"] for crate in LOCKED if "source" not in crate]
     unoptimised = [f"--config=profile.dev.package.{name}.opt-level=0" for name in ours]
     with tempfile.TemporaryDirectory() as target:
         copy_built_dependencies(Path(target))
+        bare = os.environ | {"PATH": path_without_npm(tmp_path_factory.mktemp("path"))}
+        output_of(*command, *unoptimised, "--root", root / "bare", "--target-dir", target, cwd=root, env=bare)
         output_of(*command, *unoptimised, "--root", root, "--target-dir", target, cwd=root)
     assert (
         output_of("git", "--git-dir", repository, "rev-parse", "HEAD") in (root / ".crates.toml").read_text()
@@ -86,6 +100,23 @@ def test_the_demo_dances_to_its_end(player, cleanup, tmp_path):
     assert statuses[-1].state == "stopped"
     assert max(status.seconds for status in statuses if status.state == "playing") > 34
     assert len({tuple(frame.values) for frame in frames}) > 50
+
+
+def test_it_serves_its_page(player, cleanup, tmp_path):
+    command = [player, "demo", "--device", "none", "--web", free_port(socket.SOCK_STREAM)]
+    demo = spawn(cleanup, command, stderr=subprocess.PIPE, text=True, cwd=tmp_path)
+    cleanup.callback(demo.communicate)
+    cleanup.callback(demo.terminate)
+    link = next(line.split()[1] for line in demo.stderr if line.startswith("page: "))
+    (script,) = re.findall(r'src="/(.*?\.js)"', urlopen(link).read().decode())
+    assert b"PANIC" in urlopen(link + script).read()
+
+
+def test_without_npm_it_still_dances_and_says_what_the_page_needs(installed, tmp_path):
+    demo = [installed.parent / "bare/bin" / PROGRAM, "demo", "--device", "none", "--start", "34"]
+    output_of(*demo, "--osc", free_port())
+    refused = subprocess.run([*demo, "--web"], capture_output=True, text=True)
+    assert refused.returncode != 0 and "npm was not found" in refused.stderr
 
 
 def test_it_writes_the_whole_extension(player, repository, tmp_path):
@@ -122,7 +153,7 @@ def test_the_notices_name_every_crate_whose_path_is_in_the_binary(unpacked):
     assert len(seen) > 30
     texts = notices[notices.index("=====") :]
     assert [crate["name"] for crate in seen if f"{crate['name']} {crate['version']}" not in texts] == []
-    assert "Mozilla Public License Version 2.0" in texts
+    assert "Mozilla Public License Version 2.0" in texts and "three.js authors" in texts
 
 
 def test_bash_completes_the_commands_that_help_lists(unpacked):

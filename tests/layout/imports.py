@@ -13,7 +13,7 @@ from collections import defaultdict
 LAYERS = [
     "tools/fuzz",
     "player",
-    "server",
+    "server console",
     "engine",
     "blender choreography",
     "show",

@@ -6,12 +6,16 @@ import socket
 import sys
 
 import pytest
+from pythonosc.osc_message import OscMessage
+from pythonosc.osc_message_builder import build_msg
 from support.binary import refusal, wait_for
 from support.documents import ramp, save
 from support.network import network
 from support.paths import PLAYER
 from support.show import Operator, write_show
 from support.stream import Listener, free_port
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 
 @pytest.fixture
@@ -51,7 +55,7 @@ def test_a_client_can_build_every_control_from_the_tree(served):
     player = (
         "play pause stop go panic quit seek seek/seconds seek/beat song section lead volume loop loop/beats"
     )
-    others = ["/player/loop/release", "/rig/main/launch", "/output/wall/lead"]
+    others = ["/player/reload", "/player/loop/release", "/rig/main/launch", "/output/wall/lead"]
     assert set(controls) == {*(f"/player/{name}" for name in player.split()), *others}
     del controls["/player/quit"]
     for address, node in controls.items():
@@ -121,3 +125,21 @@ def test_it_warns_when_other_computers_could_see_the_controls_but_not_use_them(c
     (host,) = network(cleanup, 1)
     player = host.start(PLAYER, "show", show({"osc": 9640}), "--control", 9000, "--oscquery", "0.0.0.0:9001")
     assert "--control 0.0.0.0:9000 lets them" in player.stderr.readline()
+
+
+def test_the_websocket_sends_the_values_that_are_listened_to_and_takes_controls(served):
+    operator, get, port = served
+    assert get("/?HOST_INFO")["EXTENSIONS"]["LISTEN"]
+    with connect(f"ws://127.0.0.1:{port}/", proxy=None) as client:
+        client.send(json.dumps({"COMMAND": "LISTEN", "DATA": "/player/volume"}))
+        assert OscMessage(client.recv(30)).params == [1]
+        client.send(build_msg("/player/volume", 0.5).dgram)
+        message = OscMessage(client.recv(30))
+        assert (message.address, message.params) == ("/player/volume", [0.5])
+        client.send(json.dumps({"COMMAND": "IGNORE", "DATA": "/player/volume"}))
+        client.send(build_msg("/player/volume", 0.25).dgram)
+        client.send(build_msg("/player/song", 2).dgram)
+        assert json.loads(client.recv(30)) == {"COMMAND": "PATH_CHANGED", "DATA": "/"}
+    with pytest.raises(InvalidStatus, match="403"):
+        connect(f"ws://127.0.0.1:{port}/", origin="http://other.example", proxy=None)
+    operator.quit()

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import beats, dance, files, processor, released, retarget, show, start, sync
+from . import beats, dance, files, page, processor, released, retarget, show, start, sync
 from .material import Material
 from .processes import BLENDER_PYTHON, PLAYER, ROOT, stolen_and_all_ticks
 
@@ -37,6 +37,7 @@ PARTS: dict[str, Callable[[Material], None]] = {
     "listening": beats.speed,
     "dancing": dance.quality,
     "choreographing": dance.speed,
+    "page": page.run,
 }
 
 

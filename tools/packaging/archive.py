@@ -16,14 +16,19 @@ FEATURES = ["--features", "jack"] if sys.platform == "linux" else []
 PROFILE = os.environ.get("PLAYER_PROFILE", "release")
 
 
-def build() -> Path:
+def build() -> tuple[Path, str]:
+    """The binary, and the licences of the libraries in its page."""
     report = "--message-format=json-render-diagnostics"
     lines = output_of("cargo", "build", f"--profile={PROFILE}", "--locked", *FEATURES, report).splitlines()
-    (binary,) = filter(None, (json.loads(line).get("executable") for line in lines))
-    return Path(binary)
+    news = [json.loads(line) for line in lines]
+    (binary,) = filter(None, (it.get("executable") for it in news))
+    page = [Path(it["out_dir"], "web/dist/licences.txt") for it in news if "out_dir" in it]
+    if not (licences := [it.read_text(encoding="utf-8") for it in page if it.exists()]):
+        raise SystemExit("error: the page was not built; a release needs npm, and PLAYER_PAGE unset")
+    return Path(binary), licences[0]
 
 
-def fill(folder: Path, binary: Path) -> None:
+def fill(folder: Path, binary: Path, page_licences: str) -> None:
     shutil.copytree(ROOT / "docs", folder / "docs")
     for path in (binary, ROOT / "README.md", ROOT / "LICENSE-MIT", ROOT / "LICENSE-APACHE"):
         shutil.copy(path, folder)
@@ -36,17 +41,17 @@ def fill(folder: Path, binary: Path) -> None:
     # The player finds BeatNet's wheel beside itself.
     wheel = "--no-deps", "--require-hashes", "--requirement", ROOT / "tools/packaging/beat-model.txt"
     output_of(sys.executable, "-m", "pip", "download", *wheel, "--dest", folder, quiet=True)
-    (folder / "THIRD-PARTY-NOTICES.txt").write_text(notices(FEATURES), encoding="utf-8")
+    (folder / "THIRD-PARTY-NOTICES.txt").write_text(notices(FEATURES, page_licences), encoding="utf-8")
 
 
 def main(destination: Path) -> None:
-    binary = build()
+    binary, page_licences = build()
     version = output_of(binary, "--version").split()[-1]
     system = output_of("rustc", "-vV").split("host: ")[1].split()[0]
     name = f"player-{version}-{system}"
     destination.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=destination) as scratch:
-        fill(Path(scratch, name), binary)
+        fill(Path(scratch, name), binary, page_licences)
         kind = "zip" if sys.platform == "win32" else "gztar"
         made = Path(shutil.make_archive(f"{scratch}/{name}", kind, scratch, name, owner="root", group="root"))
         archive = made.replace(destination / made.name)

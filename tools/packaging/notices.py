@@ -73,7 +73,7 @@ def standard_text(crate: Crate) -> str:
     return re.sub(r"(?m)^Copyright .*$", lambda _: f"Copyright (c) {holders}", ours)
 
 
-def notices(features: list[str]) -> str:
+def notices(features: list[str], page_licences: str) -> str:
     """A list of the crates, and then each distinct text once."""
     rows, users = [], defaultdict(list)
     for crate in linked_crates(features):
@@ -84,4 +84,5 @@ def notices(features: list[str]) -> str:
         for text in texts(crate):
             users[text].append(title)
     sections = [f"{'=' * 100}\n{', '.join(titles)}\n\n{text}\n" for text, titles in users.items()]
-    return "\n".join([INTRODUCTION, *rows, "", *sections])
+    page = f"{'=' * 100}\nThe page that the binary serves includes these libraries.\n\n{page_licences}"
+    return "\n".join([INTRODUCTION, *rows, "", *sections, page])

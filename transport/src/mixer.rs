@@ -21,7 +21,7 @@ struct Voice {
 
 impl Voice {
     fn is_at(&self, place: &Place) -> bool {
-        Arc::ptr_eq(&self.song, &place.segment.song) && self.position == place.position
+        Arc::ptr_eq(&self.song.sound, &place.segment.song.sound) && self.position == place.position
     }
 
     fn is_audible(&self) -> bool {
@@ -105,9 +105,11 @@ impl Mixer {
     }
 
     fn follow(&mut self, place: Option<Place>) {
-        if let (Some(voice), Some(place)) = (&self.playing, &place)
+        if let (Some(voice), Some(place)) = (&mut self.playing, &place)
             && voice.is_at(place)
         {
+            // A song's successor has the same sound, which must play straight on.
+            voice.song.clone_from(&place.segment.song);
             return;
         }
         if let Some(voice) = self.playing.take().filter(Voice::is_audible) {

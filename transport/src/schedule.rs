@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use player_motion::Pip;
+
 use crate::PlayState::{Paused, Playing, Stopped};
 use crate::segment::Segment;
 use crate::timeline::Timeline;
@@ -27,6 +29,9 @@ pub enum Command {
     },
     /// The song to play without a gap when the one numbered just before it ends.
     Follow(Option<Arc<Song>>),
+    /// Takes the place of the song that is playing, on its next bar line. It does so at once if that is not
+    /// playing, or if another command names a song.
+    Replace(Arc<Song>),
     /// Plays on from where it is.
     Play,
     /// Stays where it is, if it was playing.
@@ -68,6 +73,11 @@ pub(crate) fn update(
             timeline.push(next);
         }
     }
+    if timeline.room() > 1
+        && let Some(succession) = succession(timeline)
+    {
+        timeline.push(succession);
+    }
     if timeline.room() > 0
         && let Some(ending) = ending(timeline)
     {
@@ -78,8 +88,20 @@ pub(crate) fn update(
 /// The segment that a command starts, if it starts one.
 fn apply(timeline: &mut Timeline, command: Command) -> Option<Segment> {
     let start = timeline.committed;
-    let current = timeline.last().map(|segment| segment.continued_at(start));
+    let mut current = timeline.last().map(|segment| segment.continued_at(start));
+    if matches!(
+        command,
+        Command::Load { .. } | Command::Seek(..) | Command::Loop(..) | Command::Launch { .. }
+    ) && let Some(song) = timeline.successor.take()
+        && let Some(old) = current.take_if(|it| it.song.revision < song.revision)
+    {
+        timeline.push(current.insert(old.succeeded_by(song)).clone());
+    }
     match command {
+        Command::Replace(song) => {
+            timeline.successor = Some(song);
+            None
+        }
         Command::Load { song, position, state } => Some(match current {
             Some(current) => Segment { state, repeat: None, ..current.jumped_to(song, position) },
             None => Segment::new(start, song, position, state),
@@ -107,6 +129,19 @@ fn apply(timeline: &mut Timeline, command: Command) -> Option<Segment> {
             Some(Segment { repeat: Some(range), ..current })
         }
     }
+}
+
+/// The segment in which a song's successor takes over. Until that has been committed, it is planned afresh each time.
+fn succession(timeline: &mut Timeline) -> Option<Segment> {
+    let revision = timeline.last()?.song.revision;
+    timeline.successor.take_if(|song| song.revision <= revision);
+    let (song, now) = (timeline.successor.clone()?, timeline.last()?.continued_at(timeline.committed));
+    let grid = &now.song.grid;
+    let bar_line = grid.frame_of(Pip(grid.bars.at(grid.unbounded_pip_at(now.position)).end as i32).beat());
+    let until = now.repeat.as_ref().map_or(bar_line, |it| it.end.min(bar_line));
+    let waits = now.state == Playing && until < now.song.end.min(song.end);
+    let start = StreamFrame(now.start.0 + if waits { (until.0 - now.position.0).max(0) } else { 0 });
+    Some(now.continued_at(start).succeeded_by(song))
 }
 
 /// The segment that starts where the song runs out.

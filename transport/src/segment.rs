@@ -62,6 +62,18 @@ impl Segment {
         Self { repeat, epoch: Epoch(self.epoch.0 + 1), ..Self::new(self.start, song, position, self.state) }
     }
 
+    /// The same place and loop in a song's successor. Launches end, since they are known by their numbers.
+    pub(crate) fn succeeded_by(self, song: Arc<Song>) -> Self {
+        let is_over = self.position == self.song.last_frame() && self.state == PlayState::Stopped;
+        let position = if is_over { song.last_frame() } else { self.position.min(song.last_frame()) };
+        let repeat = self
+            .repeat
+            .clone()
+            .map(|it| it.start..it.end.min(song.end))
+            .filter(|it| position < it.end && !it.is_empty());
+        Self { repeat, ..self.jumped_to(song, position) }
+    }
+
     /// The position at a frame of the stream, and how many times the loop has wrapped on the way there.
     pub(crate) fn position_at(&self, frame: StreamFrame) -> (Frame, i64) {
         if self.state != PlayState::Playing {

@@ -1,5 +1,7 @@
 //! What the playhead plays. A song's clips are not here: the `animation` crate lays them on its grid.
 
+use std::sync::Arc;
+
 use crate::{BeatGrid, Frame, SampleRate};
 
 /// Decoded audio.
@@ -30,10 +32,12 @@ impl Sound {
 pub struct Song {
     /// Its place in the set list, from 0.
     pub number: usize,
+    /// How often the show had been reloaded when this was made. It tells a song from its successor.
+    pub revision: u32,
     /// What the status calls it.
     pub name: String,
     /// What is heard.
-    pub sound: Sound,
+    pub sound: Arc<Sound>,
     /// Where its beats are.
     pub grid: BeatGrid,
     /// Where playing starts unless told otherwise.
@@ -46,8 +50,18 @@ pub struct Song {
 
 impl Song {
     /// The first song of a set, which lasts as long as its sound.
-    pub fn new(name: &str, sound: Sound, grid: BeatGrid) -> Self {
-        Self { number: 0, name: name.into(), start: Frame(0), end: sound.length(), sound, grid, click: false }
+    pub fn new(name: &str, sound: impl Into<Arc<Sound>>, grid: BeatGrid) -> Self {
+        let sound = sound.into();
+        Self {
+            number: 0,
+            revision: 0,
+            name: name.into(),
+            start: Frame(0),
+            end: sound.length(),
+            sound,
+            grid,
+            click: false,
+        }
     }
 
     /// Where the position stays once the song has ended.

@@ -29,14 +29,17 @@ pub(crate) struct Timeline {
     pub committed: StreamFrame,
     /// The song that plays without a gap when the one numbered just before it ends.
     pub following: Option<Arc<Song>>,
+    /// The song that is to take the place of an earlier revision's.
+    pub successor: Option<Arc<Song>>,
     pub launches: Launches,
 }
 
 impl Timeline {
-    pub(crate) fn copy_from(&mut self, Self { segments, committed, following, launches }: &Self) {
+    pub(crate) fn copy_from(&mut self, Self { segments, committed, following, successor, launches }: &Self) {
         self.segments.clone_from(segments);
         self.launches.copy_from(launches);
         self.following.clone_from(following);
+        self.successor.clone_from(successor);
         self.committed = *committed;
     }
 

@@ -29,7 +29,7 @@ impl RampProbe {
     /// Gives the next song its clips.
     pub(crate) fn arrange(&mut self, clips: Vec<Clip>, launchable: Vec<Clip>) {
         let (song, tracks) = (self.arrangements.len(), vec![Track::new(clips, launchable)]);
-        self.arrangements.push(Arrangement { song, tracks }.into());
+        self.arrangements.push(Arrangement { song, revision: 0, tracks }.into());
     }
 }
 

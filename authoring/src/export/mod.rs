@@ -4,6 +4,7 @@ mod bvh;
 mod curves;
 mod glb;
 mod keyframes;
+mod live;
 mod repair;
 mod vrma;
 
@@ -11,6 +12,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 pub use keyframes::Keyframes;
+pub use live::live_glb;
 use player_documents::file;
 use player_skeleton::{Take, retarget};
 use serde::Serialize;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use player_authoring::inputs::named;
 use player_authoring::outputs;
-use player_documents::file;
+use player_documents::{file, portable_name};
 
 pub(crate) const SHOW_FILE: &str = "show.toml";
 /// Lists the files that were written here. Only those are ever replaced or deleted.
@@ -101,7 +101,7 @@ impl DanceFolder {
     }
 
     /// Writes the show, and then deletes what only the show before it needed.
-    pub(crate) fn finish(self, show: &Path, text: &str) -> Result<()> {
+    pub(crate) fn finish(self, write_show: impl FnOnce() -> Result<()>) -> Result<()> {
         let list = |names: &BTreeSet<String>| {
             outputs::bytes(
                 &self.path.join(LIST_FILE),
@@ -110,7 +110,7 @@ impl DanceFolder {
             )
         };
         list(&self.needed)?;
-        outputs::bytes(show, true, text.as_bytes())?;
+        write_show()?;
         for path in self.earlier.difference(&self.needed).map(|it| self.path.join(it)) {
             // What cannot be deleted does no harm. A folder goes only if it is empty.
             let _ = fs::remove_file(&path).and_then(|()| fs::remove_dir(path.parent().unwrap_or(&path)));
@@ -132,8 +132,6 @@ fn add_files(from: &Path, path: &Path, files: &mut BTreeSet<PathBuf>) {
 
 /// With forward slashes, and with nothing that Windows refuses in a name.
 fn portable(path: &Path) -> String {
-    let parts = path.iter().map(|it| {
-        it.to_string_lossy().replace(|it: char| it.is_control() || r#"<>:"\|?*"#.contains(it), "_")
-    });
+    let parts = path.iter().map(|it| portable_name(&it.to_string_lossy()));
     Vec::from_iter(parts).join("/")
 }

@@ -21,7 +21,8 @@ const MAX_DEFERRED: usize = 64;
 const MAX_NAMES_LISTED: usize = 8;
 
 impl Conductor {
-    /// A control that cannot be carried out changes nothing, and becomes a refusal. Quitting is the caller's to do.
+    /// A control that cannot be carried out changes nothing, and becomes a refusal. Quitting and reloading are the
+    /// caller's to do.
     pub(crate) fn obey(&mut self, control: Control, now: HostTime) {
         self.observe();
         if let Err(refusal) = self.try_to_obey(control, now) {
@@ -46,7 +47,7 @@ impl Conductor {
             Control::Pause => self.pause(),
             Control::Stop => self.stop(song),
             Control::Panic => self.panic(now),
-            Control::Quit | Control::Subscribe(_) | Control::Unsubscribe(_) => {}
+            Control::Quit | Control::Reload | Control::Subscribe(_) | Control::Unsubscribe(_) => {}
             Control::Song(choice) => self.choose_song(&choice, now)?,
             Seek(time) => self.seek(song, time, now)?,
             SeekBeat(beat) => self.seek(Arc::clone(&song), song.grid.tempo.seconds_at(beat), now)?,
@@ -94,8 +95,7 @@ impl Conductor {
     /// The song that the operator means. The playhead plans ahead, so it may have run on from the one that is heard.
     fn addressed_song(&mut self, now: HostTime) -> PreparedSong {
         let (planned, has_run_on) = (self.song.number, self.has_run_on);
-        let heard =
-            self.heard(now).map(|moment| moment.song.number).filter(|&it| has_run_on && it + 1 == planned);
+        let heard = self.heard_song(now).filter(|&it| has_run_on && it + 1 == planned);
         self.cache.get(heard.unwrap_or(planned)).expect("the cache has every song that is in use").clone()
     }
 
@@ -111,7 +111,7 @@ impl Conductor {
         self.last_go = now;
         if self.awaited.is_some() || (self.state != Playing && !self.has_ended) {
             self.play();
-        } else if self.heard(now).map(|heard| heard.song.number) != Some(self.song.number) {
+        } else if self.heard_song(now) != Some(self.song.number) {
             return Err(Refusal::AlreadyStarting(self.title(self.song.number)));
         } else {
             self.change_song(self.next_song().ok_or(Refusal::LastSong)?, Playing);

@@ -1,6 +1,7 @@
 //! Takes the set from song to song. It reads no clock and does no I/O, so a rehearsal drives it too.
 
 mod controls;
+mod reload;
 mod report;
 
 use std::sync::Arc;
@@ -9,11 +10,15 @@ use player_mapping::SacnSource;
 use player_motion::Seconds;
 use player_motion::typed::LEAD_MS;
 use player_osc::Run;
-use player_show::{AudioLoss, Destination, Programme, Rig, SetEntry};
+use player_show::{AudioLoss, Destination, Programme, Rig, SetEntry, ShowIdentity};
 use player_transport::PlayState::{Paused, Playing, Stopped};
-use player_transport::{ClockSource, Command, Follower, HostTime, Moment, PlayState, PlayheadHandle, Song};
+use player_transport::{
+    ClockSource, Command, Follower, HostTime, Moment, PlayState, PlayheadHandle, SampleRate, Song,
+};
 
+use crate::handoff::HandoffSender;
 use crate::link::Wire;
+use crate::routing::Routing;
 use crate::sender::{PoseSender, PoseSenderHandle, SenderSettings};
 use crate::song_cache::SongCache;
 use crate::{Alarm, Control, Event, SongTitle};
@@ -44,7 +49,12 @@ pub(crate) struct Conductor {
     pub has_ended: bool,
     pub on_audio_loss: AudioLoss,
     pub run: Run,
-    entries: Vec<SetEntry>,
+    pub identity: ShowIdentity,
+    pub entries: Vec<SetEntry>,
+    /// The rate and the channels that its songs are fitted to.
+    pub format: (SampleRate, usize),
+    /// Each destination's lead as the show file has it.
+    written_leads: Vec<Seconds>,
     rigs: Vec<Rig>,
     lead: Seconds,
     volume: f32,
@@ -78,13 +88,17 @@ impl Conductor {
         clock: &mut dyn ClockSource,
         wires: Vec<Box<W>>,
         Beginning { run, source, state, loads_in_background }: Beginning,
-    ) -> (Self, PoseSender<W>) {
+    ) -> (Self, PoseSender<W>, HandoffSender<Routing<W>>) {
         let (rate, channels) = clock.format();
         let (playhead, playhead_handle, reader) = PlayheadHandle::new(rate, channels);
-        let (sender, sender_handle) = PoseSender::new(&programme, wires, reader, (run, &source));
+        let (sender, sender_handle, routings) =
+            PoseSender::new(Routing::new(&programme, wires, (run, &source)), reader);
         let (song, arrangements) =
             (Arc::clone(&programme.first.song), vec![Arc::clone(&programme.first.arrangement)]);
         let mut conductor = Self {
+            written_leads: programme.destinations.iter().map(|it| it.lead).collect(),
+            identity: programme.identity,
+            format: (rate, channels),
             destinations: programme.destinations,
             cache: SongCache::new(programme.first, programme.load, loads_in_background),
             playhead: playhead_handle,
@@ -113,7 +127,7 @@ impl Conductor {
         conductor.apply_leads();
         conductor.playhead.send(Command::Load { song, position: programme.first_position, state });
         clock.drive(playhead);
-        (conductor, sender)
+        (conductor, sender, routings)
     }
 
     /// Call this every few milliseconds.
@@ -144,7 +158,7 @@ impl Conductor {
                 .extend(warnings.into_iter().map(Event::Warning).chain(self.failure().map(Event::Alarm)));
             self.awaited.take_if(|awaited| awaited.number == number && self.cache.has_failed(number));
         }
-        let in_memory = self.cache.songs.iter().map(|it| &it.arrangement);
+        let in_memory = self.cache.arrangements();
         if !in_memory.clone().map(Arc::as_ptr).eq(self.settings.arrangements.iter().map(Arc::as_ptr)) {
             let arrangements = in_memory.cloned().collect();
             self.tell_sender(|settings| settings.arrangements = arrangements);
@@ -173,10 +187,16 @@ impl Conductor {
     pub(crate) fn is_idle(&mut self, now: HostTime) -> bool {
         let mut hindmost =
             Follower::new(Seconds(self.settings.leads.iter().fold(0.0, |least, it| it.0.min(least))));
-        let has_ended = |moment: Moment| moment.has_ended() && moment.song.number == self.song.number;
+        let has_ended = |moment: Moment| moment.has_ended() && Arc::ptr_eq(moment.song, &self.song);
         self.has_ended
             && self.awaited.is_none()
             && hindmost.poll(self.playhead.latest(), now).is_some_and(has_ended)
+    }
+
+    /// The place in the set of the song that is heard. One from before a reload has its successor's.
+    pub(crate) fn heard_song(&mut self, now: HostTime) -> Option<usize> {
+        let (number, revision) = (self.song.number, self.song.revision);
+        self.heard(now).map(|it| if it.song.revision == revision { it.song.number } else { number })
     }
 
     /// What is heard now.
@@ -221,6 +241,10 @@ impl Conductor {
     /// Learns what the playhead did by itself: go on to the next song, or stop at the end of this one.
     fn observe(&mut self) {
         let Some(planned) = self.playhead.confirmed().and_then(|snapshot| snapshot.planned()) else { return };
+        // Its successor is the song that counts, from the moment of a reload.
+        if planned.song.revision != self.song.revision {
+            return;
+        }
         self.has_run_on |= planned.song.number != self.song.number;
         self.song = Arc::clone(planned.song);
         if planned.has_ended() {

@@ -7,9 +7,15 @@ use player_transport::{Follower, Frame, HostTime};
 
 use super::Conductor;
 use crate::output::status;
-use crate::{Alarm, LinkState, OutputState, Readiness, RigState, ShowState};
+use crate::{Alarm, LinkState, OutputState, Readiness, RigState, ShowState, StageView};
 
 impl Conductor {
+    pub(crate) fn view(&mut self) -> StageView {
+        let (rigs, settings, snapshot) =
+            (self.rigs.clone(), self.settings.clone(), self.playhead.latest().clone());
+        StageView { rigs, revision: self.song.revision, snapshot, settings, song: self.song.number }
+    }
+
     /// All but what is known only of a live performance: the device and the lost events. `None` before the first sound.
     pub(crate) fn report(
         &mut self,
@@ -45,7 +51,11 @@ impl Conductor {
             alarms,
             lost_events: 0,
             set: self.entries.clone(),
-            song: song.number,
+            song: if song.revision == self.song.revision { song.number } else { self.song.number },
+            revision: song.revision,
+            file_has_changed: false,
+            is_reloading: song.revision != self.song.revision,
+            log: Vec::new(),
             next,
             play_state: moment.state,
             status: status(&moment, settings.no_audio),

@@ -32,6 +32,8 @@ pub enum Control {
     Panic,
     /// Fades out, and ends the show.
     Quit,
+    /// Reads the show file again. The song that is playing changes on its next bar line.
+    Reload,
     /// To a time in the song.
     Seek(Seconds),
     /// To a beat of the song.

@@ -2,6 +2,7 @@
 
 use player_motion::Beat;
 use player_osc::pattern::{self, is_pattern};
+use player_show::Programme;
 use rosc::{OscMessage, OscType};
 
 use super::{Argument, CONTROLS, Control, ControlError, Declaration, Scope, SongChoice};
@@ -24,6 +25,12 @@ impl Control {
 }
 
 impl TargetNames {
+    pub(crate) fn of(programme: &Programme) -> Self {
+        let mut outputs = Vec::from_iter(programme.destinations.iter().filter_map(|it| it.name.clone()));
+        outputs.dedup();
+        Self { rigs: programme.rigs.iter().map(|rig| rig.name.to_string()).collect(), outputs }
+    }
+
     pub(crate) fn decode(&self, datagram: &[u8]) -> Result<Vec<Control>, ControlError> {
         let messages = player_osc::unpack(datagram)?;
         Ok(messages.iter().map(|message| self.read(message)).collect::<Result<Vec<_>, _>>()?.concat())

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io;
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use crossbeam::channel::Sender;
@@ -12,7 +13,7 @@ use player_osc::has_address;
 use player_transport::HostTime;
 
 use super::TargetNames;
-use crate::handle::Input;
+use crate::handle::{Input, Latest};
 use crate::{Control, Refusal};
 
 /// From each sender. A bank of faders sends a few hundred.
@@ -27,7 +28,7 @@ const PANIC: &str = "/player/panic";
 /// The thread lasts until the engine has gone.
 pub(crate) fn listen(
     mut listener: Listener,
-    targets: TargetNames,
+    targets: Arc<Latest<TargetNames>>,
     inputs: Sender<Input>,
 ) -> io::Result<JoinHandle<()>> {
     std::thread::Builder::new().name("control".into()).spawn(move || {
@@ -35,7 +36,7 @@ pub(crate) fn listen(
         loop {
             let Some((length, from)) = listener.receive(&mut datagram) else { continue };
             if limiter
-                .read(&datagram[..length], &targets, from, player_audio::now())
+                .read(&datagram[..length], &targets.get().unwrap_or_default(), from, player_audio::now())
                 .any(|it| inputs.send(it).is_err())
             {
                 return;

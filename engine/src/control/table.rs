@@ -95,6 +95,7 @@ pub const CONTROLS: &[Declaration] = &[
     Player.has(&["volume"], "volume", "Set the gain of the sound", VOLUME),
     Player.has(&["lead"], "lead", "Add to every output's lead", LEAD),
     Output.has(&["lead"], "lead", "Set one output's own lead", OUTPUT_LEAD),
+    Player.has(&["reload"], "reload", "Take the changes in the show file", Button(|_| Control::Reload)),
     Player.has(&["quit"], "quit", "Fade out and exit", Button(|_| Control::Quit)),
 ];
 

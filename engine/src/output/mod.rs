@@ -88,6 +88,18 @@ impl<W: Wire + ?Sized> Output<W> {
         Self { wire, follower: Follower::new(destination.lead), encoder, joints, follows_clock, pacer }
     }
 
+    /// Carries on from an output to the same place, which it replaces.
+    pub(crate) fn succeed(&mut self, earlier: &mut Self) {
+        std::mem::swap(&mut self.wire, &mut earlier.wire);
+        self.follower = earlier.follower.clone();
+        self.pacer.succeed(&mut earlier.pacer);
+        match (&mut self.encoder, &earlier.encoder) {
+            (Encoder::Poses(stream), Encoder::Poses(earlier)) => stream.encoder.succeed(&earlier.encoder),
+            (Encoder::Dmx(_, Some(encoder)), Encoder::Dmx(_, Some(earlier))) => encoder.succeed(earlier),
+            _ => {}
+        }
+    }
+
     /// If it sends a pose, it gives the time at which that was due.
     pub(crate) fn send_due_pose(&mut self, poser: &mut Poser, poll: &Poll) -> Option<HostTime> {
         let deadline = self.pacer.steady_slot().unwrap_or(self.follower.next_change());

@@ -30,7 +30,7 @@ fn stage() -> Programme {
         |motion: &Motion| Clip::once(PoseTable::new(motion.profile(), [motion.recording()]).into(), Pip(0));
     let track = Track::new(vec![clip(&slow)], vec![Clip { name: "fast".into(), ..clip(&fast) }]);
     let mut programme = programme(&[false], 1280, &[0.0, 0.0]);
-    programme.first.arrangement = Arrangement { song: 0, tracks: vec![track] }.into();
+    programme.first.arrangement = Arrangement { song: 0, revision: 0, tracks: vec![track] }.into();
     programme.rigs =
         vec![Rig::new(RigName::default(), slow.profile().clone().into(), PoseRegistry::default())];
 

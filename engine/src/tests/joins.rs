@@ -29,7 +29,7 @@ fn stage(join: u32) -> Show {
     let solo = Clip { name: "solo".into(), join, span: Pip(0)..Pip(256), ..clip(&solo) };
     let mut programme = programme(&[false], 1280, &[0.0]);
     programme.first.arrangement =
-        Arrangement { song: 0, tracks: vec![Track::new(vec![clip(&own)], vec![solo])] }.into();
+        Arrangement { song: 0, revision: 0, tracks: vec![Track::new(vec![clip(&own)], vec![solo])] }.into();
     programme.rigs =
         vec![Rig::new(RigName::default(), own.profile().clone().into(), PoseRegistry::default())];
     let selection = Selection { selectors: vec!["@at/hand.R".parse().unwrap()], from: None, to: None };

@@ -7,6 +7,7 @@ use player_audio::DeviceRequest;
 
 use super::*;
 use crate::link::{SharedLinkState, Wire};
+use crate::links::{Links, WatchedLink};
 
 /// Keeps its packets, and panics once at the hundredth.
 struct FaultyWire(Arc<Mutex<Vec<Vec<u8>>>>);
@@ -38,8 +39,17 @@ fn a_dead_sender_ends_its_streams_raises_an_alarm_and_fails_the_run_while_the_so
     let packets = Arc::default();
     let wires: Vec<Box<dyn Wire>> = vec![Box::new(FaultyWire(Arc::clone(&packets)))];
     let programme = programme(&[false], 6400, &[0.0]);
-    let (engine, handle, events) =
-        Engine::start_with(programme, setup(), wires, vec![SharedLinkState::default()], Vec::new()).unwrap();
+    let (engine, handle, events) = Engine::start_with(
+        programme,
+        setup(),
+        wires,
+        Links(vec![WatchedLink {
+            state: SharedLinkState::default(),
+            told: LinkState::Sending,
+            thread: None,
+        }]),
+    )
+    .unwrap();
     let (running, alarm) =
         (std::thread::spawn(|| engine.run(|| false)), Alarm::ThreadStopped("sender".into()));
     let noticed = wait_for_state(&handle, |state| state.alarms == [alarm.clone()]);

@@ -5,6 +5,7 @@ mod controls;
 mod joins;
 mod live;
 mod outputs;
+mod reloading;
 
 use std::sync::Arc;
 

@@ -90,7 +90,8 @@ fn in_a_fade_across_two_songs_outputs_of_any_rate_and_lead_send_one_value_for_a_
             _ => Clip { span: Pip(0)..Pip(128), fade: 128, ..looping(vec![-0.5]) },
         };
         let arrangement =
-            Arrangement { song: number, tracks: vec![Track::new(vec![clip], Vec::new())] }.into();
+            Arrangement { song: number, revision: 0, tracks: vec![Track::new(vec![clip], Vec::new())] }
+                .into();
         PreparedSong { arrangement, ..song(number, 128) }
     };
     for go_at in [None, Some(0.7)] {
@@ -125,7 +126,7 @@ fn outputs_with_leads_of_their_own_are_each_polled_only_when_they_are_due() {
     let mut show = Show::new(programme(&[false], 6400, &leads), PlayState::Playing);
     show.run(0.5);
     for _ in 0..100 {
-        let served = &show.run(0.005).rehearsal.sender.served;
+        let served = &show.run(0.005).rehearsal.sender.routing.served;
         assert!(served.len() <= 2, "{served:?}");
     }
 }

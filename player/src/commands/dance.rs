@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use player_choreography::{DanceRequest, dance, dance_again, is_show};
+use player_choreography::{DanceRequest, dance, dance_again, is_show, new_folder};
+use player_show::Plan;
 use player_skeleton::Stage;
 
 use super::tempo_flags::TempoFlags;
@@ -12,8 +13,8 @@ use crate::{progress, report, values};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The songs of the set; or a dance's folder, to choose its clips again around those that are pinned
-    #[arg(value_name = "SONG", required = true)]
+    /// The songs of the set; or a dance's folder, to choose its clips again around those that are pinned [default: drop them on the page]
+    #[arg(value_name = "SONG", required_if_eq("no_play", "true"))]
     songs: Vec<PathBuf>,
     /// Takes, or folders of them: BVH, FBX, glTF, VRMA, VMD, captures and motions [default: the built-in moves]
     #[arg(long, value_name = "PATH", num_args = 1..)]
@@ -60,6 +61,12 @@ pub(crate) fn run(args: Args) -> Result<()> {
         playing,
     } = args;
     let request = DanceRequest { takes, character, character_map, output, seed, stage: floor, overwrite };
+    if songs.is_empty() {
+        let (folder, page) = (new_folder(request.output.as_deref())?, playing.serve_page()?);
+        page.open_in_browser();
+        page.wait_for_dance(folder.clone(), request);
+        return show::play(show::read(&folder.join("show.toml"))?, true, &playing.or_silent(), Some(page));
+    }
     let written = progress::show("choreographing", |progress| match &songs[..] {
         [folder] if is_show(folder) => {
             ensure!(
@@ -77,5 +84,14 @@ pub(crate) fn run(args: Args) -> Result<()> {
         "wrote {}, which `player show` plays and `player export` makes a GLB of",
         written.show.display()
     ));
-    if no_play { Ok(()) } else { show::run(show::Args { file: written.show, go: true, stage: playing }) }
+    if no_play { Ok(()) } else { show_off(show::read(&written.show)?, playing) }
+}
+
+/// Plays a new dance, and opens its page. A player that has no page plays all the same, unless one was asked for.
+pub(super) fn show_off(plan: Plan, playing: stage::Args) -> Result<()> {
+    let lack =
+        player_server::lack_of_page().filter(|_| playing.web.is_none()).inspect(|it| report::warning(it));
+    let page = lack.is_none().then(|| playing.serve_page()).transpose()?;
+    page.iter().for_each(player_server::PageHandle::open_in_browser);
+    show::play(plan, true, &playing.or_silent(), page)
 }

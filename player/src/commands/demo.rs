@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use player_animation::{Clip, PoseTable, Track};
 use player_authoring::demo;
-use player_motion::{Seconds, TempoCurve};
-use player_show::{PreparedSong, SongLoader, describe_tempo};
+use player_choreography::DanceRequest;
+use player_motion::{BeatMap, Seconds, TempoCurve};
+use player_show::{PreparedSong, SongLoader, TempoSource, describe_tempo};
 use player_transport::{BeatGrid, Song, Sound};
 
-use super::{playback, stage};
+use super::{dance, playback, show, stage};
 use crate::report;
 
 #[derive(clap::Args)]
@@ -29,6 +30,9 @@ pub(crate) fn run(Args { export, playback }: Args) -> Result<()> {
             report::note(format_args!("{} {}", if is_kept { "kept" } else { "wrote" }, path.display()));
         });
     }
+    if playback.stage.web.is_some() {
+        return on_the_page(playback, &map, &tempo);
+    }
     player_engine::sharpen_timers();
     let output = match playback.stage.open(true) {
         Err(error) if playback.stage.device.is_none() => {
@@ -46,4 +50,18 @@ pub(crate) fn run(Args { export, playback }: Args) -> Result<()> {
     let song = PreparedSong::new(song, vec![Track::new(vec![clip], Vec::new())]);
     let loader = SongLoader::new(playback.destinations.plan(Vec::new())?);
     playback.play(loader.start_with(song, dance.profile().clone().into())?.0, device)
+}
+
+/// The mannequin dances to the same music, in a show that lasts as long as the demo.
+fn on_the_page(playback: playback::Args, map: &BeatMap, tempo: &TempoCurve) -> Result<()> {
+    let folder = player_documents::partial::make(|names| names.tempdir())?;
+    demo::export(folder.path(), map, tempo, |_, _| {})?;
+    let beats =
+        TempoSource { beat_map: Some(folder.path().join("demo.beats.json")), ..TempoSource::default() };
+    let request = DanceRequest { output: Some(folder.path().join("dance")), ..DanceRequest::default() };
+    let written =
+        player_choreography::dance(&[folder.path().join("demo.wav")], &beats, &request, &mut |_, _| {})?;
+    let mut plan = show::read(&written.show)?;
+    (plan.outputs, plan.songs[0].click) = (playback.destinations.plan(Vec::new())?.outputs, playback.click);
+    dance::show_off(plan, playback.stage)
 }

@@ -5,11 +5,11 @@ use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use player_console::LiveLines;
 use player_net::{Endpoint, Listener, Networks};
 use player_osc::{Counts, RigName, Slice, Status, Traffic};
 
 use crate::report::{self, number, printable};
-use crate::status_line::LiveLines;
 use crate::{signals, values};
 
 const REPORT_EVERY: Duration = Duration::from_secs(1);

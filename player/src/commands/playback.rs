@@ -1,12 +1,12 @@
 //! What `player --motion` and `player demo` share: their flags, and playing a show of one song.
 
 use anyhow::{Result, ensure};
+use player_console::ConsoleStyle;
 use player_engine::DeviceSupervisor;
 use player_motion::Seconds;
 use player_show::{Payload, Programme};
 
 use super::{destinations, stage};
-use crate::console::ConsoleStyle;
 use crate::{report, values};
 
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ impl Args {
         let [start, end] = [programme.first_position, song.end].map(|frame| song.grid.seconds_at(frame));
         ensure!(start < end, "the start, {start}, is past the end of {}, which is at {end}", song.name);
         player_show::uncovered(&programme.first, programme.first_position).iter().for_each(report::warning);
-        let ports = self.stage.listen()?;
+        let ports = self.stage.listen(None)?;
         self.stage.announce(&device);
         let streams = programme.destinations.iter().filter(|it| matches!(it.payload, Payload::Poses));
         let (streams, channels) =

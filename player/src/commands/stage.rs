@@ -1,19 +1,20 @@
 //! What the commands that play share: the flags for the audio output and the control ports, and the performance.
 
+use std::io::IsTerminal;
 use std::net::TcpListener;
 use std::num::NonZeroU16;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use player_audio::{DeviceError, DeviceRequest, SilentClock, StayAwake};
+use player_console::ConsoleStyle;
 use player_documents::Faults;
 use player_engine::{DEFAULT_FORMAT, DeviceSupervisor, Engine, Setup, claim_descriptors};
 use player_net::{Endpoint, Listener, Networks, listen_tcp, look_up};
-use player_server::Advert;
+use player_server::{Advert, PageHandle, WEB_ADDRESS};
 use player_show::{Plan, Programme, SongLoader};
 
 use super::devices;
-use crate::console::ConsoleStyle;
 use crate::{progress, report, signals};
 
 /// How long the terminal gets for the end of the log, once the show is over.
@@ -23,6 +24,9 @@ const LAST_WORDS: Duration = Duration::from_millis(700);
 pub(super) struct Ports {
     pub control: Option<Listener>,
     oscquery: Option<TcpListener>,
+    pub page: Option<PageHandle>,
+    /// Whether the page starts with editing turned off.
+    pub is_locked: bool,
 }
 
 #[derive(clap::Args)]
@@ -40,6 +44,9 @@ pub(crate) struct Args {
     /// Describe the OSC commands here, by OSCQuery; a bare port means this computer only
     #[arg(long, value_name = "HOST:PORT", requires = "control")]
     pub oscquery: Option<Endpoint>,
+    /// Serve a page that shows, runs and edits the show. On any address but this computer's own it asks for a token
+    #[arg(long, value_name = "HOST:PORT", num_args = 0..=1, default_missing_value = WEB_ADDRESS)]
+    pub web: Option<Endpoint>,
 }
 
 impl Args {
@@ -68,10 +75,26 @@ impl Args {
     }
 
     /// A port whose network is not there yet is a warning, as its cable may still come.
-    pub(super) fn listen(&self) -> Result<Ports> {
+    pub(super) fn listen(&self, page: Option<PageHandle>) -> Result<Ports> {
         let (ports, missing_networks) = self.open_ports()?;
         missing_networks.iter().for_each(|cause| report::warning(format_args!("{cause}; waiting for it")));
-        Ok(ports)
+        let page = if page.is_none() && self.web.is_some() { Some(self.serve_page()?) } else { page };
+        Ok(Ports { page, ..ports })
+    }
+
+    pub(super) fn serve_page(&self) -> Result<PageHandle> {
+        let page = PageHandle::serve(self.web.as_ref())?;
+        page.directions(std::io::stderr().is_terminal()).iter().for_each(report::note);
+        Ok(page)
+    }
+
+    /// For a first try: a computer with no sound card plays without sound, unless a device was named.
+    pub(super) fn or_silent(mut self) -> Self {
+        if let Some(error) = self.device.is_none().then(|| self.open(true).err()).flatten() {
+            report::note(format_args!("no sound card to play on ({error}), so it runs without sound"));
+            self.device = Some(SilentClock::ID.into());
+        }
+        self
     }
 
     pub(super) fn open_ports(&self) -> Result<(Ports, Vec<anyhow::Error>)> {
@@ -81,7 +104,7 @@ impl Args {
             control.as_mut().and_then(|it| it.missing_network.take()).map(anyhow::Error::from),
         );
         let Some((endpoint, osc)) = self.oscquery.as_ref().zip(control.as_ref().map(|it| it.address)) else {
-            return Ok((Ports { control, oscquery: None }, missing));
+            return Ok((Ports { control, oscquery: None, page: None, is_locked: true }, missing));
         };
         let explain = |error| anyhow!("cannot serve OSCQuery on {endpoint}: {error}");
         let (listener, no_address) = look_up(endpoint).and_then(listen_tcp).map_err(explain)?;
@@ -92,7 +115,7 @@ impl Args {
                 osc.port()
             ));
         }
-        Ok((Ports { control, oscquery: Some(listener) }, missing))
+        Ok((Ports { control, oscquery: Some(listener), page: None, is_locked: true }, missing))
     }
 
     pub(super) fn announce(&self, device: &DeviceSupervisor) {
@@ -110,11 +133,13 @@ impl Args {
 pub(super) fn perform(
     programme: Programme,
     device: DeviceSupervisor,
-    Ports { control, oscquery }: Ports,
+    Ports { control, oscquery, page, is_locked }: Ports,
     style: ConsoleStyle,
     starts_at_once: bool,
 ) -> Result<()> {
-    if let Err(shortage) = claim_descriptors(programme.destinations.len(), oscquery.is_some()) {
+    if let Err(shortage) =
+        claim_descriptors(programme.destinations.len(), oscquery.is_some() || page.is_some())
+    {
         report::warning(shortage);
     }
     let oscquery = oscquery.zip(control.as_ref().map(|listener| listener.address));
@@ -124,8 +149,10 @@ pub(super) fn perform(
     let _awake = StayAwake::start();
     // From here on this thread writes nothing, since a terminal that is not read would hold it.
     signals::catch_interrupts();
+    let (file, format) = (programme.identity.file.clone(), device.format());
     let setup = Setup { device, control, starts_at_once, has_operator: style == ConsoleStyle::Screen };
     let (engine, handle, events) = Engine::start(programme, setup)?;
+    page.iter().for_each(|page| page.attach(handle.clone(), file.clone(), format, is_locked));
     let served = oscquery.map(|(listener, osc)| player_server::serve_oscquery(listener, osc, handle.clone()));
     let console = served.transpose().and_then(|_| style.start(handle, events));
     let outcome = engine.run(|| signals::interrupted() || console.is_err());

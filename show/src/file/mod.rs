@@ -12,8 +12,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use player_authoring::inputs;
-use player_documents::file;
-use player_motion::OnProgress;
+use player_documents::{Fingerprint, file};
 
 use self::cursor::Cursor;
 pub use self::songs::STAGE_SIZES;
@@ -24,21 +23,31 @@ use crate::patience::patiently;
 use crate::{At, AudioLoss, Findings, Plan, WrittenIn};
 
 const VERSION: f64 = 1.0;
-const MAX_BYTES: u64 = 1 << 20;
+pub(crate) const MAX_BYTES: u64 = 1 << 20;
 
 /// As much of the show as is sound, with its faults among the findings. Only an unreadable file is an error.
 pub fn read(path: &Path) -> Result<(Plan, Findings)> {
-    let read = |path: &Path, _: OnProgress| {
-        inputs::named(path, file::read_at_most(path, MAX_BYTES).and_then(|bytes| to_text(&bytes)))
-    };
-    let text = patiently(path, &mut |_, _| {}, read)?;
-    let mut plan = Plan { written_in: WrittenIn::File(path.into()), ..Plan::default() };
+    Ok(from_text(&patiently(path, &mut |_, _| {}, |path, _| read_text(path))?, path))
+}
+
+/// Stands for what a show file holds now, as [`Plan::content`] does. `None` if it cannot be read.
+pub fn content_of(path: &Path) -> Option<Fingerprint> {
+    read_text(path).ok().map(|text| Fingerprint::of_bytes(text.as_bytes()))
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    inputs::named(path, file::read_at_most(path, MAX_BYTES).and_then(|bytes| to_text(&bytes)))
+}
+
+pub(crate) fn from_text(text: &str, path: &Path) -> (Plan, Findings) {
+    let content = Some(Fingerprint::of_bytes(text.as_bytes()));
+    let mut plan = Plan { written_in: WrittenIn::File(path.into()), content, ..Plan::default() };
     let mut findings = Findings::new(&plan.written_in);
-    let text = ShowText::new(&text, &mut findings);
+    let text = ShowText::new(text, &mut findings);
     if let Some(table) = text.parse() {
         fill(&mut plan, &Cursor::new(&text, &table, 1), path.parent().unwrap_or(Path::new("")));
     }
-    Ok((plan, findings))
+    (plan, findings)
 }
 
 fn fill(plan: &mut Plan, show: &Cursor, folder: &Path) {

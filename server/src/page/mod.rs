@@ -1,0 +1,22 @@
+//! The page: the stage, the operator's controls and the editor, in a browser. Its source is in `web/`.
+
+mod access;
+mod assets;
+mod batch;
+mod bodies;
+mod channels;
+mod editing;
+mod handle;
+mod library;
+mod poses;
+mod problem;
+mod routes;
+mod session;
+mod socket;
+mod songs;
+mod start;
+mod state;
+mod uploads;
+
+pub use assets::lack as lack_of_page;
+pub use handle::{PageHandle, WEB_ADDRESS};

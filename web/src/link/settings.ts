@@ -1,0 +1,37 @@
+// This page's own settings. They live in its address, so that a bookmark or an OBS source keeps them.
+
+import { Store } from "./store";
+
+export const CAMERAS = ["follow", "orbit", "fixed"] as const;
+export const MOST_LEAD_MS = 2000;
+
+export interface Settings {
+  leadMs: number;
+  camera: (typeof CAMERAS)[number];
+  isTransparent: boolean;
+  /** Metres from each rig to the next. */
+  spread: number;
+}
+
+function read(): Settings {
+  const query = new URLSearchParams(location.search);
+  const number = (key: string, usual: number, most: number) => {
+    const value = Number(query.get(key) ?? usual);
+    return Number.isFinite(value) ? Math.max(-most, Math.min(most, value)) : usual;
+  };
+  return {
+    leadMs: number("lead", 0, MOST_LEAD_MS),
+    camera: CAMERAS.find((it) => it === query.get("camera")) ?? "follow",
+    isTransparent: query.has("transparent"),
+    spread: number("spread", 1.8, 100),
+  };
+}
+
+export const settings = new Store(read());
+
+export function setSetting(key: "lead" | "camera" | "spread", value: string | number): void {
+  const address = new URL(location.href);
+  address.searchParams.set(key, String(value));
+  history.replaceState(null, "", address);
+  settings.set(read());
+}

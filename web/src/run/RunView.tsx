@@ -1,0 +1,36 @@
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+
+import { welcome } from "../link/link";
+import { useStore } from "../link/store";
+import { chosenSong } from "./actions";
+import { Outputs, Sound } from "./Health";
+import { Log } from "./Log";
+import { Rigs } from "./Rigs";
+import { Sections, SetList } from "./SetList";
+import { Share } from "./Share";
+import { Position, Transport } from "./Transport";
+
+export function RunView(): JSX.Element {
+  const { mayOperate, isShared } = useStore(welcome);
+  useEffect(() => () => chosenSong.set(undefined), []);
+  return (
+    <fieldset class="run-view" disabled={!mayOperate}>
+      <div class="column desk">
+        <Position />
+        <Transport />
+      </div>
+      <div class="column">
+        <SetList />
+        <Sections />
+        <Rigs />
+      </div>
+      <div class="column">
+        <Sound />
+        <Outputs />
+        <Log />
+        {mayOperate && isShared && <Share />}
+      </div>
+    </fieldset>
+  );
+}
