@@ -26,6 +26,8 @@ pub(crate) struct Keyboard {
     pub is_asking_to_quit: bool,
     /// Until the next key.
     pub shows_commands: bool,
+    /// Until the next key.
+    pub shows_page: bool,
     /// The song that Enter would go to.
     pub chosen_song: Option<usize>,
     go_key_at: Option<HostTime>,
@@ -41,6 +43,7 @@ impl Keyboard {
     ) -> Option<Result<Control, String>> {
         let was_asking = std::mem::take(&mut self.is_asking_to_quit);
         self.shows_commands = false;
+        let showed_page = std::mem::take(&mut self.shows_page);
         let code = match key.code {
             KeyCode::Char(character) => KeyCode::Char(character.to_ascii_lowercase()),
             code => code,
@@ -63,6 +66,10 @@ impl Keyboard {
             (KeyCode::Char('q'), _) if was_asking => Control::Quit,
             (KeyCode::Char('q'), _) => {
                 self.is_asking_to_quit = true;
+                return None;
+            }
+            (KeyCode::Char('w'), _) => {
+                self.shows_page = !showed_page;
                 return None;
             }
             (KeyCode::Char(':'), line) => {

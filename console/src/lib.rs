@@ -42,11 +42,17 @@ impl ConsoleStyle {
         }
     }
 
-    /// The thread ends with the events, and leaves the terminal as it found it.
-    pub fn start(self, engine: EngineHandle, events: Receiver<Event>) -> io::Result<JoinHandle<()>> {
+    /// The thread ends with the events, and leaves the terminal as it found it. The screen covers what was printed
+    /// before it, so it also has the lines that lead to the `page`, if there is one.
+    pub fn start(
+        self,
+        engine: EngineHandle,
+        events: Receiver<Event>,
+        page: Vec<String>,
+    ) -> io::Result<JoinHandle<()>> {
         std::thread::Builder::new().name(crate::full_screen::THREAD.into()).spawn(move || {
             // If the screen fails, the show goes on with lines.
-            if self != Self::Screen || terminal::operate(&engine, &events).is_err() {
+            if self != Self::Screen || terminal::operate(&engine, &events, &page).is_err() {
                 lines::print(&engine, &events, self == Self::StatusLine);
             }
         })

@@ -19,9 +19,16 @@ use crate::wording;
 const METER_CELLS: usize = 16;
 const METER_FLOOR_DB: f32 = -48.0;
 
-pub(crate) fn draw(frame: &mut Frame, state: &ShowState, log: &VecDeque<String>, keyboard: &Keyboard) {
-    let [top, middle, news, help] =
-        Layout::vertical([Length(4), Fill(1), Length(4), Length(2)]).areas(frame.area());
+pub(crate) fn draw(
+    frame: &mut Frame,
+    state: &ShowState,
+    log: &VecDeque<String>,
+    keyboard: &Keyboard,
+    page: &[String],
+) {
+    let [top, middle, news, help, link] =
+        Layout::vertical([Length(4), Fill(1), Length(4), Length(2), Length((!page.is_empty()).into())])
+            .areas(frame.area());
     let [set, right] = Layout::horizontal([Length(26), Fill(1)]).areas(middle);
     let rig_lines = rigs(
         &state.rigs,
@@ -60,6 +67,15 @@ pub(crate) fn draw(frame: &mut Frame, state: &ShowState, log: &VecDeque<String>,
         None => keys::HELP.map(|line| Line::from(line).dim()).into(),
     };
     frame.render_widget(Paragraph::new(help_lines), help);
+    // A link with a token is shown only when it is asked for, since anyone who sees it can run the show.
+    frame.render_widget(
+        Line::from(if let [only] = page { only } else { "w shows the page's links and its QR code" }),
+        link,
+    );
+    if keyboard.shows_page && page.len() > 1 {
+        frame.render_widget(Clear, frame.area());
+        frame.render_widget(Paragraph::new(page.join("\n")).white().on_black(), frame.area());
+    }
     if keyboard.shows_commands {
         let [_, below] = Layout::vertical([Length(2), Fill(1)]).areas(frame.area());
         let commands = CONTROLS.iter().map(|it| format!("{:20}{}", it.usage(), it.description).into());

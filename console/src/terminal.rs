@@ -25,11 +25,11 @@ const KEPT_LINES: usize = 200;
 type KeyNews = (Keyboard, Option<String>);
 
 /// Returns when the events end, or the terminal fails.
-pub(crate) fn operate(engine: &EngineHandle, events: &Receiver<Event>) -> io::Result<()> {
+pub(crate) fn operate(engine: &EngineHandle, events: &Receiver<Event>, page: &[String]) -> io::Result<()> {
     let (mut log, (tell, keys), for_keys) = (VecDeque::new(), unbounded(), engine.clone());
     let read_keys =
         || std::thread::Builder::new().name("keys".into()).spawn(move || read_keys(&for_keys, &tell));
-    let outcome = full_screen::enter(read_keys).and_then(|()| draw(engine, events, &keys, &mut log));
+    let outcome = full_screen::enter(read_keys).and_then(|()| draw(engine, events, &keys, &mut log, page));
     full_screen::leave();
     log.iter().for_each(crate::log::note);
     outcome
@@ -40,6 +40,7 @@ fn draw(
     events: &Receiver<Event>,
     keys: &Receiver<KeyNews>,
     log: &mut VecDeque<String>,
+    page: &[String],
 ) -> io::Result<()> {
     // Its own `Drop` prints, which panics once the terminal has hung up.
     let mut terminal =
@@ -61,7 +62,7 @@ fn draw(
         if let Some(state) =
             engine.state().filter(|new| shown.as_ref().is_none_or(|old| !Arc::ptr_eq(old, new)))
         {
-            terminal.draw(|frame| screen::draw(frame, &state, log, &keyboard))?;
+            terminal.draw(|frame| screen::draw(frame, &state, log, &keyboard, page))?;
             shown = Some(state);
         }
         std::thread::sleep(DRAW_EVERY);

@@ -70,7 +70,7 @@ def test_another_computer_needs_a_token_and_the_second_one_only_watches(
 ):
     desk, tablet = network(cleanup, 2)
     served = Served(cleanup, "show", plain_show, web="0.0.0.0:9642", through=desk.through)
-    watching = served.said(r"to watch only: (\S+)")[1]
+    watching = served.said(r"to watch: (\S+)")[1]
     assert served.link.startswith("http://10.0.0.1:9642/?token=") and watching != served.link
     launcher = tmp_path / "chromium"
     launcher.write_text(f'#!/bin/sh\nexec {" ".join(tablet.through)} chromium "$@"\n')

@@ -3,15 +3,18 @@
 import glob
 import os
 import signal
+import socket
 import subprocess
 
+import numpy as np
 import pytest
 from pythonosc.osc_message import OscMessage
 from support.binary import run, wait_for
 from support.documents import ramp, recording, save
+from support.network import network
 from support.paths import PLAYER
 from support.show import Operator, write_show
-from support.stream import Listener
+from support.stream import Listener, free_port
 
 
 @pytest.fixture
@@ -197,3 +200,26 @@ def test_the_screen_fits_80_by_24_obeys_its_keys_and_restores_the_terminal(show,
         os.kill(int((tmp_path / "pid").read_text()), signal.SIGTERM)
     assert "status 0" in terminal.shows("restored")
     assert terminal.tmux("display-message", "-p", "#{alternate_on} #{cursor_flag}") == "0 1\n"
+
+
+def test_the_screen_keeps_the_pages_address_in_view(show, tmp_path, cleanup):
+    port = free_port(socket.SOCK_STREAM)
+    terminal = Terminal(cleanup, tmp_path, f"{PLAYER} show {show} --web {port}")
+    assert f"page: http://127.0.0.1:{port}/" in terminal.shows("q quit")
+
+
+def test_the_screen_shows_a_token_only_when_asked_with_a_code_that_scans(show, tmp_path, cleanup):
+    (host,) = network(cleanup, 1)
+    terminal = Terminal(
+        cleanup, tmp_path, f"{' '.join(host.through)} {PLAYER} show {show} --web 0.0.0.0:9642"
+    )
+    assert "token" not in terminal.shows("w shows the page's links")
+    link, *code = terminal.press("w", shows="to watch: ").split("to watch: ")[0].splitlines()
+    rows = [[255 * (it in "█" + half) for it in line] for line in code for half in "▀▄"]
+    pixels = np.kron(np.array(rows[:-1]), np.ones((4, 4))).astype(np.uint8)
+    (tmp_path / "code.pgm").write_bytes(b"P5 %d %d 255\n" % pixels.shape[::-1] + pixels.tobytes())
+    scanned = subprocess.check_output(
+        ["zbarimg", "-q", "--raw", "--nodbus", tmp_path / "code.pgm"], text=True
+    )
+    assert f"page: {scanned.strip()}" == link
+    terminal.press("Space", shows="PLAYING")

@@ -154,7 +154,8 @@ pub(super) fn perform(
     let (engine, handle, events) = Engine::start(programme, setup)?;
     page.iter().for_each(|page| page.attach(handle.clone(), file.clone(), format, is_locked));
     let served = oscquery.map(|(listener, osc)| player_server::serve_oscquery(listener, osc, handle.clone()));
-    let console = served.transpose().and_then(|_| style.start(handle, events));
+    let directions = page.iter().flat_map(|it| it.directions(true)).collect();
+    let console = served.transpose().and_then(|_| style.start(handle, events, directions));
     let outcome = engine.run(|| signals::interrupted() || console.is_err());
     signals::exit_within(LAST_WORDS, outcome.as_ref().err().map_or(0, report::status));
     let _ = console?.join();

@@ -13,8 +13,8 @@ use player_engine::EngineHandle;
 use player_net::{Endpoint, listen_tcp, look_up};
 use player_show::edit::ShowEditor;
 use player_transport::SampleRate;
-use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
+use qrcode::{EcLevel, QrCode};
 
 use super::access::{Access, Permission};
 use super::session::{Running, Session, Starting, locked};
@@ -58,12 +58,17 @@ impl PageHandle {
         let links = |permission| access.addresses.iter().map(move |&it| access.link(it, permission));
         let mut lines = Vec::from_iter(links(Permission::Operate).map(|it| format!("page: {it}")));
         if access.tokens.is_some() {
-            let code =
-                QrCode::new(access.link(access.addresses[0], Permission::Operate)).ok().filter(|_| has_code);
+            // The least correction keeps it within a terminal's 24 rows.
+            let code = QrCode::with_error_correction_level(
+                access.link(access.addresses[0], Permission::Operate),
+                EcLevel::L,
+            )
+            .ok()
+            .filter(|_| has_code);
             let code =
                 code.map(|it| it.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build());
             lines.extend(code.iter().flat_map(|it| it.lines()).map(String::from));
-            lines.extend(links(Permission::Watch).map(|it| format!("to watch only: {it}")));
+            lines.extend(links(Permission::Watch).map(|it| format!("to watch: {it}")));
         }
         lines
     }

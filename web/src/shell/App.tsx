@@ -16,7 +16,7 @@ import { view } from "./view";
 
 /** A button that was clicked gives up the focus, or else the next Space would press it again and not be GO. */
 function releaseFocus(event: MouseEvent): void {
-  const pressed = event.target instanceof Element && event.target.closest("button:not(.danger)");
+  const pressed = event.target instanceof Element && event.target.closest("button");
   if (event.detail > 0 && pressed instanceof HTMLElement) pressed.blur();
 }
 

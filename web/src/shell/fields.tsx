@@ -115,7 +115,9 @@ export function TwoStep({
   onConfirm: () => void;
 }): JSX.Element {
   const [isAsking, setAsking] = useState(false);
-  const press = () => {
+  const press = (event: Event) => {
+    // It keeps the focus, whose loss takes the question back.
+    event.stopPropagation();
     if (isAsking) onConfirm();
     setAsking(!isAsking);
   };
