@@ -8,6 +8,7 @@ import threading
 import time
 import tomllib
 
+import pytest
 from playwright.sync_api import expect
 from support.documents import ramp, save
 from support.page import Served
@@ -40,13 +41,14 @@ def test_a_change_made_elsewhere_is_neither_overwritten_nor_undone(cleanup, plai
     assert not served.ask("api/show")[1]["canUndo"] and plain_show.read_text() == theirs
 
 
-def test_a_file_as_a_person_wrote_it_keeps_its_form(cleanup, tmp_path):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_as_a_person_wrote_it_keeps_its_form(cleanup, tmp_path, encoding):
     save(tmp_path / "ramp.json", ramp(256))
     first = "# The opener.\n[[Songs]]\nBPM   = 120  # Agreed.\n\n"
     first += '  [[Songs.clips]]\n  motion = "ramp.json"\n  at = 0\n\n'
     second = '# The encore.\n[[Songs]]\nbpm = 90\nclips = [{ motion = "ramp.json", at = 0 }]\n\n'
     show, top = tmp_path / "show.toml", f"version = 1\n[[outputs]]\nosc = {free_port()}\n\n"
-    show.write_text(top + first + second, newline="\r\n")
+    show.write_text(top + first + second, encoding, newline="\r\n")
     served = Served(cleanup, "show", show).unlocked()
     assert served.change({"do": "set", "table": [["songs", 0]], "values": {"bpm": 121.5}})[0] == 200
     first = first.replace("120", "121.5")

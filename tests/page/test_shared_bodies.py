@@ -29,6 +29,6 @@ def test_a_vrms_hair_swings(cleanup, visit, dance):
     seen = [until(page, f"player.drawn.pip > {30 * it} && player.drawn.places()[0]") for it in range(12)]
     places = np.array([list(it.values()) for it in seen])
     is_humanoid = np.array([it.islower() or it[:-2].islower() for it in seen[0]])
-    # The dance moves only humanoid joints, so any other that does not swing keeps its distance from one of them.
+    # The dance moves only humanoid joints, so any other that does not swing stays as far from one of them.
     distances = np.linalg.norm(places[:, ~is_humanoid, None] - places[:, None, is_humanoid], axis=3)
     assert np.ptp(distances, axis=0).min(axis=1).max() > MILLIMETRE

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use axum::Json;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use axum::http::header;
 use axum::response::IntoResponse;
 use player_authoring::export::Export;
 use player_motion::{Beat, PIPS_PER_BEAT, Pip};
 use player_show::{DanceChoice, Findings, Plan, PreparedSong, SongLoader, export_song, review};
 use player_transport::{Frame, Song};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::problem::Answer;
@@ -28,19 +29,26 @@ pub(super) fn plan(session: &Session) -> Result<Plan> {
     findings.verdict().map(|_| plan)
 }
 
+#[derive(Deserialize)]
+pub(super) struct SongQuery {
+    /// Solving the joins takes most of the time, and only the findings need it.
+    checked: bool,
+}
+
 pub(super) async fn timeline(
     State(session): State<Arc<Session>>,
     Path(number): Path<usize>,
+    Query(SongQuery { checked }): Query<SongQuery>,
 ) -> Answer<Json<Value>> {
     let work = session.slowly(None, move |session, progress| {
-        let (plan, format) = (plan(session)?, session.running()?.format);
+        let (mut plan, format) = (plan(session)?, session.running()?.format);
         ensure!(number < plan.songs.len(), "there is no song {}", number + 1);
+        plan.songs[number].clips.iter_mut().filter(|_| !checked).for_each(|it| it.join = 0);
         let (mut findings, loader) = (Findings::new(&plan.written_in), SongLoader::beside_a_show(plan, 0));
         let loaded = loader.load(number, || format, &mut findings, progress);
-        loaded.iter().for_each(|it| review(&loader, it, &mut findings));
+        loaded.iter().filter(|_| checked).for_each(|it| review(&loader, it, &mut findings));
         loader.destinations(&mut findings);
-        let version = loader.plan.content.map(|it| it.to_string());
-        Ok(json!({"version": version, "song": loaded.map(|it| describe(&it, &loader.plan)), "findings": findings.each()}))
+        Ok(json!({"song": loaded.map(|it| describe(&it, &loader.plan)), "findings": findings.each()}))
     });
     work.await.map(Json)
 }

@@ -30,6 +30,8 @@ export interface Opened {
   key: string;
   number: number;
   song?: OpenSong;
+  /** The song is drawn first, and checked afterwards, which takes longer. */
+  isChecked: boolean;
   findings: Finding[];
   fault?: string;
 }
@@ -45,10 +47,11 @@ export function useOpenSong(
   const key = `${number} ${version}`;
   // One request at a time, so that a run of edits does not pile up work in the player.
   useEffect(() => {
-    if (isBusy || !table || opened?.key === key) return;
-    const known = { key, number, audio: table.audio };
+    const isChecked = opened?.key === key;
+    if (isBusy || !table || (isChecked && opened.isChecked)) return;
+    const known = { key, number, isChecked, audio: table.audio };
     setBusy(true);
-    getJson<{ song: Described | null; findings: Finding[] }>(`song/${number}`)
+    getJson<{ song: Described | null; findings: Finding[] }>(`song/${number}`, { checked: String(isChecked) })
       .then(({ song, findings }) => {
         const open = song && { ...song, number, grid: new Grid(song.firstBeat, song.beats) };
         setOpened({ ...known, findings, song: open ?? undefined });

@@ -20,8 +20,8 @@ async function request(url: URL, options?: RequestInit): Promise<Response> {
   return response;
 }
 
-export async function getJson<T>(path: string): Promise<T> {
-  return (await request(address(path))).json() as Promise<T>;
+export async function getJson<T>(path: string, query?: Query): Promise<T> {
+  return (await request(address(path, query))).json() as Promise<T>;
 }
 
 export async function getBytes(path: string, query?: Query): Promise<ArrayBuffer> {
