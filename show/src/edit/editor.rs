@@ -149,8 +149,7 @@ impl ShowEditor {
     }
 
     fn save(&mut self, version: &str, text: &str) -> Result<()> {
-        let was_for_windows =
-            file::read_at_most(&self.path, MAX_BYTES).is_ok_and(|it| it.windows(2).any(|it| it == b"\r\n"));
+        let was_for_windows = file::read_at_most(&self.path, MAX_BYTES).is_ok_and(|it| it.contains(&b'\r'));
         let mut is_unchanged = true;
         let written = file::write(&self.path, true, |out| {
             out.write_all(if was_for_windows { text.replace('\n', "\r\n") } else { text.into() }.as_bytes())?;
