@@ -3,11 +3,12 @@ import type { JSX } from "preact";
 import { show, useShow } from "../link/link";
 import { usePart } from "../link/store";
 import { Card, Choice, NumberField, TextField } from "../shell/fields";
-import { change, set, type ShowDocument } from "./document";
+import { change, set } from "./document";
+import type { PanelProps } from "./editing";
 import { Findings } from "./Findings";
 import { MapEditor } from "./MapEditor";
 import { useOpenSong } from "./song";
-import { type Finding, type OutputTable, type Path, placeFindings, PROTOCOLS, type ShowTree, USUAL_RIG } from "./tree";
+import { type Finding, type OutputTable, type Path, placeFindings, PROTOCOLS, USUAL_RIG } from "./tree";
 
 const DMX = { universe: 1, map: [{ slot: 1, channel: "@phase" }] };
 
@@ -19,15 +20,7 @@ const KINDS = {
   sacn: { title: "sACN", values: (free: number) => ({ sacn: "127.0.0.1", ...DMX, universe: free + 1 }) },
 };
 
-export function OutputsPanel({
-  document,
-  tree,
-  isLocked,
-}: {
-  document: ShowDocument;
-  tree: ShowTree;
-  isLocked: boolean;
-}): JSX.Element {
+export function OutputsPanel({ document, tree, isLocked }: PanelProps): JSX.Element {
   const [outputs, rigs] = [tree.outputs ?? [], useShow("rigs")?.map((it) => it.name) ?? []];
   // An output's channels can be checked only against a song's motions.
   const number = Math.min(usePart(show, (it) => it.song?.number) ?? 0, (tree.songs?.length ?? 1) - 1);

@@ -11,14 +11,14 @@ import { cast, preview } from "../stage/cast";
 import { StageCanvas } from "../stage/StageCanvas";
 import { BeatsTool } from "./BeatsTool";
 import { ClipTool } from "./ClipTool";
-import { edit, type ShowDocument, showDocument } from "./document";
-import { type Editing, type Selection, TOOLS } from "./editing";
+import { edit, showDocument } from "./document";
+import { type Editing, type PanelProps, type Selection, TOOLS } from "./editing";
+import { Findings } from "./Findings";
 import { LibraryTool } from "./LibraryTool";
 import { choreograph, useOpenSong } from "./song";
 import { canBeChoreographed, SongTool } from "./SongTool";
 import { Timeline } from "./Timeline";
-import { Findings } from "./Findings";
-import { placeFindings, type ShowTree, songName, USUAL_RIG } from "./tree";
+import { placeFindings, songName, USUAL_RIG } from "./tree";
 
 const TOOL_VIEWS = { Clip: ClipTool, Library: LibraryTool, Beats: BeatsTool };
 
@@ -39,15 +39,7 @@ async function addSongs(files: File[], onAdded: (number: number) => void): Promi
 }
 
 /** The set, and one song of it: its stage, its tools and its timeline. */
-export function SongsPanel({
-  document,
-  tree,
-  isLocked,
-}: {
-  document: ShowDocument;
-  tree: ShowTree;
-  isLocked: boolean;
-}): JSX.Element {
+export function SongsPanel({ document, tree, isLocked }: PanelProps): JSX.Element {
   const [playing, rigs] = [usePart(show, (it) => it.song?.number), useShow("rigs")?.map((it) => it.name) ?? []];
   const [chosen, setChosen] = useState(playing ?? 0);
   const [selection, setSelection] = useState<Selection>({ tool: "Song", rig: rigs[0] ?? USUAL_RIG });

@@ -1,7 +1,14 @@
+import type { ShowDocument } from "./document";
 import type { OpenSong } from "./song";
-import type { Finding, SongTable, Table } from "./tree";
+import type { Finding, ShowTree, SongTable, Table } from "./tree";
 
 export const TOOLS = ["Song", "Clip", "Library", "Beats"] as const;
+
+export interface PanelProps {
+  document: ShowDocument;
+  tree: ShowTree;
+  isLocked: boolean;
+}
 
 export interface Selection {
   tool: (typeof TOOLS)[number];
