@@ -10,7 +10,7 @@ import signal
 
 import pytest
 from support import manual
-from support.binary import run, wait_for
+from support.binary import run
 from support.dancer import write_take
 from support.documents import MIDI, beat_map, save
 from support.mocap import write_bvh
@@ -69,11 +69,14 @@ def test_a_pages_commands_work_in_their_order(cleanup, tmp_path, inputs, page, m
             run(*command, through=host.through)
             continue
         player, log = host.start(PLAYER, *command), []
-        while not re.search("playing from|waiting for GO at|listening on", "".join(log)):
+        # With no song, it only waits for files on its page, and is interrupted as any other command is.
+        is_empty = command == ["dance"]
+        ready = "page: " if is_empty else "playing from|waiting for GO at|listening on"
+        while not re.search(ready, "".join(log)):
             log.append(player.stderr.readline())
             assert log[-1], f"{command}: {''.join(log)}"
         player.send_signal(signal.SIGINT)
-        assert wait_for(lambda player=player: player.poll() is not None) and player.returncode == 0
+        assert player.wait(30) == (-signal.SIGINT if is_empty else 0)
 
 
 @pytest.mark.parametrize("page", PAGES)
