@@ -10,6 +10,7 @@ from .live import operators as live
 from .live import runtime
 from .live.panel import LivePanel
 from .posing import operators as posing
+from .scene import context
 from .settings import Preferences, RigLink, preferences
 
 _CLASSES = Preferences, RigLink, *live.CLASSES, LivePanel, *bridge.CLASSES, *posing.CLASSES, *animator.CLASSES
@@ -23,6 +24,7 @@ def register() -> None:
     bpy.types.Scene.player_links = CollectionProperty(type=RigLink)
     setattr(bpy.types.WindowManager, animator.REPORT, StringProperty())
     runtime.add_handlers()
+    context.add_handlers()
     address = bpy.app.driver_namespace.pop(_RESUME, None)
     if __package__ in bpy.context.preferences.addons and not bpy.app.background:
         address = address or (preferences().listen_on_start and preferences().address)
@@ -40,6 +42,7 @@ def unregister() -> None:
         runtime.stop()
     finally:
         runtime.remove_handlers()
+        context.remove_handlers()
         del bpy.types.Scene.player_links
         delattr(bpy.types.WindowManager, animator.REPORT)
         for cls in reversed(_CLASSES):

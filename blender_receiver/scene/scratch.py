@@ -9,7 +9,7 @@ from bpy.types import ID, Object, Scene, ViewLayer
 
 from ..errors import Refusal
 from ..formats.channel import TRANSFORM_WIDTHS
-from . import saved_pose
+from . import context, saved_pose
 from .data_blocks import all_data_blocks, leave_edit_modes
 
 # Properties of animation data, in an order that Blender accepts: a slot needs its Action first.
@@ -83,17 +83,12 @@ class ScratchScene:
 def show_scene(scene: Scene, layer: ViewLayer | None = None) -> None:
     if bpy.context.window is None:
         raise Refusal("this needs a window's context. Run it from the sidebar, or with `player blender`")
-    _refresh_context()
+    context.refresh()
     bpy.context.window.scene = scene
     if layer:
         bpy.context.window.view_layer = layer
-    _refresh_context()
+    context.refresh()
     bpy.context.evaluated_depsgraph_get()  # Until then, Blender 4.2 evaluates the scene only on copies.
-
-
-def _refresh_context() -> None:
-    """Blender 4.2 caches a scene in the context, and crashes if it is deleted. This read renews it."""
-    _ = bpy.context.layer_collection
 
 
 @contextlib.contextmanager

@@ -27,6 +27,8 @@ Frame Time: 0.02
 
 def empty():
     bpy.ops.wm.read_homefile(use_empty=True)
+    # Without the extension, 4.2 still has the freed scene in its context. This read replaces it.
+    assert bpy.context.layer_collection
 
 
 def basic_human():

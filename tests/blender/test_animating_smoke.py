@@ -67,6 +67,13 @@ def test_the_file_that_retarget_saves_differs_only_by_the_take(rig, files, tmp_p
         bpy.ops.wm.open_mainfile(filepath=str(saved))
 
 
+def test_the_context_holds_no_freed_scene_after_another_file_is_opened(rig, files, human_blend):
+    """Blender 4.2 would read it in the next glTF import, and crash now and then."""
+    run("retarget", filepath=files / "walk.bvh")
+    bpy.ops.wm.open_mainfile(filepath=str(human_blend))
+    assert bpy.context.id_data in (None, bpy.context.scene)
+
+
 def test_retarget_fails(rig, files, broken):
     refused("retarget", "broken.glb: the file ends inside its header", filepath=files / "broken.glb")
     refused("retarget", "no animation", filepath=files / "character.glb")
