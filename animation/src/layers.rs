@@ -8,7 +8,7 @@ use crate::{Clip, PoseMixer, Track};
 
 /// Fades that lie this deep under later ones are taken as finished, which bounds the work for a pose.
 const MAX_FADE_DEPTH: usize = 8;
-/// The pips in which the seam of a live loop is closed.
+/// The pips in which the seam of a loop or a queued jump is closed.
 const LOOP_JOIN: i64 = PIPS_PER_BEAT as i64;
 
 pub(crate) struct TrackClips<'a> {
@@ -39,9 +39,10 @@ impl TrackClips<'_> {
 
     /// The newest launch, if it has a join: its clip, its age, and its age when the track takes over again.
     fn joined_launch(&self, place: TrackPlace) -> Option<(&Clip, i64, i64)> {
-        let (clip, age) = self.track.launched(place.launched[0]?).filter(|(clip, _)| clip.join > 0)?;
-        let has_track = !self.track.clips().is_empty();
-        Some((clip, age.0.into(), if has_track { clip.span.end.0.into() } else { i64::MAX }))
+        let (clip, launch) = self.track.launched(place.launched[0]?).filter(|(clip, _)| clip.join > 0)?;
+        let own_end = (!self.track.clips().is_empty()).then_some(clip.span.end);
+        let end = own_end.into_iter().chain(launch.let_go_at).min();
+        Some((clip, launch.age.0.into(), end.map_or(i64::MAX, |end| end.0.into())))
     }
 
     fn unjoined(&self, place: TrackPlace, pose: &mut [f32]) {
@@ -75,9 +76,13 @@ impl TrackClips<'_> {
             Some((clip, age, end)) if age < end => start_or_repeat(clip, age),
             launch => {
                 let handed_back = launch.map(|(clip, age, end)| after(age - end, clip.join.into()));
-                let seam = place.laps.filter(|_| self.mixer.is_figure).map(|laps| {
+                let seam = place.laps[0].filter(|_| self.mixer.is_figure).map(|laps| {
                     let [pip, start, end] = [place.pip, laps.start, laps.end].map(|it| i64::from(it.0));
-                    lapped(pip - start, LOOP_JOIN, end - start)
+                    if laps.is_jump {
+                        after(pip - start, LOOP_JOIN)
+                    } else {
+                        lapped(pip - start, LOOP_JOIN, end - start)
+                    }
                 });
                 let own =
                     self.track.begun(place.pip).last().filter(|it| it.join > 0 && place.pip < it.span.end);
@@ -96,7 +101,7 @@ impl TrackClips<'_> {
             }
             (begun, _) => {
                 // After a loop's first pass, the clips before its start are no longer what was playing.
-                let is_inside = |clip: &&Clip| Some(clip.at) > laps.map(|it| it.start);
+                let is_inside = |clip: &&Clip| Some(clip.at) > laps[0].map(|it| it.start);
                 self.layer(
                     begun,
                     pip,
@@ -122,11 +127,11 @@ impl TrackClips<'_> {
 
     fn add_faded_launches(&self, TrackPlace { pip, launched, .. }: TrackPlace, pose: &mut [f32]) {
         let [newest, earlier, _] = launched.map(|launch| self.track.launched(launch?));
-        let Some((clip, age)) = newest.filter(|(clip, _)| clip.join == 0) else { return };
+        let Some((clip, launch)) = newest.filter(|(clip, _)| clip.join == 0) else { return };
         // The launch before shows only through the newest one's fade.
-        let earlier = earlier.filter(|_| clip.weight(age.0.into()) < 1.0);
-        for (clip, age) in earlier.into_iter().chain([(clip, age)]) {
-            self.mixer.blend(pose, clip.pose(age), self.track.launched_weight(clip, age, pip));
+        let earlier = earlier.filter(|_| clip.weight(launch.age.0.into()) < 1.0);
+        for (clip, launch) in earlier.into_iter().chain([(clip, launch)]) {
+            self.mixer.blend(pose, clip.pose(launch.age), self.track.launched_weight(clip, launch, pip));
         }
     }
 }

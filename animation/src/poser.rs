@@ -77,9 +77,9 @@ impl Poser {
 
     /// Much cheaper than the pose itself.
     pub fn key(&self, moment: &Moment, track: &Track, now: HostTime) -> PoseKey {
-        let is_launched = moment.launches(self.sampler.rig).any(|(_, age)| age.0 >= 0);
+        let is_launched = moment.launches(self.sampler.rig).any(|it| it.age.0 >= 0);
         let pip = match track.begun(moment.pip).last() {
-            _ if is_launched || (self.mixer.is_figure && moment.laps.is_some()) => moment.pip,
+            _ if is_launched || (self.mixer.is_figure && moment.laps[0].is_some()) => moment.pip,
             Some(clip) if clip.join > 0 => moment.pip,
             Some(clip) => clip.nearest(moment.pip),
             None => Pip(i32::MIN),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use player_motion::Pip;
-use player_transport::Moment;
+use player_transport::{Launched, Moment};
 
 use crate::Clip;
 
@@ -38,6 +38,10 @@ pub struct TrackActivity {
     pub is_holding: bool,
     /// The name of a launched clip that waits for its bar.
     pub waiting: Option<String>,
+    /// Whether the clip that shows was launched.
+    pub is_launched: bool,
+    /// Whether that clip has been let go, and ends on the next bar.
+    pub is_leaving: bool,
 }
 
 /// Clips in order. A later one cuts an earlier one short, and outside them the edge pose is held.
@@ -75,15 +79,20 @@ impl Track {
     /// This is the track of that rig. Unlike the rest, it allocates.
     pub fn activity(&self, moment: &Moment, rig: usize) -> TrackActivity {
         let launches = || moment.launches(rig).filter_map(|launch| self.launched(launch));
-        let is_showing = |&(clip, age): &(&Clip, Pip)| {
-            age < clip.span.end || self.launched_weight(clip, age, moment.pip) > 0.5
+        let is_showing = |&(clip, it): &(&Clip, Launched)| {
+            it.age < clip.span.end.min(it.let_go_at.unwrap_or(clip.span.end))
+                || self.launched_weight(clip, it, moment.pip) > 0.5
         };
-        let launched = launches().find(|(_, age)| age.0 >= 0).filter(is_showing);
-        let shown = launched.or(self.begun(moment.pip).last().map(|clip| (clip, moment.pip)));
+        let launched = launches().find(|(_, it)| it.age.0 >= 0).filter(is_showing);
+        let shown = launched
+            .map(|(clip, it)| (clip, it.age))
+            .or(self.begun(moment.pip).last().map(|clip| (clip, moment.pip)));
         TrackActivity {
             clip: shown.map(|(clip, _)| clip.name.clone()),
             is_holding: shown.is_none_or(|(clip, pip)| pip >= clip.span.end),
-            waiting: launches().next().filter(|(_, age)| age.0 < 0).map(|(clip, _)| clip.name.clone()),
+            waiting: launches().next().filter(|(_, it)| it.age.0 < 0).map(|(clip, _)| clip.name.clone()),
+            is_launched: launched.is_some(),
+            is_leaving: launched.is_some_and(|(_, it)| it.let_go_at.is_some()),
         }
     }
 
@@ -92,13 +101,18 @@ impl Track {
         &self.clips[..self.clips.partition_point(|clip| clip.span.start <= pip)]
     }
 
-    /// The clip of a launch, with its age.
-    pub(crate) fn launched(&self, (clip, age): (usize, Pip)) -> Option<(&Clip, Pip)> {
-        Some((self.launchable().get(clip)?, age))
+    /// A launch with its clip.
+    pub(crate) fn launched(&self, launch: Launched) -> Option<(&Clip, Launched)> {
+        Some((self.launchable().get(launch.clip)?, launch))
     }
 
     /// A launched clip fades in, plays, and fades back to the track. If the track has a gap, it holds until that ends.
-    pub(crate) fn launched_weight(&self, clip: &Clip, age: Pip, pip: Pip) -> f32 {
+    pub(crate) fn launched_weight(
+        &self,
+        clip: &Clip,
+        Launched { age, let_go_at, .. }: Launched,
+        pip: Pip,
+    ) -> f32 {
         let over_for = i64::from(age.0) - i64::from(clip.span.end.0);
         let handed_back = match self.begun(pip).last() {
             _ if over_for < 0 => 0.0,
@@ -107,6 +121,7 @@ impl Track {
             Some(_) => clip.weight(over_for),
             None => 0.0,
         };
-        clip.weight(clip.nearest(age).0.into()) * (1.0 - handed_back)
+        let let_go = let_go_at.filter(|&at| at <= age).map_or(0.0, |at| clip.weight((age.0 - at.0).into()));
+        clip.weight(clip.nearest(age).0.into()) * (1.0 - handed_back) * (1.0 - let_go)
     }
 }

@@ -43,8 +43,15 @@ impl Song {
 
 /// How many frames late the pulse is, and how many too long the song.
 fn errors(sound: &Sound) -> (i64, i64) {
-    let loudest = sound.samples.iter().step_by(sound.channels).zip(0..).max_by(|a, b| a.0.total_cmp(b.0));
-    (loudest.unwrap().1 - 48_000, sound.length().0 - 6 * 48_000)
+    let samples = sound.read_all().unwrap();
+    let loudest = samples.iter().step_by(sound.channels).zip(0..).max_by(|a, b| a.0.total_cmp(b.0));
+    (loudest.unwrap().1 - 48_000, sound.length.0 - 6 * 48_000)
+}
+
+fn by_ffmpeg(path: &std::path::Path) -> Vec<f32> {
+    let decoded =
+        Command::new("ffmpeg").args(["-v", "error", "-i"]).arg(path).args(["-f", "f32le", "-"]).output();
+    decoded.unwrap().stdout.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect()
 }
 
 fn find(bytes: &[u8], wanted: &[u8]) -> usize {
@@ -70,6 +77,15 @@ fn time_zero_is_the_same_instant_in_every_format() {
         (96_000, "-c:a alac a.m4a"),
         (44_100, "-ac 2 a.ogg"),
         (48_000, "a.ogg"),
+        (48_000, "-ac 2 a.opus"),
+        (48_000, "a.webm"),
+        (44_100, "-c:a flac a.mka"),
+        (96_000, "-rf64 always a.wav"),
+        (44_100, "a.w64"),
+        (44_100, "-c:a alac a.caf"),
+        (44_100, "-ac 2 a.caf"),
+        (44_100, "a.wv"),
+        (44_100, "-c:a pcm_s16le a.avi"),
     ];
     for (rate, recipe) in recipes {
         let (sound, notices) =
@@ -83,11 +99,67 @@ fn time_zero_is_the_same_instant_in_every_format() {
 }
 
 #[test]
+fn the_sound_of_a_video_starts_with_its_picture() {
+    for (codec, name) in [
+        ("aac", "a.mp4"),
+        ("pcm_s16le", "a.mov"),
+        ("libvorbis", "a.mkv"),
+        ("ac3", "a.mp4"),
+        ("wavpack", "a.mkv"),
+    ] {
+        let recipe = format!(
+            "-f lavfi -i color=s=16x16:d=7:r=5 -c:v mpeg4 -af asetpts=PTS+0.5/TB -c:a {codec} {name}"
+        );
+        let (late, _) =
+            errors(&Song::new(48_000, &recipe).load(2).unwrap_or_else(|it| panic!("{recipe}: {it}")).0);
+        assert!((late - 24_000).abs() <= 48, "{recipe}: {late}");
+    }
+}
+
+#[test]
+fn files_with_loose_headers_tags_or_a_second_part_play_as_long_as_ffmpeg_plays_them_and_in_time_with_it() {
+    let cases = Vec::from_iter(std::fs::read_dir("tests/cases").unwrap().map(|it| it.unwrap().path()));
+    assert_eq!(cases.len(), 18);
+    for path in cases {
+        let (sound, notices) =
+            decode(&path, SampleRate(48_000), 64).unwrap_or_else(|it| panic!("{path:?}: {it}"));
+        let (ours, theirs) = (sound.read_all().unwrap(), by_ffmpeg(&path));
+        assert!(
+            ours.len() == theirs.len() && !notices.iter().any(Notice::is_cut_short),
+            "{path:?}: {}",
+            ours.len()
+        );
+        assert!(ours.iter().zip(&theirs).all(|(a, b)| (a - b).abs() < 1e-3), "{path:?}");
+    }
+}
+
+#[test]
+fn each_of_64_channels_keeps_its_place() {
+    let recipe = format!("-f lavfi -i aevalsrc={}'{SOURCE}':s=48000:d=1.1 -map 1 a.wav", "0|".repeat(63));
+    let sound = Song::new(48_000, &recipe).load(64).unwrap().0;
+    let at_pulse = &sound.read_all().unwrap()[48_000 * 64..][..64];
+    assert!(at_pulse[63] > 0.6 && at_pulse[..63] == [0.0; 63]);
+}
+
+#[test]
+fn what_only_ffmpeg_reads_is_refused_too_if_it_is_damaged_or_cut() {
+    for recipe in ["a.opus", "a.webm", "-c:a flac a.mka", "a.wv", "-ac 6 -movflags +faststart a.m4a"] {
+        let spoil = |bytes: &mut Vec<u8>| bytes.split_at_mut(20_000).1[..2000].fill(0xFF);
+        let cut = |bytes: &mut Vec<u8>| bytes.truncate(bytes.len() / 2);
+        for song in [Song::new(48_000, recipe).edit(spoil), Song::new(48_000, recipe).edit(cut)] {
+            let loaded = song.load(2);
+            assert!(matches!(loaded, Err(DecodeError::Damaged { .. })), "{recipe}: {loaded:?}");
+        }
+    }
+}
+
+#[test]
 fn surround_keeps_its_channels_or_is_mixed_down_with_a_notice() {
     for name in ["a.wav", "a.flac", "a.ogg", "-c:a alac a.m4a"] {
         let song = Song::new(48_000, &format!("-af pan=5.1|c0=c0|c5=0.5*c0 {name}"));
         let (surround, notices) = song.load(8).unwrap();
-        let at_pulse = surround.samples[48_000 * 6..][..6].iter().map(|sample| (sample / 0.35).round());
+        let samples = surround.read_all().unwrap();
+        let at_pulse = samples[48_000 * 6..][..6].iter().map(|sample| (sample / 0.35).round());
         assert_eq!(
             (at_pulse.collect::<Vec<_>>(), notices),
             (vec![2.0, 0.0, 0.0, 0.0, 0.0, 1.0], vec![]),
@@ -128,7 +200,7 @@ fn a_file_that_does_not_state_its_delay_plays_whole_with_a_notice() {
     ];
     for (recipe, kind) in recipes {
         let (sound, notices) = Song::new(48_000, recipe).load(2).unwrap();
-        assert_eq!(notices, [Notice::UnknownDelay(kind)], "{recipe}");
+        assert_eq!(notices, [Notice::UnknownDelay(kind.into())], "{recipe}");
         assert!((1000..3000).contains(&errors(&sound).1), "{recipe}");
     }
 }
@@ -148,8 +220,10 @@ fn tags_after_an_mp3_are_not_damage() {
 fn assert_damaged_half_way(song: &Song, recipe: &str) {
     match song.load(2) {
         // An Ogg page holds a second.
-        Err(DecodeError::Damaged { at, .. }) => assert!((1.8..3.2).contains(&at.0), "{recipe}: {at}"),
-        other => panic!("{recipe}: {:?}", other.map(|(sound, _)| sound.length())),
+        Err(DecodeError::Damaged { at: Some(at), .. }) => {
+            assert!((1.8..3.2).contains(&at.0), "{recipe}: {at}")
+        }
+        other => panic!("{recipe}: {:?}", other.map(|(sound, _)| sound.length)),
     }
 }
 
@@ -180,7 +254,9 @@ fn bytes_to_spoil(recipe: &str) -> usize {
 #[test]
 fn a_file_cut_short_is_reported_with_the_time_at_which_it_ends() {
     let m4a = ["-movflags +faststart a.m4a", "-movflags +faststart -c:a alac a.m4a"];
-    for recipe in ["a.wav", "a.aiff", "a.flac", "a.mp3", "a.ogg"].into_iter().chain(m4a) {
+    for recipe in
+        ["a.wav", "a.aiff", "a.flac", "a.mp3", "a.ogg", "a.opus", "-rf64 always a.wav"].into_iter().chain(m4a)
+    {
         assert_damaged_half_way(
             &Song::new(44_100, recipe).edit(|bytes| bytes.truncate(bytes.len() / 2)),
             recipe,
@@ -193,28 +269,37 @@ fn what_cannot_be_decoded_is_refused_as_unsupported() {
     let cut_header = Song::new(48_000, "a.wav").edit(|bytes| bytes.truncate(20));
     let text = Song::new(48_000, "a.wav").edit(|bytes| *bytes = b"{\"not\": \"audio\"}".to_vec());
     let no_samples = Song::new(48_000, "-t 0 a.wav");
-    for song in [Song::new(48_000, "a.opus"), Song::new(48_000, "-ac 6 a.m4a"), cut_header, text, no_samples]
-    {
+    for song in [cut_header, text, no_samples] {
         assert!(matches!(song.load(2), Err(DecodeError::Unsupported(_))), "{:?}", song.path);
     }
 }
 
 #[test]
 fn a_spoiled_header_gives_finite_samples_or_an_error() {
+    // Starting ffmpeg for each would take minutes, so most are tried in a process that has none.
+    let has_ffmpeg = std::env::var_os("PLAYER_FFMPEG").is_none();
+    if has_ffmpeg {
+        let mut again = Command::new(std::env::current_exe().unwrap());
+        assert!(
+            again.arg("a_spoiled_header").env("PLAYER_FFMPEG", "/nonexistent").status().unwrap().success()
+        );
+    }
     let mut random = fastrand::Rng::with_seed(1);
     for name in ["a.wav", "a.aiff", "a.flac", "a.mp3", "a.ogg", "-movflags +faststart a.m4a"] {
         let mut song = Song::new(8_000, &format!("-t 0.3 {name}"));
         let original = std::fs::read(&song.path).unwrap();
-        for _ in 0..300 {
+        for _ in 0..if has_ffmpeg { 15 } else { 300 } {
             song = song.edit(|bytes| {
                 bytes.clone_from(&original);
                 let reach = *random.choice(&[60, 700]).unwrap();
                 bytes[random.usize(..reach)] = *random.choice(&[0, 1, 0x7F, 0xFF]).unwrap();
             });
             assert!(
-                song.load(2)
-                    .ok()
-                    .is_none_or(|(sound, _)| sound.samples.iter().all(|sample| sample.is_finite()))
+                song.load(2).ok().is_none_or(|(sound, _)| sound
+                    .read_all()
+                    .unwrap()
+                    .iter()
+                    .all(|sample| sample.is_finite()))
             );
         }
     }
@@ -226,10 +311,7 @@ fn a_hundred_seeks_in_a_variable_rate_mp3_land_on_the_samples_of_a_straight_deco
     use player_transport::{BeatGrid, Command::*, Frame, HostTime, PlayState, PlayheadHandle};
 
     let mp3 = Song::new(48_000, "-af volume=1+20*lt(mod(t\\,2)\\,0.5):eval=frame -q:a 2 a.mp3");
-    let straight =
-        Command::new("ffmpeg").args(["-v", "error", "-i"]).arg(&mp3.path).args(["-f", "f32le", "-"]).output();
-    let straight: Vec<_> =
-        straight.unwrap().stdout.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+    let straight = by_ffmpeg(&mp3.path);
     let (sound, map) = (mp3.load(1).unwrap().0, BeatMap::constant(&120.into(), &0.into(), "test").unwrap());
     let (mut playhead, mut handle, _reader) = PlayheadHandle::new(sound.rate, 1);
     let grid = BeatGrid::new(TempoCurve::new(&map, Seconds(0.0)).unwrap(), sound.rate);

@@ -38,10 +38,10 @@ fn cells(channel: &Channel, number: usize) -> [String; 13] {
     [
         number.to_string(),
         channel.name.to_string(),
-        text(&channel.bone),
-        text(channel.property.path()),
+        text_cell(&channel.bone),
+        text_cell(channel.property.path()),
         channel.array_index.to_string(),
-        text(&channel.unit),
+        text_cell(&channel.unit),
         float(channel.minimum),
         float(channel.maximum),
         float(channel.neutral),
@@ -53,7 +53,7 @@ fn cells(channel: &Channel, number: usize) -> [String; 13] {
 }
 
 /// Puts a quote before text that starts like a formula, which a spreadsheet would run.
-fn text(cell: &str) -> String {
+pub fn text_cell(cell: &str) -> String {
     let guard = if cell.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("{guard}{}", printable(cell))
 }

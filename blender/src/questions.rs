@@ -153,9 +153,10 @@ impl<W: Write> Reply<W> {
         let (sound, notices) = player_audio::decode(path, rate, 2).context(path.display().to_string())?;
         self.warnings.extend(notices.iter().map(|notice| format!("{}: {notice}", path.display())));
         self.send(Value::object([("channels", sound.channels.into())]))?;
-        let [start, end] = frames.map(|frame| frame.saturating_mul(sound.channels as i64));
+        let ([start, end], samples) =
+            (frames.map(|frame| frame.saturating_mul(sound.channels as i64)), sound.read_all()?);
         for index in start..end {
-            let sample = usize::try_from(index).ok().and_then(|at| sound.samples.get(at)).unwrap_or(&0.0);
+            let sample = usize::try_from(index).ok().and_then(|at| samples.get(at)).unwrap_or(&0.0);
             self.out.write_all(&((sample * f32::from(i16::MAX)).round() as i16).to_le_bytes())?;
         }
         Ok(())

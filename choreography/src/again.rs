@@ -129,7 +129,7 @@ fn choose(
 
 fn music(song: &SongPlan, progress: OnProgress) -> Result<Music> {
     let (tempo, beats, _) = song.tempo.value.load(None, progress)?;
-    let sound = match (&song.audio, song.length) {
+    let sound = match (song.stems().next().map(|it| it.audio), song.length) {
         (Some(audio), _) => SongSound::listen(&audio.value, progress)?,
         (None, length) => {
             SongSound::plain(tempo.seconds_at(length.context("the song needs audio or a length")?.beat()))

@@ -9,6 +9,7 @@ mod again;
 mod choreographer;
 mod costs;
 mod dancer;
+mod example;
 mod folder;
 mod moves;
 mod music;
@@ -21,5 +22,6 @@ mod stock;
 
 pub use afresh::{dance, new_folder};
 pub use again::{SongPart, dance_again, dance_part, is_show};
+pub use example::example_moves;
 pub use report::DanceReport;
 pub use request::DanceRequest;

@@ -44,9 +44,8 @@ impl SongSound {
             return Ok(sound);
         }
         let rate = SampleRate(8000);
-        let decoded = player_audio::decode_reporting(song, rate, 1, &mut || progress(0, 1));
-        let (sound, _) = decoded.with_context(|| song.display().to_string())?;
-        Ok(Self::plain(Seconds(sound.samples.len() as f64 / f64::from(rate.0))))
+        let decoded = player_audio::decode_mono(song, rate, &mut |_| progress(0, 1));
+        Ok(Self::plain(rate.seconds_at(decoded.with_context(|| song.display().to_string())?)))
     }
 
     pub(crate) fn heard(tempo: &FoundTempo) -> Option<Self> {

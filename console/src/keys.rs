@@ -1,7 +1,7 @@
 //! What each key does on the operator's screen.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use player_engine::{Control, ShowState, SongChoice, VOLUMES};
+use player_engine::{Control, RigState, ShowState, SongChoice, VOLUMES};
 use player_motion::Seconds;
 use player_transport::{HostTime, PlayState};
 
@@ -11,9 +11,10 @@ const LEAD_STEP: f64 = 0.005;
 const GO_KEY_REST: Seconds = Seconds(0.7);
 const LONGEST_LINE: usize = 200;
 
-pub(crate) const HELP: [&str; 2] = [
+pub(crate) const HELP: [&str; 3] = [
     "Space GO   p play/pause   s stop   Esc panic   Up Down song   Left Right bar",
     "[ ] section   l loop   1-9 launch   - + volume   < > lead   : type   q quit",
+    "n queue a section   0 let a launch go   b blackout",
 ];
 
 pub(crate) const TYPING_HELP: &str =
@@ -135,6 +136,19 @@ fn shortcut(code: KeyCode, state: &ShowState) -> Option<Control> {
             Some((index, next)) => Control::Loop(state.sections[index].beat, next.beat),
             None => Control::Loop(bar_line(0), bar_line(4)),
         },
+        // Each press moves on by one, round to the first section and then to none.
+        KeyCode::Char('n') => {
+            let queued = state.sections.iter().position(|it| Some(&*it.name) == state.queued_section());
+            let next = (queued.or(section).map_or(0, |index| index + 1)).checked_rem(state.sections.len())?;
+            Control::Queue((queued.is_none() || queued != section).then(|| state.sections[next].name.clone()))
+        }
+        KeyCode::Char('b') => Control::Blackout(!state.is_blackout),
+        KeyCode::Char('0') => {
+            let is_launched = |it: &&RigState| {
+                it.activity.waiting.is_some() || (it.activity.is_launched && !it.activity.is_leaving)
+            };
+            Control::Unlaunch(state.rigs.iter().find(is_launched)?.name.clone())
+        }
         KeyCode::Char('-') => volume(-VOLUME_STEP),
         KeyCode::Char('+' | '=') => volume(VOLUME_STEP),
         KeyCode::Char('<' | ',') => Control::Lead(Seconds(state.lead.0 - LEAD_STEP)),

@@ -2,8 +2,11 @@
 
 use std::collections::VecDeque;
 
-use player_documents::{number, printable};
-use player_engine::{CONTROLS, Event, LinkState, OutputState, Readiness, RigState, ShowState};
+use player_documents::printable;
+use player_engine::{
+    CONTROLS, Declaration, Event, FormChange, GoAction, LinkState, OutputState, Readiness, RigState,
+    ShowState,
+};
 use player_show::SetEntry;
 use player_transport::PlayState;
 use ratatui::Frame;
@@ -27,7 +30,7 @@ pub(crate) fn draw(
     page: &[String],
 ) {
     let [top, middle, news, help, link] =
-        Layout::vertical([Length(4), Fill(1), Length(4), Length(2), Length((!page.is_empty()).into())])
+        Layout::vertical([Length(5), Fill(1), Length(4), Length(3), Length((!page.is_empty()).into())])
             .areas(frame.area());
     let [set, right] = Layout::horizontal([Length(26), Fill(1)]).areas(middle);
     let rig_lines = rigs(
@@ -78,7 +81,17 @@ pub(crate) fn draw(
     }
     if keyboard.shows_commands {
         let [_, below] = Layout::vertical([Length(2), Fill(1)]).areas(frame.area());
-        let commands = CONTROLS.iter().map(|it| format!("{:20}{}", it.usage(), it.description).into());
+        let describe = |it: &Declaration| format!("{:20}{}", it.usage(), it.description);
+        let rows = usize::from(below.height.saturating_sub(2)).max(1);
+        // Where they do not all fit, two share a line.
+        let each = CONTROLS.len().div_ceil(rows);
+        let width = usize::from(below.width.saturating_sub(2)) / each;
+        let row = |some: &[Declaration]| {
+            String::from_iter(
+                some.iter().map(|it| format!("{:1$.1$} ", describe(it), width.saturating_sub(1))),
+            )
+        };
+        let commands = CONTROLS.chunks(each).map(|some| row(some).into());
         frame.render_widget(Clear, below);
         boxed(
             frame,
@@ -98,10 +111,10 @@ fn header(state: &ShowState) -> Vec<Line<'static>> {
     let badge = Span::styled(format!(" {:8} ", state.headline()), Style::new().fg(colour).reversed().bold());
     let title = Span::from(format!(" {}. {}", state.song + 1, printable(&state.set[state.song].name))).bold();
     let section = state.section().map(|index| format!("  {}", printable(&state.sections[index].name)));
-    let repeat = state
-        .repeat
-        .as_ref()
-        .map(|beats| format!("  LOOP {}-{}", number(beats.start.0), number(beats.end.0)));
+    let form = Span::from(printable(&wording::form(state)));
+    let is_ahead = state.armed.as_ref().is_some_and(|it| matches!(it.change, FormChange::EnterVamp(_)));
+    let form = if is_ahead && state.go != GoAction::Release { form } else { form.yellow().bold() };
+    let blackout = Span::from(if state.is_blackout { " BLACKOUT " } else { "" }).red().reversed().bold();
     let level = 20.0 * state.peak.log10();
     let lit = ((1.0 - level / METER_FLOOR_DB) * METER_CELLS as f32).clamp(0.0, METER_CELLS as f32) as usize;
     let meter = Span::from(format!("{:.<METER_CELLS$}", "#".repeat(lit))).fg(if state.peak >= 1.0 {
@@ -120,13 +133,9 @@ fn header(state: &ShowState) -> Vec<Line<'static>> {
         format!("99% within {:.2} ms, worst {:.2} ms", p99.0 * 1e3, worst.0 * 1e3)
     });
     vec![
-        Line::from(vec![badge, title]),
-        Line::from(format!(
-            "{}{}{}",
-            wording::position(state),
-            repeat.unwrap_or_default(),
-            section.unwrap_or_default()
-        )),
+        Line::from(vec![badge, blackout, title]),
+        Line::from(format!("{}{}", wording::position(state), section.unwrap_or_default())),
+        form.into(),
         Line::from(vec!["Audio ".into(), meter, audio.into()]),
         Line::from(format!("Poses {lateness}  lead {:+.0} ms", state.lead.0 * 1e3)),
     ]
@@ -186,7 +195,8 @@ fn output(output: &OutputState, state: &ShowState) -> Line<'static> {
 
 /// An error ends with its cause, so a long line is folded, not cut.
 fn news_rows(line: &str, width: usize) -> Vec<Line<'static>> {
-    let is_trouble = ["NO AUDIO", "error", "warning", "refused"].iter().any(|start| line.starts_with(start));
+    let is_trouble =
+        ["NO AUDIO", "DISK", "error", "warning", "refused"].iter().any(|start| line.starts_with(start));
     let (characters, colour): (Vec<_>, _) =
         (printable(line).chars().collect(), if is_trouble { Color::Yellow } else { Color::Reset });
     characters.chunks(width.max(1)).map(|row| Line::from(String::from_iter(row)).fg(colour)).collect()

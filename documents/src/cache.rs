@@ -5,7 +5,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 use std::{env, fs, io};
 
 use etcetera::BaseStrategy;
@@ -13,16 +13,26 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
-use crate::{Fingerprint, file};
+use crate::{Fingerprint, file, partial};
 
-/// In each folder, the entries that were used longest ago are deleted to keep within this.
+/// In each folder, the entries that were used longest ago are deleted to keep within this, unless told otherwise.
 const MAX_BYTES: u64 = 512 << 20;
+/// One that has not been used for so long is deleted too. Most such are of an earlier build.
+const LONGEST_UNUSED: Duration = Duration::from_secs(90 * 86_400);
 const EXTENSION: &str = "entry";
-/// A file that a killed process left half written has this in its name, and is cleared like an entry.
+/// A file that a killed process left half written has this in its name, and is deleted after an hour.
 const PARTIAL: &str = ".partial.entry";
+const LONGEST_PARTIAL: Duration = Duration::from_secs(3600);
+
+/// An entry that is being written. It is deleted unless it is kept.
+pub type PartialEntry = tempfile::NamedTempFile;
 
 /// The place of one result in the cache.
-pub struct CacheEntry(PathBuf);
+pub struct CacheEntry {
+    path: PathBuf,
+    /// For all of its folder.
+    max_bytes: u64,
+}
 
 impl CacheEntry {
     /// `kind` names its folder, and `inputs` covers all that the result depends on.
@@ -36,7 +46,13 @@ impl CacheEntry {
         let program = fs::metadata("/proc/self/exe").or_else(|_| env::current_exe()?.metadata()).ok()?;
         let build = format!("{} {} {:?}", env!("CARGO_PKG_VERSION"), program.len(), program.modified().ok()?);
         let name = Fingerprint::of_bytes(&[inputs, build.as_bytes()].concat()).to_string();
-        Some(Self(folder.join(kind).join(name).with_extension(EXTENSION)))
+        Some(Self { path: folder.join(kind).join(name).with_extension(EXTENSION), max_bytes: MAX_BYTES })
+    }
+
+    /// With another bound on the size of its folder.
+    #[must_use]
+    pub fn bounded(self, max_bytes: u64) -> Self {
+        Self { max_bytes, ..self }
     }
 
     /// What the entry holds, or else what `work` gives, which it then keeps.
@@ -53,30 +69,56 @@ impl CacheEntry {
         Ok(result)
     }
 
-    /// The file starts with a checksum.
-    fn read<T: DeserializeOwned>(&self) -> Option<T> {
-        let bytes = file::read_at_most(&self.0, MAX_BYTES).ok()?;
+    /// What [`CacheEntry::write`] wrote, if it is whole. The file starts with a checksum.
+    pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
+        let bytes = file::read_at_most(&self.path, self.max_bytes).ok()?;
         let (checksum, content) = bytes.split_at_checked(Sha256::output_size())?;
         (Sha256::digest(content)[..] == *checksum).then_some(())?;
-        let _ = fs::File::options()
-            .append(true)
-            .open(&self.0)
-            .and_then(|file| file.set_modified(SystemTime::now()));
+        self.note_use();
         postcard::from_bytes(content).ok()
     }
 
-    fn write(&self, result: &impl Serialize) -> io::Result<()> {
+    /// Takes the place of what the entry held.
+    pub fn write(&self, result: &impl Serialize) -> io::Result<()> {
         let content = postcard::to_stdvec(result).map_err(io::Error::other)?;
-        let room = MAX_BYTES
-            .checked_sub((Sha256::output_size() + content.len()) as u64)
-            .ok_or(io::ErrorKind::FileTooLarge)?;
-        let folder = self.0.parent().ok_or(io::ErrorKind::NotFound)?;
-        fs::create_dir_all(folder)?;
-        shrink(folder, room)?;
+        let bytes = (Sha256::output_size() + content.len()) as u64;
+        (bytes <= self.max_bytes).then_some(()).ok_or(io::ErrorKind::FileTooLarge)?;
         // The checksum finds a file that a power cut has damaged, so there is no need to wait for the disk.
-        let mut file = tempfile::Builder::new().suffix(PARTIAL).tempfile_in(folder)?;
+        let mut file = self.create(bytes)?;
         file.write_all(&Sha256::digest(&content)).and_then(|()| file.write_all(&content))?;
-        Ok(file.persist(&self.0).map(drop)?)
+        self.keep(file).map(drop)
+    }
+
+    /// Deletes what the entry holds.
+    pub fn remove(&self) -> io::Result<()> {
+        fs::remove_file(&self.path)
+    }
+
+    /// For an entry that is too large to read at once.
+    pub fn open(&self) -> io::Result<fs::File> {
+        fs::File::open(&self.path).inspect(|_| self.note_use())
+    }
+
+    /// Makes room for about so many bytes, and starts a file for them.
+    pub fn create(&self, bytes: u64) -> io::Result<PartialEntry> {
+        fs::create_dir_all(self.folder())?;
+        shrink(self.folder(), self.max_bytes.saturating_sub(bytes))?;
+        partial::make(|names| names.clone().suffix(PARTIAL).tempfile_in(self.folder()))
+    }
+
+    /// Makes a file the entry. One that passes the bound by itself is deleted at once, but can be read until it is closed.
+    pub fn keep(&self, file: PartialEntry) -> io::Result<fs::File> {
+        let file = file.persist(&self.path)?;
+        shrink(self.folder(), self.max_bytes).map(|()| file)
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().expect("it is in the folder of its kind")
+    }
+
+    fn note_use(&self) {
+        let file = fs::File::options().append(true).open(&self.path);
+        let _ = file.and_then(|file| file.set_modified(SystemTime::now()));
     }
 }
 
@@ -89,10 +131,13 @@ fn shrink(folder: &Path, bytes: u64) -> io::Result<()> {
         .collect();
     entries.sort();
     let mut total = 0;
-    for (_, size, path) in entries.into_iter().rev() {
+    for (used, size, path) in entries.into_iter().rev() {
+        let (is_partial, unused) =
+            (path.to_string_lossy().ends_with(PARTIAL), used.elapsed().unwrap_or_default());
         total += size;
-        if total > bytes {
-            fs::remove_file(path)?;
+        // Another thread may be writing a partial one, or deleting any.
+        if if is_partial { unused > LONGEST_PARTIAL } else { total > bytes || unused > LONGEST_UNUSED } {
+            let _ = fs::remove_file(path);
         }
     }
     Ok(())

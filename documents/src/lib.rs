@@ -23,7 +23,7 @@ pub mod partial;
 mod text;
 mod wording;
 
-pub use cache::CacheEntry;
+pub use cache::{CacheEntry, PartialEntry};
 pub use error::{Error, Result, Within};
 pub use faults::Faults;
 pub use fingerprint::Fingerprint;

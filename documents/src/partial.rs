@@ -11,6 +11,7 @@ static MADE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// Makes a temporary file or folder. Its name is hidden, and shows whose it is if a killed process leaves it.
 pub fn make<T: AsRef<Path>>(make: impl FnOnce(&tempfile::Builder) -> io::Result<T>) -> io::Result<T> {
     let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+    made.retain(|path| path.exists());
     make(tempfile::Builder::new().prefix(".player-partial-")).inspect(|it| made.push(it.as_ref().into()))
 }
 

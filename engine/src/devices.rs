@@ -23,6 +23,8 @@ enum ActiveClock {
 pub struct DeviceSupervisor {
     /// The chosen sound card; `None` if the silent clock was chosen.
     pub info: Option<DeviceInfo>,
+    /// How many of its channels reach an output. The silent clock takes any bus.
+    pub outputs: usize,
     active: ActiveClock,
     /// While the card is gone: why, and where the results of reopening it arrive.
     outage: Option<(DeviceFault, Receiver<Result<SoundCard, DeviceError>>)>,
@@ -35,12 +37,19 @@ impl DeviceSupervisor {
     pub fn open(request: &DeviceRequest) -> Result<Self, DeviceError> {
         let (info, active) =
             if request.device.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(SilentClock::ID)) {
-                (None, ActiveClock::Silent(SilentClock::start(SILENT_RATE, system::promote_audio_thread)))
+                (
+                    None,
+                    ActiveClock::Silent(SilentClock::start(
+                        (SILENT_RATE, request.least_channels.into()),
+                        system::promote_audio_thread,
+                    )),
+                )
             } else {
                 let card = SoundCard::open(request, system::promote_audio_thread)?;
                 (Some(card.info.clone()), ActiveClock::Card(card))
             };
-        Ok(Self { info, active, outage: None, reopening_error: None, earlier_xruns: 0 })
+        let outputs = if let ActiveClock::Card(card) = &active { card.outputs } else { usize::MAX };
+        Ok(Self { info, outputs, active, outage: None, reopening_error: None, earlier_xruns: 0 })
     }
 
     /// The chosen output's id.
@@ -89,7 +98,7 @@ impl DeviceSupervisor {
         };
         let (request, (deliver, reopened)) = (card.request(), bounded(1));
         self.earlier_xruns += card.xruns();
-        let silent = SilentClock::start(card.format().0, system::promote_audio_thread);
+        let silent = SilentClock::start(card.format(), system::promote_audio_thread);
         let lost = std::mem::replace(&mut self.active, ActiveClock::Silent(silent));
         self.outage = Some((fault, reopened));
         spawn(move || {

@@ -31,6 +31,8 @@ pub enum Event {
     Alarm(Alarm),
     /// The audio output with this id plays again.
     AudioBack(String),
+    /// The disk keeps up with the sound again.
+    DiskBack,
     /// This destination's link has changed.
     Link(String, LinkState),
     /// A control was not carried out, and changed nothing.
@@ -52,12 +54,23 @@ pub enum Event {
 pub enum Alarm {
     /// The audio output with this id failed in this way, and the song does this until it is back.
     NoAudio(String, DeviceFault, AudioLoss),
+    /// The sound cannot be read in time.
+    Disk(DiskTrouble),
     /// This song did not load, for this reason.
     SongFailed(SongTitle, String),
     /// The show file was not taken, for this reason, and the show goes on as it was.
     ReloadFailed(String),
     /// The engine's thread of this name has died.
     ThreadStopped(String),
+}
+
+/// What is wrong with the disk from which the sound is played.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DiskTrouble {
+    /// `None` if it is only slow.
+    pub error: Option<String>,
+    /// Whether any sound has been missed.
+    pub is_heard: bool,
 }
 
 /// Why a control was not carried out.
@@ -75,10 +88,14 @@ pub enum Refusal {
     SecondGo,
     /// A GO came for a song that is about to be heard.
     AlreadyStarting(SongTitle),
+    /// A GO came while a vamp or a loop was running out.
+    AlreadyLeaving,
     /// A GO came during the last song.
     LastSong,
     /// A launch came for a song that ends before its next bar can be planned.
     SongIsEnding,
+    /// So did a queued section.
+    NoNextBar,
     /// A reload came for a show that has no file.
     NoShowFile,
     /// The number asked for, and the number of songs.

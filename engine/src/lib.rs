@@ -13,6 +13,8 @@
 //! assert_eq!(Control::decode(b"/player/go\0\0,\0\0\0"), Ok(vec![Control::Go]));
 //! ```
 
+mod armed;
+mod bookmark;
 mod conductor;
 mod control;
 mod descriptors;
@@ -34,18 +36,20 @@ mod sacn_source;
 mod sender;
 mod sentences;
 mod song_cache;
+mod sound_reader;
 mod state;
 mod system;
 #[cfg(test)]
 mod tests;
 mod transcript;
 
+pub use armed::{Armed, FormChange, GoAction};
 pub use control::{
     Argument, CONTROLS, Control, ControlError, Declaration, Quantity, Scope, SongChoice, VOLUMES,
 };
 pub use descriptors::{TooFewDescriptors, claim_descriptors};
 pub use devices::DeviceSupervisor;
-pub use events::{Alarm, Event, NameKind, Refusal, SongTitle};
+pub use events::{Alarm, DiskTrouble, Event, NameKind, Refusal, SongTitle};
 pub use forecast::{DuePoses, PoseForecast, StageView};
 pub use handle::EngineHandle;
 pub use link::LinkState;

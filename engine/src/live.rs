@@ -14,6 +14,7 @@ use player_osc::Run;
 use player_show::{Programme, Reloaded};
 use player_transport::{HostTime, PlayState};
 
+use crate::bookmark::Bookmark;
 use crate::conductor::{Beginning, Conductor};
 use crate::control::feedback::Feedback;
 use crate::control::{TargetNames, port};
@@ -50,6 +51,8 @@ pub struct Setup {
     pub starts_at_once: bool,
     /// Whether someone could choose another song if one fails to load.
     pub has_operator: bool,
+    /// Whether it starts where an earlier run was cut off.
+    pub is_resumed: bool,
 }
 
 /// A show that is running.
@@ -63,6 +66,7 @@ pub struct Engine {
     routings: HandoffSender<Routing<dyn Wire>>,
     source: SacnSource,
     reloader: Reloader,
+    bookmark: Option<Bookmark>,
     feedback: Option<(Feedback, Announcer)>,
     has_operator: bool,
     handle: EngineHandle,
@@ -90,7 +94,7 @@ impl Engine {
 
     pub(crate) fn start_with(
         programme: Programme,
-        Setup { mut device, control, starts_at_once, has_operator }: Setup,
+        Setup { mut device, control, starts_at_once, has_operator, is_resumed }: Setup,
         wires: Vec<Box<dyn Wire>>,
         links: Links,
     ) -> Result<(Self, EngineHandle, Receiver<Event>)> {
@@ -104,8 +108,12 @@ impl Engine {
         };
         let feedback = control.as_ref().map(Listener::reply_socket).transpose()?.map(Feedback::new);
         let ((to_engine, inputs), (events, from_engine)) = (bounded(INPUT_QUEUE), bounded(EVENT_QUEUE));
-        let (handle, reloader) =
-            (EngineHandle::new(to_engine.clone()), Reloader::new(programme.identity.file.clone())?);
+        let (handle, reloader) = (
+            EngineHandle::new(to_engine.clone()),
+            Reloader::new(programme.identity.file.clone(), device.outputs)?,
+        );
+        let bookmark =
+            programme.identity.file.clone().map(|file| Bookmark::start(file, is_resumed)).transpose()?;
         handle.targets.set(TargetNames::of(&programme));
         let helpers = Vec::from_iter(
             control.map(|it| port::listen(it, handle.targets.clone(), to_engine)).transpose()?,
@@ -123,6 +131,7 @@ impl Engine {
             routings,
             source,
             reloader,
+            bookmark,
             log: Vec::new(),
             has_operator,
             handle: handle.clone(),
@@ -141,9 +150,12 @@ impl Engine {
     /// If one of its threads died on the way, that [`Alarm`] is the error.
     pub fn run(mut self, is_interrupted: impl Fn() -> bool) -> Result<()> {
         // Even a fault of our own must fade the sound and end the streams.
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.perform(is_interrupted)));
-        let dead_thread = self.dead_threads.pop();
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.perform(&is_interrupted)));
+        let (dead_thread, bookmark) = (self.dead_threads.pop(), self.bookmark.take());
         self.finish();
+        // A signal may come of a closed terminal or a lost link, after which the show is wanted back.
+        let was_meant = matches!(outcome, Ok(Ok(()))) && dead_thread.is_none() && !is_interrupted();
+        bookmark.into_iter().filter(|_| was_meant).for_each(Bookmark::clear);
         let outcome = outcome.unwrap_or_else(|cause| panic::resume_unwind(cause));
         dead_thread.map_or(outcome, |alarm| Err(alarm.into()))
     }
@@ -205,14 +217,22 @@ impl Engine {
         if self.handle.has_page.load(Relaxed) {
             self.handle.view.set(self.conductor.view());
         }
+        if let Some((bookmark, point)) = self.bookmark.as_mut().zip(self.conductor.resume_point(now)) {
+            bookmark.note(point, now);
+        }
         self.watch_threads_and_links();
         let wants_position = self.announce(now);
         self.send_events(now);
         if wants_position || now - self.reported_at >= STATE_EVERY {
-            let alarms = [self.no_audio(), self.conductor.failure(), self.reloader.failure.clone()]
-                .into_iter()
-                .flatten()
-                .chain(self.dead_threads.clone());
+            let alarms = [
+                self.no_audio(),
+                self.conductor.disk_alarm(),
+                self.conductor.failure(),
+                self.reloader.failure.clone(),
+            ]
+            .into_iter()
+            .flatten()
+            .chain(self.dead_threads.clone());
             let links = Vec::from_iter(self.links.0.iter().map(|it| it.told.clone()));
             let Some(state) = self.conductor.report(&links, alarms.collect(), now) else {
                 return Ok(());
@@ -239,15 +259,22 @@ impl Engine {
     fn take_over(&mut self, Reloaded { programme, is_same_song, warnings }: Reloaded) -> Result<()> {
         let (targets, run) = (TargetNames::of(&programme), self.conductor.run);
         let shortage = claim_descriptors(programme.destinations.len(), true).err().map(|it| it.to_string());
+        let needs_a_restart = (programme.identity.settings != self.conductor.identity.settings)
+            .then(|| "the device, control and web keys take effect when the player is started again".into());
         self.conductor.reload(programme, is_same_song, |succession| {
             let wires = self.links.open(&succession.programme.destinations, &succession.destinations)?;
             self.routings.send(succession.routing(wires, (run, &self.source)));
             Ok(())
         })?;
         self.handle.targets.set(targets);
-        self.conductor
-            .events
-            .extend(warnings.into_iter().chain(shortage).map(Event::Warning).chain([Event::Reloaded]));
+        self.conductor.events.extend(
+            warnings
+                .into_iter()
+                .chain(shortage)
+                .chain(needs_a_restart)
+                .map(Event::Warning)
+                .chain([Event::Reloaded]),
+        );
         Ok(())
     }
 
@@ -326,7 +353,7 @@ impl Engine {
 
     fn finish(mut self) {
         if !self.conductor.is_idle(player_audio::now()) {
-            self.conductor.playhead.set_volume(0.0, Seconds(0.02));
+            self.conductor.playhead.fade_out(Seconds(0.02));
             sleep(FADE_OUT);
         }
         let now = player_audio::now();

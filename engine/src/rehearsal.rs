@@ -12,7 +12,7 @@ use crate::handoff::HandoffSender;
 use crate::link::Wire;
 use crate::routing::Routing;
 use crate::sender::PoseSender;
-use crate::{Control, Event};
+use crate::{Control, Event, GoAction};
 
 /// The rate and the channels of a rehearsal, and of songs that are loaded with no device at hand.
 /// They are fixed, so that a rehearsal is the same on every computer.
@@ -51,11 +51,11 @@ impl Wire for DatagramBuffer {
 }
 
 /// A flawless sound card. Without a playhead it is one that has stopped.
-pub(crate) struct VirtualCard(pub Option<Playhead>);
+pub(crate) struct VirtualCard(pub Option<Playhead>, usize);
 
 impl ClockSource for VirtualCard {
     fn format(&self) -> (SampleRate, usize) {
-        DEFAULT_FORMAT
+        (DEFAULT_FORMAT.0, self.1)
     }
 
     fn drive(&mut self, playhead: Playhead) {
@@ -80,7 +80,7 @@ impl Rehearsal {
     pub(crate) fn new(programme: Programme, state: PlayState) -> Self {
         let buffers = programme.destinations.iter().map(|_| DatagramBuffer::new()).collect();
         let (mut card, beginning) = (
-            VirtualCard(None),
+            VirtualCard(None, programme.least_outputs.max(DEFAULT_FORMAT.1)),
             Beginning {
                 run: Run(0),
                 source: SacnSource::new(&programme.identity.name, &[]),
@@ -89,7 +89,7 @@ impl Rehearsal {
             },
         );
         let (conductor, sender, routings) = Conductor::new(programme, &mut card, buffers, beginning);
-        let (now, block) = (HostTime(0.0), vec![0.0; BLOCK_FRAMES * DEFAULT_FORMAT.1]);
+        let (now, block) = (HostTime(0.0), vec![0.0; BLOCK_FRAMES * card.1]);
         Self { conductor, now, card, block, sender, routings, frames: Frame(0), next_poll: now }
     }
 
@@ -137,7 +137,7 @@ fn real_time<T>(call: impl FnOnce() -> T) -> T {
     call()
 }
 
-/// Plays the whole set, giving each GO as soon as it is waited for, and says how long that takes.
+/// Plays the whole set, giving each GO as soon as it is waited for, so that a vamp plays once, and says how long that takes.
 /// `hear` gets each block of sound. The programme must be in [`DEFAULT_FORMAT`].
 pub fn rehearse(
     programme: Programme,
@@ -157,6 +157,9 @@ pub fn rehearse(
         match (conductor.is_idle(now), conductor.next_song()) {
             (true, None) => break,
             (true, Some(_)) => conductor.obey(Control::Play, now),
+            (false, _) if conductor.go_action(now) == GoAction::Release => {
+                conductor.obey(Control::ReleaseLoop, now)
+            }
             (false, _) => {}
         }
     }

@@ -21,6 +21,8 @@ pub(crate) struct Reloader {
     pub failure: Option<Alarm>,
     /// Whether the file is not the one that is running.
     pub has_changed: bool,
+    /// The device's.
+    outputs: usize,
     is_wanted: bool,
     /// With the song that it was started for.
     loading: Option<(usize, Receiver<Result<Reloaded>>)>,
@@ -31,7 +33,7 @@ pub(crate) struct Reloader {
 }
 
 impl Reloader {
-    pub(crate) fn new(file: Option<PathBuf>) -> std::io::Result<Self> {
+    pub(crate) fn new(file: Option<PathBuf>, outputs: usize) -> std::io::Result<Self> {
         let Some(file) = file else { return Ok(Self::default()) };
         let (tell, looks) = bounded(1);
         Builder::new().name("watcher".into()).spawn(move || {
@@ -50,7 +52,7 @@ impl Reloader {
                 }
             }
         })?;
-        Ok(Self { looks: Some(looks), ..Self::default() })
+        Ok(Self { looks: Some(looks), outputs, ..Self::default() })
     }
 
     pub(crate) fn request(&mut self, conductor: &mut Conductor) {
@@ -113,6 +115,7 @@ impl Reloader {
             song: song.number,
             is_playing: conductor.is_playing(),
             format: conductor.format,
+            outputs: self.outputs,
             revision: song.revision + 1,
         };
         let _ = Builder::new().name("loader".into()).spawn(move || _ = deliver.send(reload.load()));

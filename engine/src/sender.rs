@@ -32,6 +32,7 @@ pub(crate) struct SenderSettings {
     /// That of the routing which the rest is for. The routing is sent first.
     pub revision: u32,
     pub is_panicked: bool,
+    pub is_blackout: bool,
     pub no_audio: bool,
     pub is_closing: bool,
 }
@@ -170,7 +171,14 @@ impl<W: Wire + ?Sized> PoseSender<W> {
 impl SenderSettings {
     fn poll<'a>(&'a self, reader: &'a SnapshotReader, now: HostTime) -> Poll<'a> {
         let (snapshot, arrangements) = (reader.last_read(), &self.arrangements[..]);
-        Poll { snapshot, arrangements, is_panicked: self.is_panicked, no_audio: self.no_audio, now }
+        Poll {
+            snapshot,
+            arrangements,
+            is_panicked: self.is_panicked,
+            is_blackout: self.is_blackout,
+            no_audio: self.no_audio,
+            now,
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use player_documents::number;
 use player_show::AudioLoss;
 use player_transport::PlayState;
 
-use crate::{Alarm, Event, LinkState, NameKind, Refusal, SongTitle};
+use crate::{Alarm, Armed, DiskTrouble, Event, FormChange, LinkState, NameKind, Refusal, SongTitle};
 
 const NO_REAL_TIME: &str = if cfg!(target_os = "linux") {
     "no real-time priority, so poses may be a few milliseconds late when the computer is busy; to get it, put \
@@ -35,9 +35,10 @@ impl Display for Event {
             Self::NotReadyToFollow(song) => {
                 write!(f, "warning: {song} was not ready to follow without a gap")
             }
-            Self::Alarm(alarm @ Alarm::NoAudio(..)) => alarm.fmt(f),
+            Self::Alarm(alarm @ (Alarm::NoAudio(..) | Alarm::Disk(_))) => alarm.fmt(f),
             Self::Alarm(alarm) => write!(f, "error: {alarm}"),
             Self::AudioBack(device) => write!(f, "{device} is back"),
+            Self::DiskBack => f.write_str("the disk keeps up again"),
             Self::Link(place, state @ LinkState::Unreachable(_)) => write!(f, "warning: {place}: {state}"),
             Self::Link(place, state) => write!(f, "{place}: {state}"),
             Self::Refused(refusal) => write!(f, "refused: {refusal}"),
@@ -65,6 +66,16 @@ impl Display for Alarm {
                 let meanwhile = if *policy == AudioLoss::Hold { "holding" } else { "freewheeling" };
                 write!(f, "NO AUDIO: {device}: {fault}; {meanwhile} until it is back")
             }
+            Self::Disk(DiskTrouble { error, is_heard }) => {
+                let cause =
+                    error.as_ref().map_or("is too slow".into(), |error| format!("cannot be read ({error})"));
+                let effect = if *is_heard {
+                    "the stems drop out, and the click and the poses go on"
+                } else {
+                    "the sound in memory lasts a few seconds"
+                };
+                write!(f, "DISK: the cache of the songs {cause}; {effect}")
+            }
             Self::SongFailed(song, cause) => write!(f, "{song} did not load: {cause}"),
             Self::ReloadFailed(cause) => write!(f, "not reloaded, so the show goes on as it was: {cause}"),
             Self::ThreadStopped(name) => write!(f, "the player's {name} thread has died; restart the player"),
@@ -85,8 +96,10 @@ impl Display for Refusal {
             Self::StillLoading => f.write_str("the song is still loading"),
             Self::SecondGo => f.write_str("a second GO within 100 ms"),
             Self::AlreadyStarting(song) => write!(f, "GO: {song} is starting already"),
+            Self::AlreadyLeaving => f.write_str("GO: the song is on its way out of the loop already"),
             Self::LastSong => f.write_str("GO: this is the last song"),
             Self::SongIsEnding => f.write_str("the song ends before the clip could start"),
+            Self::NoNextBar => f.write_str("the song ends before its next bar line"),
             Self::NoShowFile => f.write_str("only a show that has a file can be reloaded"),
             Self::NoSuchSong(number, count) => write!(f, "there is no song {number}; the set has {count}"),
             Self::NoSuchName(kind, name, known) if known.is_empty() => {
@@ -108,6 +121,33 @@ impl Display for Refusal {
             }
             Self::PastTheEnd(time, end) => write!(f, "{time} is past the song's end, {end}"),
         }
+    }
+}
+
+impl Display for FormChange {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        let span = |beats: &std::ops::Range<player_motion::Beat>| {
+            format!("{}-{}", number(beats.start.0), number(beats.end.0))
+        };
+        match self {
+            Self::EnterVamp(beats) => write!(f, "vamp {}", span(beats)),
+            Self::RepeatVamp(beats, pass) => write!(f, "VAMP {}, pass {pass}, repeats", span(beats)),
+            Self::LeaveVamp => f.write_str("LEAVING the vamp"),
+            Self::LeaveLoop => f.write_str("LEAVING the loop"),
+            Self::GoToSection(name) => write!(f, "NEXT {name}"),
+        }
+    }
+}
+
+impl Display for Armed {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        write!(
+            f,
+            "{} in {} beat{}",
+            self.change,
+            self.beats_left,
+            if self.beats_left == 1 { "" } else { "s" }
+        )
     }
 }
 

@@ -3,12 +3,12 @@
 use std::ops::{Range, RangeInclusive};
 
 use player_animation::TrackActivity;
-use player_motion::{Bar, Bars, Beat, Pip, Seconds};
+use player_motion::{Bar, Bars, Beat, Seconds};
 use player_osc::{Run, Status};
 use player_show::SetEntry;
-use player_transport::{PlayState, Section};
+use player_transport::{PlayState, Section, section_at};
 
-use crate::{Alarm, Event, LinkState};
+use crate::{Alarm, Armed, Event, FormChange, GoAction, LinkState};
 
 /// The whole show at one instant, as it is heard.
 #[derive(Clone, Debug)]
@@ -51,6 +51,12 @@ pub struct ShowState {
     pub sections: Vec<Section>,
     /// The loop that is armed or playing.
     pub repeat: Option<Range<Beat>>,
+    /// What is about to change the song's form.
+    pub armed: Option<Armed>,
+    /// What a GO would do.
+    pub go: GoAction,
+    /// Whether the operator has blacked the lights out.
+    pub is_blackout: bool,
     /// In the show's order.
     pub rigs: Vec<RigState>,
     /// One for each destination.
@@ -126,8 +132,12 @@ impl ShowState {
 
     /// The place among `sections` of the one that is playing.
     pub fn section(&self) -> Option<usize> {
-        let next_pip = Pip(self.status.pip.0.saturating_add(1));
-        self.sections.iter().rposition(|section| section.beat.0 < next_pip.beat().0)
+        section_at(&self.sections, self.status.pip)
+    }
+
+    /// The name of the section that is queued.
+    pub fn queued_section(&self) -> Option<&str> {
+        if let FormChange::GoToSection(name) = &self.armed.as_ref()?.change { Some(name) } else { None }
     }
 
     /// What the show is doing, in a word or two.

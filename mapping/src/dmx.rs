@@ -193,7 +193,8 @@ impl Discovery {
 #[derive(Clone, Debug)]
 pub struct SacnSource {
     cid: Uuid,
-    name: String,
+    /// What receivers show.
+    pub name: String,
 }
 
 impl SacnSource {

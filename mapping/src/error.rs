@@ -8,6 +8,8 @@ pub(crate) const MAX_VALUES: usize = 4096;
 pub(crate) const MAX_MESSAGES: usize = 1000;
 /// The slots of a DMX universe.
 pub(crate) const SLOTS: usize = 512;
+/// The trackers of one PosiStageNet output, which fit one packet.
+pub(crate) const MAX_TRACKERS: usize = 20;
 /// The words that a template may have in braces.
 pub(crate) const PLACEHOLDERS: [&str; 6] = ["rig", "bone", "property", "axis", "name", "number"];
 
@@ -34,6 +36,17 @@ pub enum Error {
     /// A name or pattern chooses no joint. It holds the pattern and the nearest name.
     #[error("no role or bone matches {0:?}; the nearest is {1:?}")]
     NoJoint(String, String),
+    /// A moving head is to aim at a pattern that chooses more than one joint.
+    #[error("{0:?} matches several joints, and a head aims at one")]
+    SeveralJoints(String),
+    /// A PosiStageNet output chooses too many joints.
+    #[error("an output may have {MAX_TRACKERS} trackers")]
+    TooManyTrackers,
+    /// Two rules for different songs or sections cannot take turns at this address.
+    #[error(
+        "another entry for {0} has another type, or some of the same songs and sections; make them agree"
+    )]
+    Rivals(String),
     /// A range of channel numbers is empty or starts at 0.
     #[error("channels count from 1, and a range runs upwards, as in 10-20")]
     Numbers,

@@ -7,6 +7,8 @@ use wildmatch::WildMatch;
 
 use crate::Error;
 
+/// Patterns are cut to this, which is longer than any name, so that matching stays quick.
+pub(crate) const LONGEST_PATTERN: usize = 256;
 const AXES: [&str; 3] = ["x", "y", "z"];
 
 /// One coordinate of a joint's place, or its speed.
@@ -88,4 +90,18 @@ impl JointSelector {
             .flat_map(|(joint, called)| self.axes.iter().map(move |&axis| JointValue { joint, axis, called }))
             .collect()
     }
+}
+
+/// Each joint that a role or a bone's name chooses, with its name.
+pub(crate) fn joints_named(pattern: &str, profile: &Profile) -> Result<Vec<(usize, String)>, Error> {
+    let chosen =
+        JointSelector { pattern: pattern.trim().chars().take(LONGEST_PATTERN).collect(), axes: vec![None] }
+            .select(profile)?;
+    Ok(chosen.into_iter().map(|it| (it.joint, it.names(profile)[0].into())).collect())
+}
+
+/// The place and the speed of each joint that has a role, or else of every joint. Without a body there is none.
+pub(crate) fn all_joints(profile: &Profile) -> Vec<JointValue> {
+    let all = JointSelector { pattern: "*".into(), axes: vec![Some(0), Some(1), Some(2), None] };
+    all.select(profile).unwrap_or_default()
 }

@@ -23,6 +23,7 @@ pub struct JointState {
     pub(crate) place: DVec3,
     /// In metres a second.
     pub(crate) speed: f64,
+    pub(crate) velocity: DVec3,
 }
 
 /// Solves a rig's poses for one output. Real-time safe once built.
@@ -50,7 +51,8 @@ impl JointTracker {
         self.solver.solve(pose);
         for (joint, posed) in self.joints.iter_mut().zip(self.solver.world()) {
             let speed = joint.place.distance(posed.translation) / elapsed.0;
-            *joint = JointState { place: posed.translation, speed };
+            let velocity = (posed.translation - joint.place) / elapsed.0;
+            *joint = JointState { place: posed.translation, speed, velocity };
         }
         &self.joints
     }

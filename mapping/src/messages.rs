@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::sync::Arc;
 
 use player_motion::Seconds;
 use player_osc::{Bundler, MAX_DATAGRAM, RigName};
@@ -9,8 +10,8 @@ use player_profiles::Profile;
 use rosc::OscType;
 
 use crate::error::{MAX_MESSAGES, MAX_VALUES};
-use crate::signal::Signal;
-use crate::{Error, JointUse, Reading, Selection, Template};
+use crate::lane::{Lane, LevelSource};
+use crate::{Behaviour, Error, JointUse, Reading, RigExtents, Selection, Template, When};
 
 const WORD: usize = 4;
 
@@ -25,6 +26,8 @@ pub struct MessageRule {
     pub selection: Selection,
     /// Whether they go as OSC ints and not as floats.
     pub is_integer: bool,
+    /// When it applies, and its other values.
+    pub behaviour: Behaviour,
 }
 
 /// How a frame's messages become datagrams.
@@ -37,7 +40,7 @@ pub struct Packing {
 }
 
 /// A value, and whether it goes as an integer.
-type Argument = (Signal, bool);
+type Argument = (Lane, bool);
 
 #[derive(Clone, Debug)]
 struct Message {
@@ -46,9 +49,28 @@ struct Message {
     spelling: String,
     text: Option<String>,
     values: Vec<Argument>,
+    /// How many values it has been given for each choice of songs and sections.
+    counts: Vec<(When, usize)>,
 }
 
 impl Message {
+    /// The nth value for some songs or sections takes the place of the nth for all.
+    fn add(
+        &mut self,
+        source: LevelSource,
+        is_integer: bool,
+        behaviour: &Arc<Behaviour>,
+    ) -> Result<(), Error> {
+        let known = self.counts.iter().position(|it| it.0 == behaviour.when).unwrap_or(self.counts.len());
+        self.counts.extend((known == self.counts.len()).then(|| (behaviour.when.clone(), 0)));
+        let nth = self.counts[known].1;
+        self.counts[known].1 += 1;
+        self.values.extend((nth == self.values.len()).then(|| (Lane::default(), is_integer)));
+        let (lane, has_integers) = &mut self.values[nth];
+        let fits = *has_integers == is_integer && lane.add(source, behaviour).is_ok();
+        fits.then_some(()).ok_or_else(|| Error::Rivals(self.address.clone()))
+    }
+
     fn encode(&self) -> Vec<u8> {
         let zero = |&(_, is_integer): &_| if is_integer { OscType::Int(0) } else { OscType::Float(0.0) };
         let text = self.text.iter().cloned().map(OscType::String);
@@ -85,6 +107,7 @@ impl Messages {
         let signals = rule.selection.signals(profile, MAX_VALUES - self.value_count)?;
         self.value_count += signals.len();
         let room = if self.packing.bundle { Bundler::ROOM } else { MAX_DATAGRAM };
+        let behaviour = Arc::new(rule.behaviour.clone());
         for signal in signals {
             let (names, rig) = (signal.source.names(profile), rig.as_str());
             let (address, spelling) =
@@ -92,10 +115,16 @@ impl Messages {
             let text = rule.text.as_ref().map(|text| text.fill(rig, &names));
             let place = *self.places.entry((address.clone(), text.clone())).or_insert(self.messages.len());
             if place == self.messages.len() {
-                self.messages.push(Message { address, spelling: spelling.clone(), text, values: Vec::new() });
+                self.messages.push(Message {
+                    address,
+                    spelling: spelling.clone(),
+                    text,
+                    values: Vec::new(),
+                    counts: Vec::new(),
+                });
             }
             let message = &mut self.messages[place];
-            message.values.push((signal, rule.is_integer));
+            message.add(LevelSource::Signal(signal), rule.is_integer, &behaviour)?;
             if message.spelling.trim_end_matches('/') != spelling.trim_end_matches('/') {
                 return Err(Error::Ambiguous(message.address.clone()));
             } else if message.length() > room {
@@ -112,9 +141,14 @@ impl Messages {
         self.messages
             .iter()
             .flat_map(|it| &it.values)
-            .map(|(signal, _)| signal.joint_use())
+            .map(|(lane, _)| lane.joint_use())
             .max()
             .unwrap_or_default()
+    }
+
+    /// Gives each `from = "auto"` its range.
+    pub fn fit(&mut self, movement: &RigExtents) {
+        self.messages.iter_mut().flat_map(|it| &mut it.values).for_each(|(lane, _)| lane.fit(movement));
     }
 
     /// Lays out the messages' bytes once, for the sender.
@@ -161,7 +195,7 @@ pub struct MessageEncoder {
 impl MessageEncoder {
     /// Whether a frame can differ from the last while the pose stands still.
     pub fn follows_clock(&self) -> bool {
-        self.messages.iter().flat_map(|(values, _)| values).any(|(signal, _)| signal.follows_clock())
+        self.messages.iter().flat_map(|(values, _)| values).any(|(lane, _)| lane.follows_clock())
     }
 
     /// Makes the next frame whole, for a receiver that has missed something.
@@ -169,14 +203,15 @@ impl MessageEncoder {
         self.refresh_at = None;
     }
 
-    /// Hands each datagram of the frame to `send`. `now` is on any steady clock.
-    pub fn frame(&mut self, reading: &Reading, now: Seconds, mut send: impl FnMut(&[u8])) {
+    /// Hands each datagram of the frame to `send`.
+    pub fn frame(&mut self, reading: &Reading, mut send: impl FnMut(&[u8])) {
+        let now = reading.now;
         let sends_all = self.refresh_at.is_none_or(|at| now >= at);
         if sends_all {
             self.refresh_at = self.packing.refresh.map(|period| Seconds(now.0 + period.0));
         }
         for (values, bytes) in &mut self.messages {
-            match patch(bytes, values, reading) || sends_all {
+            match patch(bytes, values, reading).is_some_and(|has_changed| has_changed || sends_all) {
                 true if self.packing.bundle => self.bundler.add(bytes, &mut send),
                 true => send(bytes),
                 false => {}
@@ -186,36 +221,37 @@ impl MessageEncoder {
     }
 }
 
-/// Writes the values over a message's last words, and says whether any differs.
-fn patch(message: &mut [u8], values: &[Argument], reading: &Reading) -> bool {
+/// Writes the values over a message's last words, and says whether any differs. `None` if no entry applies.
+fn patch(message: &mut [u8], values: &mut [Argument], reading: &Reading) -> Option<bool> {
     let tail = message.len() - WORD * values.len();
-    let mut has_changed = false;
-    for (word, (signal, is_integer)) in message[tail..].as_chunks_mut().0.iter_mut().zip(values) {
-        let value = match is_integer {
-            true => signal.whole(reading).to_be_bytes(),
-            false => (signal.value(reading) as f32).to_be_bytes(),
-        };
+    let (mut has_changed, mut applies) = (false, false);
+    for (word, (lane, is_integer)) in message[tail..].as_chunks_mut().0.iter_mut().zip(values) {
+        let level = lane.level(reading);
+        let value =
+            if *is_integer { level.whole().to_be_bytes() } else { (level.value as f32).to_be_bytes() };
+        applies |= level.applies;
         has_changed |= std::mem::replace(word, value) != value;
     }
-    has_changed
+    applies.then_some(has_changed)
 }
 
 #[cfg(test)]
 mod tests {
-    use player_profiles::catalogue;
-
     use super::*;
 
     #[test]
     fn a_message_knows_its_length_whatever_its_padding() {
-        let selection = Selection { selectors: vec!["1".parse().unwrap()], from: None, to: None };
-        let signal =
-            selection.signals(&catalogue::profile("Basic.basic_human", None).unwrap(), 1).unwrap()[0];
         for address in ["/", "/a", "/ab", "/abc", "/abcd"] {
             for text in [None, Some(""), Some("é"), Some("abc"), Some("abcd")] {
                 for count in 1..=8 {
-                    let (text, values) = (text.map(Into::into), vec![(signal, false); count]);
-                    let message = Message { address: address.into(), spelling: String::new(), text, values };
+                    let (text, values) = (text.map(Into::into), vec![(Lane::default(), false); count]);
+                    let message = Message {
+                        address: address.into(),
+                        spelling: String::new(),
+                        text,
+                        values,
+                        counts: Vec::new(),
+                    };
                     assert_eq!(message.length(), message.encode().len(), "{message:?}");
                 }
             }

@@ -8,10 +8,7 @@ use player_profiles::{Channel, Profile};
 use wildmatch::WildMatch;
 
 use crate::Error;
-use crate::joint_selector::{JointSelector, JointValue};
-
-/// Patterns are cut to this, which is longer than any name, so that matching stays quick.
-const LONGEST_PATTERN: usize = 256;
+use crate::joint_selector::{JointSelector, JointValue, LONGEST_PATTERN};
 
 /// One value that an output can send: a channel, a joint's place or speed, or a part of the clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,10 @@
 //! One value, taken from the pose or the clock and brought into another range.
 
-use player_motion::{Bar, PIPS_PER_BEAT, Pip};
+use player_motion::{Bar, PIPS_PER_BEAT, Pip, Seconds};
 use player_profiles::Profile;
 
 use crate::selector::MappedValue;
-use crate::{Error, JointState, JointUse, Selector};
+use crate::{Error, JointState, JointUse, RigExtents, Selector, Span};
 
 /// All that a rule can draw on at one instant.
 #[derive(Clone, Copy, Debug)]
@@ -19,13 +19,33 @@ pub struct Reading<'a> {
     pub bar: Bar,
     /// The tempo there.
     pub bpm: f64,
+    /// The song's name.
+    pub song: &'a str,
+    /// The section's name, from the song's first section on.
+    pub section: Option<&'a str>,
+    /// Whether the position moves.
+    pub is_playing: bool,
+    /// Whether the song waits for GO, or has been stopped or has ended.
+    pub is_idle: bool,
+    /// Whether the operator has blacked the lights out.
+    pub is_blackout: bool,
+    /// From a panic until the next play or GO.
+    pub is_panic: bool,
+    /// On any steady clock.
+    pub now: Seconds,
 }
 
-/// The two ends of a range. The first may be the larger, which turns the movement round.
-pub type Span = [f64; 2];
+/// How a value's share of its own range becomes a share of the other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Curve {
+    /// Above 1 it starts slowly, as a dimmer should.
+    Power(f64),
+    /// Slow at both ends.
+    Ease,
+}
 
-/// Which values, and their ranges. With neither range they pass unchanged.
-#[derive(Clone, Debug, PartialEq)]
+/// Which values, and their ranges. With no range and no curve they pass unchanged.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selection {
     /// Their values follow one another in this order.
     pub selectors: Vec<Selector>,
@@ -33,14 +53,30 @@ pub struct Selection {
     pub from: Option<Span>,
     /// 0 to 1, unless given.
     pub to: Option<Span>,
+    /// Whether `from` is what each source really covers, once that is known.
+    pub is_auto: bool,
+    /// A straight line, unless given.
+    pub curve: Option<Curve>,
 }
 
 impl Selection {
+    /// Whether none of its values ever changes.
+    pub fn is_still(&self, profile: &Profile, movement: &RigExtents) -> bool {
+        self.selectors
+            .iter()
+            .all(|it| it.select(profile).is_ok_and(|all| all.iter().all(|&it| !movement.moves(it))))
+    }
+
     pub(crate) fn signals(&self, profile: &Profile, most: usize) -> Result<Vec<Signal>, Error> {
         let mut signals = Vec::new();
         for selector in &self.selectors {
             for source in selector.select(profile)? {
-                signals.push(Signal { source, scale: self.scale(source, profile)? });
+                signals.push(Signal {
+                    source,
+                    scale: self.scale(source, profile)?,
+                    is_auto: self.is_auto,
+                    curve: self.curve,
+                });
             }
             if signals.len() > most {
                 return Err(Error::TooManyValues);
@@ -51,7 +87,8 @@ impl Selection {
 
     fn scale(&self, source: MappedValue, profile: &Profile) -> Result<Option<(Span, Span)>, Error> {
         let from = match (self.from, source) {
-            (None, _) if self.to.is_none() => return Ok(None),
+            (None, MappedValue::Joint(_)) if self.is_auto => [0.0, 1.0],
+            (None, _) if self.to.is_none() && self.curve.is_none() && !self.is_auto => return Ok(None),
             (Some([start, end]), _) if start == end => return Err(Error::EmptyRange),
             (Some(from), _) => from,
             (None, MappedValue::Channel(column)) => {
@@ -73,9 +110,25 @@ impl Selection {
 pub(crate) struct Signal {
     pub source: MappedValue,
     scale: Option<(Span, Span)>,
+    is_auto: bool,
+    curve: Option<Curve>,
 }
 
 impl Signal {
+    pub(crate) fn fit(&mut self, movement: &RigExtents) {
+        if let Some((from, _)) = self.scale.as_mut().filter(|_| self.is_auto)
+            && let Some([least, most]) = movement.range(self.source)
+        {
+            // What stands still stays at the start of `to`, whatever its rounding errors do.
+            *from = if movement.moves(self.source) { [least, most] } else { [most + 1.0, most + 2.0] };
+        }
+    }
+
+    /// Whether it is a place in the music.
+    pub(crate) fn is_position(&self) -> bool {
+        !matches!(self.source, MappedValue::Channel(_) | MappedValue::Joint(_) | MappedValue::Tempo)
+    }
+
     pub(crate) fn follows_clock(&self) -> bool {
         // A speed falls to 0 one pip after the pose has stopped changing.
         !matches!(self.source, MappedValue::Channel(_)) && self.joint_use() != JointUse::Places
@@ -103,18 +156,12 @@ impl Signal {
             MappedValue::Tempo => reading.bpm,
         };
         let Some((from, to)) = self.scale else { return value };
-        to[0] + ((value - from[0]) / (from[1] - from[0])).clamp(0.0, 1.0) * (to[1] - to[0])
-    }
-
-    /// A position rounds down, so that a count changes on its beat and not half a beat before.
-    pub(crate) fn whole(&self, reading: &Reading) -> i32 {
-        /// A third of a bar, times three, must not fall short of one.
-        const ROUNDING_ERROR: f64 = 1e-9;
-        match self.source {
-            MappedValue::Channel(_) | MappedValue::Joint(_) | MappedValue::Tempo => {
-                self.value(reading).round() as i32
-            }
-            _ => (self.value(reading) + ROUNDING_ERROR).floor() as i32,
-        }
+        let share = ((value - from[0]) / (from[1] - from[0])).clamp(0.0, 1.0);
+        let curved = match self.curve {
+            None => share,
+            Some(Curve::Power(power)) => share.powf(power),
+            Some(Curve::Ease) => share * share * (3.0 - 2.0 * share),
+        };
+        to[0] + curved * (to[1] - to[0])
     }
 }

@@ -60,6 +60,9 @@ impl QueryNode {
 fn method(argument: &Argument, state: &ShowState, target: usize) -> Value {
     match argument {
         Argument::Button(_) => json!({ "TYPE": "N" }),
+        Argument::Switch(_, is_on) => {
+            json!({ "TYPE": "i", "VALUE": [i32::from(is_on(state))], "RANGE": [{ "MIN": 0, "MAX": 1 }] })
+        }
         Argument::Number(quantity, _, current) => {
             let (value, limits) = current(state, target);
             let mut method = json!({ "TYPE": "f", "VALUE": [value], "RANGE": [range(&limits)] });

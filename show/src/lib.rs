@@ -18,18 +18,24 @@ pub mod edit;
 mod export;
 mod file;
 mod findings;
+mod form;
 mod joins;
 mod loader;
+mod loudness;
+mod mix_plan;
 mod motions;
+mod moving_table;
 mod patience;
 mod plan;
 mod programme;
 mod registry;
 mod reload;
+mod resume;
 mod review;
 mod rig_character;
 mod routing;
 mod sounds;
+mod survey;
 mod tempo;
 mod tracks;
 
@@ -37,11 +43,16 @@ pub use export::{DanceChoice, export_song};
 pub use file::{STAGE_SIZES, content_of, read};
 pub use findings::{At, Finding, Findings, WrittenIn};
 pub use loader::SongLoader;
+pub use loudness::{Loudness, loudness};
+pub use mix_plan::{BusPlan, MixPlan, SongPoint, StemPlan};
+pub use moving_table::moving_table;
 pub use plan::{
     AudioLoss, CharacterPlan, ClipPlan, DmxPlan, OutputKind, OutputPlan, Plan, RegistryPlan, SongPlan,
-    StagePlan,
+    StagePlan, StageSettings, VampPlan,
 };
 pub use programme::{Destination, Load, Payload, PreparedSong, Programme, Rig, SetEntry, ShowIdentity};
 pub use reload::{Reload, Reloaded};
+pub use resume::ResumePoint;
 pub use review::{review, uncovered};
+pub use survey::Survey;
 pub use tempo::{TempoSource, describe_tempo};

@@ -12,14 +12,15 @@ use player_authoring::character::Character;
 use player_authoring::inputs::{self, Packs};
 use player_motion::{Bars, OnProgress};
 use player_profiles::Profile;
-use player_transport::{BeatGrid, SampleRate, Song, Sound};
+use player_transport::{BeatGrid, SampleRate, Song, Stem};
 
 use crate::motions::{self, LoadedMotion};
 use crate::patience::patiently;
 use crate::rig_character::RigCharacter;
 use crate::{
-    At, ClipPlan, Destination, Findings, Plan, PreparedSong, Programme, Rig, SetEntry, ShowIdentity,
-    SongPlan, WrittenIn, describe_tempo, joins, registry, routing, sounds, tracks,
+    At, ClipPlan, Destination, Findings, OutputPlan, Plan, PreparedSong, Programme, Rig, SetEntry,
+    ShowIdentity, SongPlan, StemPlan, Survey, WrittenIn, describe_tempo, form, joins, registry, routing,
+    sounds, tracks,
 };
 
 /// What one song's clips have opened so far.
@@ -74,7 +75,7 @@ impl SongLoader {
     }
 
     /// As [`SongLoader::start`], with any of the songs.
-    pub(crate) fn start_at(
+    pub fn start_at(
         self,
         number: usize,
         device_format: impl FnOnce() -> (SampleRate, usize) + Send,
@@ -116,8 +117,7 @@ impl SongLoader {
     pub fn start_with(self, first: PreparedSong, profile: Arc<Profile>) -> Result<(Programme, Vec<String>)> {
         let mut findings = Findings::new(&self.plan.written_in);
         self.rig_with(0, At { line: 0, value: &profile }, &mut findings);
-        let channels = first.song.sound.channels;
-        self.into_programme(first, channels, findings)
+        self.into_programme(first, 2, findings)
     }
 
     fn into_programme(
@@ -126,13 +126,18 @@ impl SongLoader {
         channels: usize,
         mut findings: Findings,
     ) -> Result<(Programme, Vec<String>)> {
-        let destinations = self.destinations(&mut findings).into_iter().map(|it| it.value).collect();
+        let mut destinations =
+            Vec::from_iter(self.destinations(&mut findings).into_iter().map(|it| it.value));
+        if self.plan.outputs.iter().flat_map(OutputPlan::selections).any(|(_, it)| it.is_auto) {
+            let survey = self.survey(&first, channels);
+            destinations.iter_mut().for_each(|destination| survey.fit(destination));
+        }
         let entry = |song: &SongPlan| SetEntry { name: song.name.clone(), continues: song.continues };
         let mut entries = Vec::from_iter(self.plan.songs.iter().map(entry));
         entries.resize(entries.len().max(1), SetEntry { name: String::new(), continues: false });
         // Flags name a song only once its motion has been read.
         entries[first.song.number].name.clone_from(&first.song.name);
-        let rate = first.song.sound.rate;
+        let rate = first.song.grid.rate;
         let file = if let WrittenIn::File(path) = &self.plan.written_in {
             std::path::absolute(path).ok()
         } else {
@@ -142,11 +147,19 @@ impl SongLoader {
         let name = self.plan.name.clone().or(stem).unwrap_or(first.song.name.clone());
         self.is_playing = true;
         let programme = Programme {
-            identity: ShowIdentity { name, file, content: self.plan.content },
+            identity: ShowIdentity {
+                name,
+                file,
+                settings: self.plan.settings.clone(),
+                content: self.plan.content,
+            },
             entries,
             rigs: (0..self.rigs.len()).filter_map(|rig| self.rig(rig).cloned()).collect(),
             destinations,
             first_position: first.song.start,
+            first_volume: 1.0,
+            least_outputs: self.plan.least_outputs(),
+            go_releases: self.plan.go_releases,
             first,
             on_audio_loss: self.plan.on_audio_loss,
             load: Arc::new(move |number| {
@@ -157,6 +170,19 @@ impl SongLoader {
             }),
         };
         Ok((programme, findings.verdict()?))
+    }
+
+    /// Loads every other song. One that fails is left out here, and reported when its turn comes.
+    fn survey(&self, first: &PreparedSong, channels: usize) -> Survey {
+        let (mut survey, format) = (Survey::default(), (first.song.grid.rate, channels));
+        let others = (0..self.plan.songs.len()).filter(|&it| it != first.song.number).filter_map(|number| {
+            self.load(number, || format, &mut Findings::new(&self.plan.written_in), &mut |_, _| {})
+        });
+        [first.clone()]
+            .into_iter()
+            .chain(others)
+            .for_each(|it| survey.add(&self.plan, |rig| self.rig(rig), &it));
+        survey
     }
 
     /// `None` until one of its motions has been loaded.
@@ -188,18 +214,14 @@ impl SongLoader {
         progress: OnProgress,
     ) -> Option<PreparedSong> {
         let (plan, mut cache) = (&self.plan.songs[number], MotionCache::default());
-        let decode = || match (device_format(), &plan.audio) {
-            ((rate, channels), Some(audio)) => {
-                patiently(&audio.value, &mut |_, _| {}, move |path, progress| {
-                    sounds::decode(path, (rate, channels), progress)
-                })
-            }
-            ((rate, _), None) => Ok((Sound::silence(rate).into(), Vec::new())),
+        let decode = || {
+            let format = device_format();
+            (format.0, Vec::from_iter(plan.stems().map(|stem| sounds::stem(plan, &stem, format))))
         };
         let mut open_motions =
             || Vec::from_iter(plan.clips.iter().map(|it| self.motion(it, &mut cache, findings, progress)));
         // Behind a playing song one thing is done at a time, so that what is free in memory is known.
-        let (motions, decoded) = match self.is_playing {
+        let (motions, (rate, decoded)) = match self.is_playing {
             true => (open_motions(), decode()),
             false => thread::scope(|scope| {
                 let decoding = scope.spawn(decode);
@@ -207,15 +229,9 @@ impl SongLoader {
             }),
         };
         let motions: Option<Vec<_>> = motions.into_iter().collect();
-        let At { line, value: audio } = plan.audio.clone().unwrap_or_default();
-        let decoded = findings.check(line, decoded);
-        let is_heard = plan.tempo.value.heard_in.is_some();
-        // Beats that are heard in these samples are as late as the samples are.
-        let matters = |notice: &&Notice| !(is_heard && matches!(notice, Notice::UnknownDelay { .. }));
-        for notice in decoded.iter().flat_map(|(_, notices)| notices).filter(matters) {
-            findings.warn(line, format_args!("{}: {notice}; {}", audio.display(), self.way_out(notice)));
-        }
-        if (motions.is_none() && plan.tempo.value.is_nominal()) || (decoded.is_none() && is_heard) {
+        let (stems, is_heard) =
+            (self.report_on_stems(plan, decoded, findings), plan.tempo.value.heard_in.is_some());
+        if (motions.is_none() && plan.tempo.value.is_nominal()) || (stems.is_none() && is_heard) {
             return None;
         }
         let first_motion = motions.iter().flatten().next();
@@ -237,20 +253,20 @@ impl SongLoader {
             );
         }
         let name = first_motion.filter(|_| plan.name.is_empty()).map_or(&plan.name, |it| &it.name);
-        let (motions, (sound, _)) = (motions.as_deref()?, decoded?);
+        let (motions, stems) = (motions.as_deref()?, stems?);
         let written: Vec<_> = plan.sections.iter().map(|section| section.value.clone()).collect();
         let sections = if written.is_empty() { beats.sections } else { written };
         let bars = plan.beats_per_bar.map(Bars::even).or(beats.bars).unwrap_or_default();
-        let grid = BeatGrid { tempo, rate: sound.rate, bars, sections };
-        let mut song =
-            Song { number, revision: self.revision, click: plan.click, ..Song::new(name, sound, grid) };
+        let grid = BeatGrid { tempo, rate, bars, sections };
+        let mut song = Song { number, revision: self.revision, ..Song::of_stems(name, stems, grid) };
         let (tracks, extent) = match is_from_flags {
             true => tracks::of_one_motion(plan, &motions[0], &song.grid),
             false => tracks::of_clips(plan, motions, self.rigs.len(), &song.grid),
         };
-        if plan.audio.is_none() {
+        if !plan.has_audio() {
             (song.start, song.end) = findings.check(plan.line, extent)?;
         }
+        let song = form::shape(song, plan, findings)?;
         // The joins of any other rig are made as it plays.
         let join = |(rig, track)| match self.rig(rig).and_then(|rig| rig.mixer.body()) {
             Some(body) => joins::solve(track, body, self.plan.stage(rig), &song),
@@ -268,9 +284,34 @@ impl SongLoader {
         motion.map(|it| (it.poses, it.clock.bpm)).context("it did not load")
     }
 
+    /// `None` if any has failed.
+    fn report_on_stems(
+        &self,
+        plan: &SongPlan,
+        decoded: Vec<Result<(Stem, Vec<Notice>)>>,
+        findings: &mut Findings,
+    ) -> Option<Vec<Stem>> {
+        let report = |(StemPlan { audio: At { line, value: path }, .. }, decoded)| {
+            let (stem, notices): (_, Vec<_>) = findings.check(line, decoded)?;
+            // Beats that are heard in these samples are as late as the samples are.
+            let is_heard = plan.tempo.value.heard_in.as_ref() == Some(&path);
+            for notice in notices.iter().filter(|it| !(is_heard && matches!(it, Notice::UnknownDelay(_)))) {
+                findings.warn(line, format_args!("{}: {notice}; {}", path.display(), self.way_out(notice)));
+            }
+            Some(stem)
+        };
+        Vec::from_iter(plan.stems().zip(decoded).map(report)).into_iter().collect()
+    }
+
     fn way_out(&self, notice: &Notice) -> &'static str {
         match (notice, &self.plan.written_in) {
+            (Notice::MixedDown { .. }, _) if !self.plan.buses.is_empty() => "give it a bus with more outputs",
             (Notice::MixedDown { .. }, _) => "--device-channels N opens more of them",
+            (Notice::SecondPart(_) | Notice::LacksItsEnd(_), _) => {
+                "with ffmpeg installed, all that is there plays"
+            }
+            (Notice::LooseLength(_), _) => "if the song should be longer, copy it again",
+            (Notice::NotCached(_), _) => "PLAYER_CACHE names another folder",
             (_, WrittenIn::File(_)) => "check with click = true, and correct with beat_offset_ms",
             (_, WrittenIn::Flags(_)) => "check with --click, and correct with --beat-offset MS",
         }

@@ -1,17 +1,20 @@
 //! What a show asks for, before any of its files is opened.
 
 use std::num::NonZeroU16;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use player_documents::Fingerprint;
-use player_mapping::{DmxProtocol, MessageRule, Packing, SlotRule};
-use player_motion::{Pip, Seconds};
+use player_mapping::{
+    Behaviour, DmxProtocol, MessageRule, Packing, Selection, SlotContent, SlotRule, TrackerRule,
+};
+use player_motion::{Beat, Pip, Seconds};
 use player_net::{Endpoint, Multicast, Route};
 use player_osc::RigName;
 use player_skeleton::Stage;
 use player_transport::Section;
 
-use crate::{At, TempoSource, WrittenIn};
+use crate::{At, BusPlan, Findings, MixPlan, StemPlan, TempoSource, WrittenIn};
 
 /// Each DMX universe counts as one.
 pub(crate) const MAX_OUTPUTS: usize = 256;
@@ -27,6 +30,12 @@ pub struct Plan {
     pub name: Option<String>,
     /// What the song does while its audio output is gone.
     pub on_audio_loss: AudioLoss,
+    /// Whether GO lets a live loop run out, and does not start the next song.
+    pub go_releases: bool,
+    /// What it has in place of flags.
+    pub settings: StageSettings,
+    /// If there are any, one is `main`.
+    pub buses: Vec<BusPlan>,
     /// Each has a clip in some song.
     pub rigs: Vec<RigName>,
     /// At most one for each rig.
@@ -44,7 +53,25 @@ pub struct Plan {
 impl Plan {
     /// If not, the silent clock will do.
     pub fn has_sound(&self) -> bool {
-        self.songs.iter().any(|song| song.audio.is_some() || song.click)
+        self.songs.iter().any(|song| song.has_audio() || song.has_click())
+    }
+
+    /// How many outputs the device must have for the buses.
+    pub fn least_outputs(&self) -> usize {
+        self.buses.iter().flat_map(|it| &it.bus.outputs).max().map_or(0, |last| last + 1)
+    }
+
+    /// Adds a fault for each bus that a device with so many outputs lacks.
+    pub fn check_buses(&self, outputs: usize, findings: &mut Findings) {
+        for BusPlan { line, name, bus } in &self.buses {
+            if let Some(output) = bus.outputs.iter().find(|&&it| it >= outputs).map(|it| it + 1) {
+                let fix = "choose a device with more, or change the bus";
+                let cause = format!(
+                    "the bus {name} is on output {output}, and the audio output has {outputs}; {fix}"
+                );
+                findings.fault(*line, cause);
+            }
+        }
     }
 
     /// `None` if the rig may go anywhere.
@@ -61,6 +88,21 @@ impl Plan {
             .flat_map(SongPlan::files)
             .chain(of_rigs.map(|file| (file.line, file.value.as_path())))
     }
+}
+
+/// The flags that a show file may stand in for.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StageSettings {
+    /// As `--device`.
+    pub device: Option<String>,
+    /// As `--device-channels`.
+    pub device_channels: Option<NonZeroU16>,
+    /// As `--control`.
+    pub control: Option<Endpoint>,
+    /// As `--oscquery`.
+    pub oscquery: Option<Endpoint>,
+    /// As `--web`, with its address or without.
+    pub web: Option<Option<Endpoint>>,
 }
 
 /// What the song does while its audio output is gone.
@@ -118,6 +160,36 @@ pub struct OutputPlan {
     pub kind: OutputKind,
 }
 
+impl OutputPlan {
+    /// The entries of its DMX map, each with its line.
+    pub(crate) fn slot_rules(&self) -> impl Iterator<Item = (usize, &SlotRule)> {
+        let rules = if let OutputKind::Dmx(dmx) = &self.kind { &dmx.rules[..] } else { &[] };
+        rules.iter().map(|At { line, value: (_, rule) }| (*line, rule))
+    }
+
+    /// The values that its map chooses, each with its entry's line.
+    pub(crate) fn selections(&self) -> impl Iterator<Item = (usize, &Selection)> {
+        self.entries().into_iter().filter_map(|(line, selection, _)| Some((line, selection?)))
+    }
+
+    pub(crate) fn behaviours(&self) -> impl Iterator<Item = (usize, &Behaviour)> {
+        self.entries().into_iter().map(|(line, _, behaviour)| (line, behaviour))
+    }
+
+    fn entries(&self) -> Vec<(usize, Option<&Selection>, &Behaviour)> {
+        match &self.kind {
+            OutputKind::Messages(_, _, rules) => rules
+                .iter()
+                .map(|At { line, value }| (*line, Some(&value.selection), &value.behaviour))
+                .collect(),
+            _ => Vec::from_iter(self.slot_rules().map(|(line, rule)| {
+                let selection = if let SlotContent::Selection(it) = &rule.content { Some(it) } else { None };
+                (line, selection, &rule.behaviour)
+            })),
+        }
+    }
+}
+
 /// What an output sends, and where.
 #[derive(Debug)]
 pub enum OutputKind {
@@ -129,6 +201,8 @@ pub enum OutputKind {
     Vmc(Route),
     /// Art-Net or sACN.
     Dmx(DmxPlan),
+    /// PosiStageNet.
+    Psn(Route, TrackerRule),
 }
 
 /// An output of one or more DMX universes.
@@ -149,8 +223,12 @@ pub struct SongPlan {
     pub line: usize,
     /// If it is empty, the song takes its first motion's name.
     pub name: String,
-    /// `None` is silence.
+    /// Its mix, or its first stem.
     pub audio: Option<At<PathBuf>>,
+    /// Its stems, and where all is heard.
+    pub mix: MixPlan,
+    /// In order, and apart.
+    pub vamps: Vec<At<VampPlan>>,
     /// Where a song without audio ends, if not with its last clip.
     pub length: Option<Pip>,
     /// Where its beats come from.
@@ -167,10 +245,32 @@ pub struct SongPlan {
     pub clips: Vec<ClipPlan>,
 }
 
+/// An entry of a song's `vamps`.
+#[derive(Debug)]
+pub struct VampPlan {
+    pub(crate) beats: Range<Beat>,
+    pub(crate) leaves_at_bar: bool,
+}
+
 impl SongPlan {
+    /// Its `audio`, and then its stems.
+    pub fn stems(&self) -> impl Iterator<Item = StemPlan> {
+        let own = self.audio.clone().map(|audio| StemPlan { audio, bus: self.mix.bus.clone(), gain_db: 0.0 });
+        own.into_iter().chain(self.mix.stems.iter().cloned())
+    }
+
+    pub(crate) fn has_audio(&self) -> bool {
+        self.stems().next().is_some()
+    }
+
+    pub(crate) fn has_click(&self) -> bool {
+        self.click || self.mix.count_in > 0
+    }
+
     pub(crate) fn files(&self) -> impl Iterator<Item = (usize, &Path)> {
         let beat_map = self.tempo.value.beat_map.as_deref().map(|path| (self.tempo.line, path));
-        let others = self.audio.iter().chain(self.clips.iter().map(|clip| &clip.motion));
+        let stems = self.mix.stems.iter().map(|stem| &stem.audio);
+        let others = self.audio.iter().chain(stems).chain(self.clips.iter().map(|clip| &clip.motion));
         others.map(|file| (file.line, file.value.as_path())).chain(beat_map)
     }
 }

@@ -8,14 +8,14 @@ use anyhow::Result;
 use player_animation::{Arrangement, PoseMixer, PoseRegistry, Track};
 use player_authoring::character::Character;
 use player_documents::Fingerprint;
-use player_mapping::{Avatar, DmxProtocol, Messages, Patch};
+use player_mapping::{Avatar, DmxProtocol, Messages, Patch, Trackers};
 use player_motion::Seconds;
 use player_net::Route;
 use player_osc::RigName;
 use player_profiles::Profile;
 use player_transport::{Frame, Song};
 
-use crate::AudioLoss;
+use crate::{AudioLoss, StageSettings};
 
 /// Loads the song with this number, from 0, and gives its warnings too. It may take seconds.
 pub type Load = Arc<dyn Fn(usize) -> Result<(PreparedSong, Vec<String>)> + Send + Sync>;
@@ -34,6 +34,12 @@ pub struct Programme {
     pub first: PreparedSong,
     /// Where in the first song to start.
     pub first_position: Frame,
+    /// The gain to start with.
+    pub first_volume: f32,
+    /// How many outputs its buses need.
+    pub least_outputs: usize,
+    /// Whether GO lets a live loop run out.
+    pub go_releases: bool,
     /// For the other songs.
     pub load: Load,
     /// What the song does while its audio output is gone.
@@ -47,6 +53,8 @@ pub struct ShowIdentity {
     pub name: String,
     /// The show file's whole path.
     pub file: Option<PathBuf>,
+    /// What its file has in place of flags.
+    pub settings: StageSettings,
     /// Stands for the text that was read from it.
     pub content: Option<Fingerprint>,
 }
@@ -139,6 +147,8 @@ pub enum Payload {
     Messages(Messages),
     /// The Virtual Motion Capture protocol.
     Vmc(Arc<Avatar>),
+    /// PosiStageNet.
+    Psn(Trackers),
     /// Some or all of a universe's slots.
     Dmx {
         /// Art-Net or sACN.
@@ -162,6 +172,7 @@ impl fmt::Display for Destination {
                 write!(f, "{} {universe} at {}", protocol.name(), self.route)
             }
             Payload::Vmc(_) => write!(f, "VMC at {}", self.route),
+            Payload::Psn(_) => write!(f, "PosiStageNet at {}", self.route),
             Payload::Discovery(_) => write!(f, "sACN discovery at {}", self.route),
             Payload::Poses | Payload::Messages(_) => self.route.fmt(f),
         }

@@ -20,6 +20,8 @@ pub struct Reload {
     pub is_playing: bool,
     /// The device's rate and channels.
     pub format: (SampleRate, usize),
+    /// How many of those channels reach an output.
+    pub outputs: usize,
     /// What the new songs are marked with.
     pub revision: u32,
 }
@@ -37,7 +39,8 @@ pub struct Reloaded {
 impl Reload {
     /// It may take seconds. Any fault in the file, or in that one song, is an error.
     pub fn load(&self) -> Result<Reloaded> {
-        let (plan, findings) = crate::read(&self.file)?;
+        let (plan, mut findings) = crate::read(&self.file)?;
+        plan.check_buses(self.outputs, &mut findings);
         let mut warnings = findings.verdict()?;
         let found = self.place_among(&Vec::from_iter(plan.songs.iter().map(|it| it.name.as_str())));
         let name = &self.set[self.song].name;

@@ -6,6 +6,7 @@ use player_motion::{Beat, PIPS_PER_BEAT, Pip};
 use player_profiles::{Profile, Property};
 use player_transport::Frame;
 
+use crate::loudness::review_buses;
 use crate::{Findings, PreparedSong, SongLoader, SongPlan};
 
 /// A turn of more than this many degrees from one pip to the next shows as a jump.
@@ -51,6 +52,7 @@ pub fn review(
     let (plan, grid) = (&loader.plan.songs[song.number], &song.grid);
     let pips = grid.pip_at(song.start)..Pip(grid.pip_at(song.last_frame()).0.saturating_add(1));
     let end = beat(pips.end);
+    review_buses(&loader.plan, song, findings);
     for section in plan.sections.iter().filter(|section| grid.frame_of(section.value.beat) >= song.end) {
         let name = &section.value.name;
         findings.warn(section.line, format!("the section {name} starts after the song's end, at beat {end}"));

@@ -7,7 +7,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use player_authoring::character::Character;
-use player_mapping::{Discovery, DmxProtocol, Levels, Messages};
+use player_mapping::{Discovery, DmxProtocol, Levels, Messages, TrackerRule, Trackers};
 use player_profiles::Profile;
 
 use crate::avatar::avatar;
@@ -53,6 +53,14 @@ pub(crate) fn destinations(
                     router.add((number, output), route.clone(), Payload::Vmc(avatar.into()));
                 }
             }
+            OutputKind::Psn(route, rule) => {
+                router.add_trackers(
+                    (number, output),
+                    route,
+                    rule,
+                    profile.map(|it| (plan.rigs[output.rig].as_str(), it)),
+                );
+            }
             OutputKind::Dmx(dmx) => router.add_universes((number, output), dmx, profile),
         }
         if router.destinations.len() > MAX_OUTPUTS {
@@ -95,6 +103,35 @@ impl Router<'_> {
         let OutputPlan { line, rig, lead, rate, .. } = *plan;
         let value = Destination { name: plan.name.clone(), output, rig, route, lead, rate, payload };
         self.destinations.push(At { line, value });
+    }
+
+    /// The trackers that go to one address count on from one output to the next, unless told otherwise.
+    fn add_trackers(
+        &mut self,
+        output: (usize, &OutputPlan),
+        route: &Route,
+        rule: &TrackerRule,
+        rig: Option<(&str, &Profile)>,
+    ) {
+        let ids = |At { line, value }: &At<Destination>| match &value.payload {
+            Payload::Psn(trackers) if value.route == *route => Some((*line, trackers.ids())),
+            _ => None,
+        };
+        let taken = Vec::from_iter(self.destinations.iter().filter_map(ids));
+        let first_free = taken.iter().map(|(_, ids)| ids.end).max().unwrap_or(1);
+        let rule = TrackerRule {
+            first_id: if rule.first_id == 0 { first_free } else { rule.first_id },
+            ..rule.clone()
+        };
+        let trackers = rig.map(|(name, profile)| Trackers::new(&rule, name, profile));
+        let Some(trackers) = trackers.and_then(|it| self.findings.check(output.1.line, it)) else { return };
+        if let Some((line, _)) = taken.iter().find(|(_, ids)| trackers.ids().any(|id| ids.contains(&id))) {
+            self.findings.fault(
+                output.1.line,
+                format_args!("line {line} has trackers with the same ids; change first_id"),
+            );
+        }
+        self.add(output, route.clone(), Payload::Psn(trackers));
     }
 
     fn add_universes(&mut self, output: (usize, &OutputPlan), dmx: &DmxPlan, profile: Option<&Profile>) {

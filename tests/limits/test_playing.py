@@ -27,10 +27,10 @@ def wav(path, frames, rate=48_000):
     return sparse(path, len(header) + frames, header)
 
 
-def test_a_song_of_two_hours_plays_its_last_beats_in_little_more_than_its_samples(folder, cleanup):
+def test_a_song_of_two_hours_plays_its_last_beats_in_a_fraction_of_the_memory_of_its_samples(folder, cleanup):
     listener, song = Listener(cleanup), wav(folder / "a.wav", 7200 * 48_000)
     flags = ["--loop", "--bpm", 120, "--start", 7199, "--device", "none", "--osc", listener.address]
-    run("--motion", save(folder / "a.json", ramp(64)), "--audio", song, *flags, through=cap(2000))
+    run("--motion", save(folder / "a.json", ramp(64)), "--audio", song, *flags, through=cap(512))
     frames = listener.finish().frames()
     assert 7199 * 128 <= frames[0].pip < frames[-1].pip <= 7200 * 128
     assert all(frame.values[0] == pytest.approx(ramp_value(frame.pip % 64), abs=1e-5) for frame in frames)
@@ -53,7 +53,8 @@ def test_samples_of_silence_in_an_edit_list(folder, play):
     assert "2147483648 samples" in play("--audio", written(path, song))
 
 
-def test_a_song_within_the_limit_that_the_memory_cannot_hold(folder, play):
+def test_a_song_within_the_limit_that_neither_the_cache_nor_the_memory_can_hold(folder, play, monkeypatch):
+    monkeypatch.setenv("PLAYER_CACHE", "/dev/null")
     assert "not enough memory" in play("--audio", wav(folder / "a.wav", 3600 * 48_000))
 
 

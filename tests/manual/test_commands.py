@@ -63,9 +63,11 @@ def test_a_pages_commands_work_in_their_order(cleanup, tmp_path, inputs, page, m
         command = [word.replace("~", str(tmp_path)) for word in command]
         if command[0] in ("import", "beats") and "--output" in command:
             (tmp_path / command[command.index("--output") + 1]).unlink(missing_ok=True)
-        if command[0] not in ("--motion", "dance", "demo", "show", "monitor") or {"--export", "--no-play"} & {
-            *command
-        }:
+        if command[0] not in ("--motion", "dance", "demo", "show", "monitor") or {
+            "--export",
+            "--band",
+            "--no-play",
+        } & {*command}:
             run(*command, through=host.through)
             continue
         player, log = host.start(PLAYER, *command), []

@@ -9,7 +9,7 @@ from support.binary import run
 from support.mocap import write_bvh
 from support.paths import ROOT
 
-PAGES = [(ROOT / "docs" / name).read_text() for name in ("outputs.md", "recipes.md")]
+PAGES = [(ROOT / "docs" / name).read_text() for name in ("outputs.md", "lights.md", "recipes.md")]
 OUTPUTS = [block for page in PAGES for block in re.findall(r"```toml\n(.*?)```", page, re.S)]
 
 
@@ -33,7 +33,7 @@ def demo(tmp_path_factory):
 
 @pytest.mark.parametrize("output", OUTPUTS, ids=range(len(OUTPUTS)))
 def test_an_output_from_the_manual_sends_the_demos_dance(demo, output):
-    motion = "mocap.json" if re.search("vmc|@at", output) else min(demo.glob("*.motion.json")).name
+    motion = "mocap.json" if re.search("vmc|@at|aim|psn", output) else min(demo.glob("*.motion.json")).name
     song = f'[[songs]]\nbpm = 120\n[[songs.clips]]\nrig = "dancer"\nmotion = "{motion}"\nat = 0\n'
     (demo / "recipe.toml").write_text(f"version = 1\n{output}\n{song}")
     done = run("rehearse", demo / "recipe.toml")

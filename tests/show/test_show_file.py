@@ -198,6 +198,7 @@ def test_a_rehearsal_replaces_no_input_and_leaves_no_part_of_a_stream(folder):
 def test_the_example_show_runs_from_generated_files(tmp_path):
     run("demo", "--export", tmp_path)
     assert (tmp_path / "show.toml").read_text() == (ROOT / "examples/show/show.toml").read_text()
-    assert run("check", tmp_path / "show.toml", "--device", "none").stdout.endswith("0 faults, 0 warnings\n")
+    checked = run("check", tmp_path / "show.toml", "--device", "none")
+    assert checked.stdout.endswith("0 faults, 1 warning\n") and "click is on the main bus" in checked.stderr
     summary = json.loads(run("rehearse", tmp_path / "show.toml").stdout)
     assert summary["songs"] == 3 and 50 < summary["seconds"] < 54

@@ -5,6 +5,7 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -131,6 +132,13 @@ class Machine:
                 self.cleanup, ["parec", "-d", f"{sink}.monitor", *options], env=self.env, stdout=out
             )
         return _recording(recorder, path, channels, rate)
+
+    def record_jack(self, channels):
+        """As `record_pulseaudio`, of what is connected to the server's outputs now."""
+        path, script = self.folder / "jack.raw", Path(__file__).with_name("jack_recorder.py")
+        path.touch()
+        recorder = spawn(self.cleanup, [sys.executable, script, path], env=self.env)
+        return _recording(recorder, path, channels, 48_000)
 
     def record_pipewire(self, sink, channels):
         """As `record_pulseaudio`, but linked port by port, so that the names of the outputs play no part."""

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import beats, dance, files, page, processor, released, retarget, show, start, sync
+from . import beats, dance, files, page, processor, released, retarget, show, start, stems, sync
 from .material import Material
 from .processes import BLENDER_PYTHON, PLAYER, ROOT, stolen_and_all_ticks
 
@@ -26,6 +26,7 @@ PARTS: dict[str, Callable[[Material], None]] = {
     "show": show.run,
     "start": start.first_sound,
     "long-song": start.long_song,
+    "stems": stems.run,
     "load": files.load,
     "compile": files.compile_,
     "blender": blender,
@@ -50,6 +51,7 @@ def main() -> None:
     if unknown := [part for part in parts if part not in PARTS]:
         parser.error(f"{unknown[0]} is not one of {', '.join(PARTS)}")
     with tempfile.TemporaryDirectory(prefix="player-benchmark-") as folder:
+        os.environ["PLAYER_CACHE"] = f"{folder}/cache"
         for part in parts:
             print(f"\n== {part}", flush=True)
             stolen_before, all_before = stolen_and_all_ticks()

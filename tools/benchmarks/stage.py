@@ -21,12 +21,11 @@ _SO_TIMESTAMPNS = 35
 
 
 @contextmanager
-def sound_server() -> Iterator[None]:
+def sound_server(outputs: int = 2) -> Iterator[None]:
     name = "player_benchmark"
     os.environ.update(JACK_DEFAULT_SERVER=name, JACK_NO_AUDIO_RESERVATION="1", JACK_NO_START_SERVER="1")
-    with running(
-        "sh", "-c", f"exec jackd -n {name} -R -P 70 -S -d dummy -r {RATE} -p {PERIOD} >/dev/null 2>&1"
-    ):
+    driver = f"-d dummy -r {RATE} -p {PERIOD} -P {outputs}"
+    with running("sh", "-c", f"exec jackd -n {name} -R -P 70 -S {driver} >/dev/null 2>&1"):
         call("jack_wait", "-w", "-t", 5)
         yield
 

@@ -66,18 +66,22 @@ def first_sound(material: Material) -> None:
 
 
 def long_song(material: Material) -> None:
-    """It plays its last seconds, to the end."""
+    """It plays its last seconds to the end, once when it is new and once when it is known."""
     motion = material.motion(seconds=2)
     with sound_server(), receiver() as poses:
         for rate in 48_000, 44_100:
-            song, began = material.music(7200, rate), time.monotonic()
-            options = ["--loop", "--start", "119:57", *DEVICE, "--osc", poses.port]
-            with running(PLAYER, "--motion", motion, "--audio", song, *options) as process:
-                await_line(process, "playing from")
-                waited, meter = time.monotonic() - began, Meter(process.pid)
-                memory = (
-                    f"{meter.megabytes():.0f} MB while playing, {meter.megabytes('VmHWM'):.0f} MB at most"
-                )
-                await_line(process, "ended at 120:00")
-            print(f"two hours of stereo FLAC at {rate} Hz: starts in {waited:.1f} s, {memory}")
+            song, options = material.music(7200, rate), ["--loop", "--start", "119:50", *DEVICE]
+            for state in "new", "known":
+                began = time.monotonic()
+                with running(
+                    PLAYER, "--motion", motion, "--audio", song, *options, "--osc", poses.port
+                ) as process:
+                    await_line(process, "playing from")
+                    waited, meter = time.monotonic() - began, Meter(process.pid)
+                    time.sleep(6)
+                    memory = (
+                        f"{meter.megabytes():.0f} MB while playing, {meter.megabytes('VmHWM'):.0f} MB at most"
+                    )
+                    await_line(process, "ended at 120:00")
+                print(f"two hours of stereo FLAC at {rate} Hz, {state}: starts in {waited:.2f} s, {memory}")
             song.unlink()

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use player_motion::{Bars, Beat, PIPS_PER_BEAT, Pip, Seconds, TempoCurve};
+use player_motion::{Bar, Bars, Beat, PIPS_PER_BEAT, Pip, Seconds, TempoCurve};
 
 use crate::{Frame, SampleRate};
 
@@ -55,6 +55,11 @@ impl BeatGrid {
         self.unbounded_pip_at(frame).clamp(*bounds.start(), *bounds.end())
     }
 
+    /// The bar that a frame belongs to, also outside a bounded beat map.
+    pub fn bar_at(&self, frame: Frame) -> Bar {
+        self.bars.at(self.unbounded_pip_at(frame))
+    }
+
     /// The pips that the beat map covers: all of them, if it extrapolates.
     pub fn mapped_pips(&self) -> RangeInclusive<Pip> {
         match self.tempo.bounds() {
@@ -78,6 +83,12 @@ impl BeatGrid {
         let (before, after) = (Pip(near.0.saturating_sub(1)), Pip(near.0.saturating_add(1)));
         [after, near].into_iter().find(|pip| self.frame_of(pip.beat()) <= frame).unwrap_or(before)
     }
+}
+
+/// The place among these, which are in order, of the one that holds a pip.
+pub fn section_at(sections: &[Section], pip: Pip) -> Option<usize> {
+    let next_pip = Pip(pip.0.saturating_add(1));
+    sections.partition_point(|section| section.beat.0 < next_pip.beat().0).checked_sub(1)
 }
 
 fn floor(beat: Beat) -> Pip {

@@ -11,9 +11,12 @@ use ringbuf::{HeapProd, HeapRb};
 
 use crate::parameters::Parameters;
 use crate::playhead::Handover;
-use crate::{Command, HostTime, Playhead, SampleRate, Snapshot, SnapshotReader};
+use crate::read_ahead::SoundNeeds;
+use crate::{Command, HostTime, Playhead, SampleRate, Snapshot, SnapshotReader, Song, SoundNeed};
 
 const COMMAND_CAPACITY: usize = 4096;
+/// The sound of this many waiting commands is read ahead.
+const COMMANDS_READ_FOR: usize = 2;
 
 /// Controls and watches a playhead, without waiting. It allocates, so it is not for a real-time thread.
 pub struct PlayheadHandle {
@@ -48,6 +51,7 @@ impl PlayheadHandle {
         let (playhead, mut successor, reader) = Self::connect(rate, channels, handover);
         let (old, new) = (&self.reader.parameters, &successor.reader.parameters);
         successor.set_volume(old.volume.get(), Seconds(old.volume_glide.get().into()));
+        new.is_faded.store(old.is_faded.load(Relaxed), Relaxed);
         new.least_lead.set(old.least_lead.get());
         new.greatest_lead.set(old.greatest_lead.get());
         self.unconfirmed.drain(..).for_each(|command| successor.send(command));
@@ -110,6 +114,32 @@ impl PlayheadHandle {
     pub fn set_volume(&self, gain: f32, glide: Seconds) {
         self.reader.parameters.volume_glide.set(glide.0 as f32);
         self.reader.parameters.volume.set(gain);
+        self.reader.parameters.is_faded.store(false, Relaxed);
+    }
+
+    /// Silences the click too, until the volume is set again.
+    pub fn fade_out(&self, glide: Seconds) {
+        self.reader.parameters.volume_glide.set(glide.0 as f32);
+        self.reader.parameters.is_faded.store(true, Relaxed);
+    }
+
+    /// What should be in memory now, the most urgent first. `next` is the song that a GO would start.
+    pub fn sound_needs(&mut self, current: &Song, next: Option<&Song>) -> Vec<SoundNeed> {
+        self.latest();
+        let (mut needs, snapshot) = (SoundNeeds::default(), self.reader.last_read());
+        // Those before the last command that overtakes them do not wait.
+        let overtaken = self.unconfirmed.iter().rposition(Command::overtakes).unwrap_or(0);
+        let awaited = self.unconfirmed.range(overtaken..).filter_map(|it| it.destination(&snapshot.timeline));
+        awaited.take(COMMANDS_READ_FOR).for_each(|(song, position)| needs.add_cue(song, position));
+        needs.add_planned(snapshot);
+        next.iter().for_each(|next| needs.add_cue(next, next.start));
+        needs.add_form(current);
+        needs.0
+    }
+
+    /// Whether any sound has been left out since the last call, because it was not in memory.
+    pub fn take_dropout(&self) -> bool {
+        self.reader.parameters.missed_frames.swap(0, Relaxed) > 0
     }
 
     /// From the least of the outputs' leads to the greatest.

@@ -24,6 +24,19 @@ struct Launch {
     /// Among the track's launchable clips.
     clip: usize,
     start: Elapsed,
+    /// The pips after which it has been let go.
+    length: Option<Pip>,
+}
+
+/// A launched clip, as it is at one moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Launched {
+    /// Its place among the track's launchable clips.
+    pub clip: usize,
+    /// Negative while it waits for its bar.
+    pub age: Pip,
+    /// The age at which it gives the rig back, if the operator has let it go.
+    pub let_go_at: Option<Pip>,
 }
 
 /// Oldest first. Real-time safe.
@@ -37,37 +50,53 @@ impl Launches {
 
     /// Launches a clip on the first bar line that is reached from the segment's start.
     pub(crate) fn add(&mut self, track: usize, clip: usize, segment: &Segment) {
-        let grid = &segment.song.grid;
         if track >= MAX_RIGS {
             return;
         }
-        let pip_at = |frame| i64::from(grid.unbounded_pip_at(frame).0);
-        // The pip before, so that a position exactly on a bar line launches there.
-        let bar_line_from = |frame: Frame| grid.bars.at(grid.unbounded_pip_at(Frame(frame.0 - 1))).end;
-        let mut pips = bar_line_from(segment.position);
-        if let Some(repeat) = segment.repeat.as_ref().filter(|repeat| pips >= pip_at(repeat.end)) {
-            // A loop that holds no bar line launches at its start.
-            let (start, end) = (pip_at(repeat.start), pip_at(repeat.end));
-            pips =
-                Some(bar_line_from(repeat.start)).filter(|&line| line < end).unwrap_or(start) + end - start;
-        }
-        let start = Elapsed { epoch: segment.epoch, pips: pips + segment.looped_pips };
-        self.0.retain(|it| {
-            !(it.track == track && it.start.epoch == start.epoch && it.start.pips >= start.pips)
-        });
+        let start = next_bar_line(segment);
+        self.forget_from(track, start);
         if self.0.iter().filter(|it| it.track == track).count() == KEPT_FOR_EACH_RIG
             && let Some(oldest) = self.0.iter().position(|it| it.track == track)
         {
             self.0.remove(oldest);
         }
-        self.0.push(Launch { track, clip, start });
+        self.0.push(Launch { track, clip, start, length: None });
     }
 
-    /// A track's launches in this epoch, newest first, each with its age in pips. That is negative while it waits.
-    pub(crate) fn of(&self, track: usize, now: Elapsed) -> impl Iterator<Item = (usize, Pip)> {
+    /// Lets the track's clip go on the first bar line that is reached from the segment's start.
+    pub(crate) fn end(&mut self, track: usize, segment: &Segment) {
+        let end = next_bar_line(segment);
+        self.forget_from(track, end);
+        if let Some(last) = self.0.iter_mut().rfind(|it| it.track == track && it.start.epoch == end.epoch) {
+            last.length.get_or_insert(Pip((end.pips - last.start.pips).min(i32::MAX.into()) as i32));
+        }
+    }
+
+    fn forget_from(&mut self, track: usize, from: Elapsed) {
+        self.0
+            .retain(|it| !(it.track == track && it.start.epoch == from.epoch && it.start.pips >= from.pips));
+    }
+
+    /// A track's launches in this epoch, newest first.
+    pub(crate) fn of(&self, track: usize, now: Elapsed) -> impl Iterator<Item = Launched> {
         let current = self.0.iter().rev().filter(move |it| it.track == track && it.start.epoch == now.epoch);
         current.map(move |it| {
-            (it.clip, Pip((now.pips - it.start.pips).clamp(-1, i64::from(i32::MAX) - 1) as i32))
+            let age = Pip((now.pips - it.start.pips).clamp(-1, i64::from(i32::MAX) - 1) as i32);
+            Launched { clip: it.clip, age, let_go_at: it.length }
         })
     }
+}
+
+fn next_bar_line(segment: &Segment) -> Elapsed {
+    let grid = &segment.song.grid;
+    let pip_at = |frame| i64::from(grid.unbounded_pip_at(frame).0);
+    // The pip before, so that a position exactly on a bar line launches there.
+    let bar_line_from = |frame: Frame| grid.bar_at(Frame(frame.0 - 1)).end;
+    let mut pips = bar_line_from(segment.position);
+    if let Some(repeat) = segment.repeat.as_ref().filter(|repeat| pips >= pip_at(repeat.end)) {
+        // A loop that holds no bar line launches at its start.
+        let (start, end) = (pip_at(repeat.start), pip_at(repeat.end));
+        pips = Some(bar_line_from(repeat.start)).filter(|&line| line < end).unwrap_or(start) + end - start;
+    }
+    Elapsed { epoch: segment.epoch, pips: pips + segment.looped_pips }
 }

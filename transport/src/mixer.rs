@@ -1,78 +1,48 @@
 //! Fills audio buffers from the timeline, with a short crossfade wherever the position jumps.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use arrayvec::ArrayVec;
 use player_motion::Seconds;
 
+use crate::parameters::Parameters;
 use crate::timeline::{Place, Timeline};
 use crate::units::StreamFrame;
-use crate::{Frame, PlayState, SampleRate, Song, metronome};
+use crate::voice::{GainRamp, MixRun, Voice};
+use crate::{Fader, Frame, PlayState, SampleRate};
 
 /// Long enough to hide a jump, and too short to be heard as a fade.
 const CROSSFADE: Seconds = Seconds(0.005);
+const LONGEST_RUN: usize = 4096;
+const FULL: GainRamp = GainRamp { gain: 1.0, slope: 0.0 };
 
-/// A song being read straight on.
-struct Voice {
-    song: Arc<Song>,
-    position: Frame,
-    gain: f32,
-}
-
-impl Voice {
-    fn is_at(&self, place: &Place) -> bool {
-        Arc::ptr_eq(&self.song.sound, &place.segment.song.sound) && self.position == place.position
-    }
-
-    fn is_audible(&self) -> bool {
-        self.gain > 0.0 && self.position < self.song.end
-    }
-
-    /// Adds to `out`, with the gain moving by `slope` in each frame until it reaches 0 or 1.
-    fn add_to(&mut self, out: &mut [f32], channels: usize, slope: f32) {
-        let (sound, count) = (&self.song.sound, out.len() / channels);
-        let gain_at = |index: usize| (self.gain + slope * index as f32).clamp(0.0, 1.0);
-        let front = channels.min(2);
-        let lead_in = usize::try_from(-self.position.0).unwrap_or(0);
-        let skipped = usize::try_from(self.position.0.max(0)).unwrap_or(usize::MAX);
-        let frames = out.chunks_exact_mut(channels).enumerate().skip(lead_in);
-        for ((index, outputs), inputs) in frames.zip(sound.samples.chunks_exact(sound.channels).skip(skipped))
-        {
-            let gain = gain_at(index);
-            match inputs {
-                [mono] => outputs[..front].iter_mut().for_each(|output| *output += gain * mono),
-                _ => outputs.iter_mut().zip(inputs).for_each(|(output, input)| *output += gain * input),
-            }
-        }
-        if self.song.click {
-            metronome::clicks(&self.song.grid, self.position, count, |index, value| {
-                out[index * channels..][..front]
-                    .iter_mut()
-                    .for_each(|output| *output += gain_at(index) * value);
-            });
-        }
-        self.gain = gain_at(count);
-        self.position.0 += count as i64;
-    }
-}
-
-/// Real-time safe.
+/// Real-time safe once built.
 pub(crate) struct Mixer {
     channels: usize,
     fade_slope: f32,
-    /// `None` until the first block, which has nothing to glide from.
-    volume: Option<f32>,
+    /// The volume, and the level of what only a panic fades. `None` until the first block, which has nothing to
+    /// glide from.
+    levels: Option<(f32, GainRamp)>,
     playing: Option<Voice>,
     fading: ArrayVec<Voice, 16>,
+    scratch: Vec<f32>,
 }
 
 impl Mixer {
     pub(crate) fn new(rate: SampleRate, channels: usize) -> Self {
-        let fade_slope = 1.0 / rate.frame_at(CROSSFADE).0.max(1) as f32;
-        Self { channels, fade_slope, volume: None, playing: None, fading: ArrayVec::new() }
+        let (fade_slope, scratch) =
+            (1.0 / rate.frame_at(CROSSFADE).0.max(1) as f32, vec![0.0; 3 * LONGEST_RUN]);
+        Self { channels, fade_slope, levels: None, playing: None, fading: ArrayVec::new(), scratch }
     }
 
-    pub(crate) fn fill(&mut self, mut out: &mut [f32], mut frame: StreamFrame, timeline: &Timeline) {
+    pub(crate) fn fill(
+        &mut self,
+        mut out: &mut [f32],
+        mut frame: StreamFrame,
+        timeline: &Timeline,
+        parameters: &Parameters,
+    ) {
         out.fill(0.0);
         while out.len() >= self.channels {
             let place = timeline.place_at(frame);
@@ -81,27 +51,40 @@ impl Mixer {
                 None => timeline.first_frame().map_or(i64::MAX, |first| first.0 - frame.0),
             };
             self.follow(place.filter(|place| place.segment.state == PlayState::Playing));
-            let count = straight_for.min((out.len() / self.channels) as i64);
+            let count = straight_for.min((out.len() / self.channels).min(LONGEST_RUN) as i64);
             let (run, rest) = out.split_at_mut(count as usize * self.channels);
-            if let Some(voice) = &mut self.playing {
-                voice.add_to(run, self.channels, self.fade_slope);
-            }
-            self.fading.iter_mut().for_each(|voice| voice.add_to(run, self.channels, -self.fade_slope));
-            self.fading.retain(|voice| voice.is_audible());
+            self.mix(run, parameters);
             (out, frame) = (rest, StreamFrame(frame.0 + count));
         }
     }
 
-    pub(crate) fn amplify(&mut self, out: &mut [f32], wanted: f32, glide: Seconds) {
-        let volume = self.volume.get_or_insert(wanted);
-        if (*volume, wanted) == (1.0, 1.0) {
-            return;
+    fn mix(&mut self, out: &mut [f32], parameters: &Parameters) {
+        let Self { channels, fade_slope, .. } = *self;
+        let mut run = MixRun { out, channels, scratch: &mut self.scratch, fade_slope };
+        if self.playing.as_mut().is_some_and(|voice| !voice.look_ahead(&run)) {
+            parameters.missed_frames.fetch_add(run.frames() as u64, Relaxed);
         }
-        let step = self.fade_slope * (CROSSFADE.0 / glide.0).min(1.0) as f32;
-        for frame in out.chunks_exact_mut(self.channels) {
-            *volume = wanted.clamp(*volume - step, *volume + step);
-            frame.iter_mut().for_each(|sample| *sample *= *volume);
+        let voices = || self.playing.iter().chain(&self.fading);
+        let is_faded = parameters.is_faded.load(Relaxed);
+        let wanted = if is_faded { 0.0 } else { parameters.volume.get() };
+        let step = fade_slope * (CROSSFADE.0 / f64::from(parameters.volume_glide.get())).min(1.0) as f32;
+        let (volume, panic) =
+            self.levels.get_or_insert((wanted, GainRamp { gain: (!is_faded).into(), slope: 0.0 }));
+        panic.slope = if is_faded { -step } else { step };
+
+        voices().for_each(|voice| voice.add_to(&mut run, Fader::Master, FULL));
+        if (*volume, wanted) != (1.0, 1.0) {
+            for frame in run.out.chunks_exact_mut(channels) {
+                *volume = wanted.clamp(*volume - step, *volume + step);
+                frame.iter_mut().for_each(|sample| *sample *= *volume);
+            }
         }
+        voices().for_each(|voice| voice.add_to(&mut run, Fader::Panic, *panic));
+        voices().for_each(|voice| voice.add_to(&mut run, Fader::Fixed, FULL));
+
+        panic.advance(run.frames());
+        self.playing.iter_mut().chain(&mut self.fading).for_each(|voice| voice.advance(run.frames()));
+        self.fading.retain(|voice| voice.is_audible());
     }
 
     fn follow(&mut self, place: Option<Place>) {
@@ -112,14 +95,16 @@ impl Mixer {
             voice.song.clone_from(&place.segment.song);
             return;
         }
-        if let Some(voice) = self.playing.take().filter(Voice::is_audible) {
+        if let Some(mut voice) = self.playing.take().filter(Voice::is_audible) {
+            voice.crossfade.slope = -self.fade_slope;
             // Only a loop of a few frames can fill the list, and that is a buzz whatever we do.
             let _ = self.fading.try_push(voice);
         }
         self.playing = place.map(|Place { segment, position, .. }| {
             // Out of silence, a song's first attack is played as it was recorded.
-            let gain = if position.0 <= 0 && self.fading.is_empty() { 1.0 } else { 0.0 };
-            Voice { song: Arc::clone(&segment.song), position, gain }
+            let is_silent = position <= Frame(0) || position < segment.song.sound_from;
+            let gain = (is_silent && self.fading.iter().all(Voice::is_over)).into();
+            Voice::new(Arc::clone(&segment.song), position, GainRamp { gain, slope: self.fade_slope })
         });
     }
 }

@@ -8,7 +8,7 @@ use player_motion::{Pip, Seconds};
 use crate::launch::Elapsed;
 use crate::timeline::{Place, Timeline};
 use crate::units::StreamFrame;
-use crate::{Epoch, Frame, Laps, PlayState, Song};
+use crate::{Epoch, Frame, Laps, Launched, PlayState, QueuedJump, Song, Vamp};
 
 /// A place in a song, as one output should show it. Its methods are real-time safe.
 #[derive(Clone, Copy, Debug)]
@@ -23,8 +23,18 @@ pub struct Moment<'a> {
     pub pip: Pip,
     /// The loop that is armed or playing.
     pub repeat: Option<&'a Range<Frame>>,
-    /// The loop that led here, once it has repeated.
-    pub laps: Option<Laps>,
+    /// The next vamp that will repeat, or the one that does.
+    pub next_vamp: Option<&'a Vamp>,
+    /// The vamp that a release would be for.
+    pub vamp: Option<&'a Vamp>,
+    /// The end of a vamp that has been released, and is running out.
+    pub leaves_vamp_at: Option<Frame>,
+    /// The same of a live loop.
+    pub leaves_loop_at: Option<Frame>,
+    /// The jump that waits for its bar line.
+    pub jump: Option<QueuedJump>,
+    /// The last two loops or jumps that led here, the later one first.
+    pub laps: [Option<Laps>; 2],
     /// For how long the device has had nothing to play. The position stands still meanwhile.
     pub starved_for: Seconds,
     pub(crate) elapsed: Elapsed,
@@ -41,6 +51,12 @@ impl<'a> Moment<'a> {
             position,
             pip,
             repeat: segment.repeat.as_ref(),
+            next_vamp: segment.vamp_from(position),
+            vamp: segment.vamp_at(position),
+            leaves_vamp_at: Some(segment.released_until).filter(|&end| position < end),
+            leaves_loop_at: Some(segment.runs_out_at)
+                .filter(|&end| position < end && segment.repeat.is_none()),
+            jump: segment.jump,
             laps: segment.laps_after(wraps),
             starved_for: Seconds(0.0),
             elapsed: Elapsed { epoch: segment.epoch, pips },
@@ -63,9 +79,8 @@ impl<'a> Moment<'a> {
         self.elapsed.epoch
     }
 
-    /// The clips launched on a track in this epoch, newest first: each one's number, and its age in pips.
-    /// The age is negative while the clip waits for its bar.
-    pub fn launches(&self, track: usize) -> impl Iterator<Item = (usize, Pip)> + use<'a> {
+    /// The clips launched on a track in this epoch, newest first.
+    pub fn launches(&self, track: usize) -> impl Iterator<Item = Launched> + use<'a> {
         self.timeline.launches.of(track, self.elapsed)
     }
 

@@ -1,7 +1,7 @@
 //! The values that a playhead shares with its handle. They act at once, while commands are scheduled.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
 #[derive(Default)]
 pub(crate) struct AtomicF32(AtomicU32);
@@ -28,9 +28,13 @@ pub(crate) struct Parameters {
     pub volume: AtomicF32,
     /// Seconds for the volume to move by 1.
     pub volume_glide: AtomicF32,
+    /// From a panic on. It silences all but timecode.
+    pub is_faded: AtomicBool,
     pub least_lead: AtomicF32,
     pub greatest_lead: AtomicF32,
     /// The largest sample since the handle last asked.
     pub peak: AtomicF32,
+    /// Those that were played without their stems, since the handle last asked.
+    pub missed_frames: AtomicU64,
     pub commands_sent: AtomicU64,
 }

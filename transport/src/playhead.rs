@@ -17,6 +17,8 @@ use crate::{Command, DeviceClock, HostTime, SampleRate, Snapshot, SnapshotReader
 const PUBLISHING: Seconds = Seconds(0.001);
 /// How far behind its own lead an output may be and still find its segment.
 const HISTORY_MARGIN: Seconds = Seconds(0.1);
+/// For so long a command waits for its sound to be read, while the song plays on as it was.
+const DISK_PATIENCE: Seconds = Seconds(3.0);
 
 /// What a playhead takes over from the one before it.
 #[derive(Clone)]
@@ -44,6 +46,8 @@ pub struct Playhead {
     state: Snapshot,
     handover: Option<Handover>,
     commands: HeapCons<Command>,
+    /// Since when the next command has waited for its sound.
+    waiting_since: Option<HostTime>,
     parameters: Arc<Parameters>,
     readers: [triple_buffer::Input<Snapshot>; 2],
 }
@@ -58,7 +62,7 @@ impl Playhead {
         handover: Option<Handover>,
     ) -> Self {
         let (clock, mixer, state) = (DeviceClock::new(rate), Mixer::new(rate, channels), Snapshot::default());
-        Self { channels, clock, mixer, state, handover, commands, parameters, readers }
+        Self { channels, clock, mixer, state, handover, commands, waiting_since: None, parameters, readers }
     }
 
     /// Spares the wait for the device's timestamps to settle. Call it before the first `render`. Real-time safe.
@@ -78,12 +82,7 @@ impl Playhead {
             reader.input_buffer_mut().copy_from(&self.state);
             reader.publish();
         }
-        self.mixer.fill(out, first, &self.state.timeline);
-        self.mixer.amplify(
-            out,
-            self.parameters.volume.get(),
-            Seconds(self.parameters.volume_glide.get().into()),
-        );
+        self.mixer.fill(out, first, &self.state.timeline, &self.parameters);
         self.parameters.peak.raise_to(out.iter().fold(0.0, |peak, sample| sample.abs().max(peak)));
     }
 
@@ -97,7 +96,15 @@ impl Playhead {
         timeline.forget_before(line.frame_at(now + lag).min(first));
         let lead = Seconds(self.parameters.greatest_lead.get().into());
         let unsent = line.frame_at(now + lead + SnapshotReader::ALERT_SLEEP + PUBLISHING);
-        let commands = std::iter::from_fn(|| self.commands.try_pop()).inspect(|_| *commands_applied += 1);
-        schedule::update(timeline, unsent.max(first), commands);
+        schedule::update(timeline, unsent.max(first), |timeline| {
+            let destination = self.commands.first()?.destination(timeline);
+            let waits = destination.is_some_and(|(song, position)| !song.is_ready_at(position))
+                && now - *self.waiting_since.get_or_insert(now) < DISK_PATIENCE
+                && !self.commands.iter().skip(1).any(Command::overtakes);
+            (!waits).then_some(())?;
+            self.waiting_since = None;
+            *commands_applied += 1;
+            self.commands.try_pop()
+        });
     }
 }

@@ -3,13 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use player_motion::Pip;
-
 use crate::PlayState::{Paused, Playing, Stopped};
-use crate::segment::Segment;
+use crate::segment::{QueuedJump, Segment};
 use crate::timeline::Timeline;
 use crate::units::StreamFrame;
-use crate::{Frame, PlayState, Song};
+use crate::{Frame, PlayState, Song, outlook};
 
 /// Commands take effect in order, at the first frame whose pose no output can have sent yet.
 ///
@@ -42,8 +40,10 @@ pub enum Command {
     Seek(Arc<Song>, Frame),
     /// Plays on to the end of the range and then repeats it. From beyond the end, it seeks to the start.
     Loop(Arc<Song>, Range<Frame>),
-    /// Lets the loop run out.
+    /// Lets the loop or the vamp run out.
     ReleaseLoop,
+    /// Goes to a place on the next bar line, unless its song is over. `None` takes that back.
+    Queue(Arc<Song>, Option<Frame>),
     /// Starts a clip on the next bar, unless its song is over.
     Launch {
         /// The song's number.
@@ -53,19 +53,41 @@ pub enum Command {
         /// The clip's place among those that the track can launch.
         clip: usize,
     },
+    /// Ends the launched clip of the rig with this number on the next bar, and takes back one that waits.
+    Unlaunch(usize),
 }
 
-/// Applies the commands at `frame`, and plans what follows the end of the song.
-/// While the timeline is full they are left in the iterator. Real-time safe.
+impl Command {
+    /// The place whose sound must be in memory before this is carried out.
+    pub(crate) fn destination<'a>(&'a self, timeline: &'a Timeline) -> Option<(&'a Song, Frame)> {
+        match self {
+            Self::Load { song, position, state: Playing } | Self::Seek(song, position) => {
+                Some((song, *position))
+            }
+            Self::Queue(song, position) => Some((song, (*position)?)),
+            Self::Loop(song, range) => Some((song, range.start)),
+            Self::Play => timeline.place_at(timeline.committed).map(|it| (&*it.segment.song, it.position)),
+            _ => None,
+        }
+    }
+
+    /// Whether it makes it pointless for an earlier command to wait for its sound.
+    pub(crate) fn overtakes(&self) -> bool {
+        matches!(self, Self::Load { .. } | Self::Seek(..) | Self::Pause | Self::Stop)
+    }
+}
+
+/// Applies the commands at `frame`, and plans what follows them.
+/// While the timeline is full, none is asked for. Real-time safe.
 pub(crate) fn update(
     timeline: &mut Timeline,
     frame: StreamFrame,
-    mut commands: impl Iterator<Item = Command>,
+    mut next_command: impl FnMut(&Timeline) -> Option<Command>,
 ) {
     timeline.commit(frame);
     // One place is always kept for the ending. All commands at one frame share one segment.
     while timeline.room() > usize::from(timeline.last().is_none_or(|last| last.start < timeline.committed))
-        && let Some(command) = commands.next()
+        && let Some(command) = next_command(timeline)
     {
         if let Some(mut next) = apply(timeline, command) {
             next.position = next.position.min(next.song.last_frame());
@@ -73,16 +95,7 @@ pub(crate) fn update(
             timeline.push(next);
         }
     }
-    if timeline.room() > 1
-        && let Some(succession) = succession(timeline)
-    {
-        timeline.push(succession);
-    }
-    if timeline.room() > 0
-        && let Some(ending) = ending(timeline)
-    {
-        timeline.push(ending);
-    }
+    outlook::plan(timeline);
 }
 
 /// The segment that a command starts, if it starts one.
@@ -91,7 +104,11 @@ fn apply(timeline: &mut Timeline, command: Command) -> Option<Segment> {
     let mut current = timeline.last().map(|segment| segment.continued_at(start));
     if matches!(
         command,
-        Command::Load { .. } | Command::Seek(..) | Command::Loop(..) | Command::Launch { .. }
+        Command::Load { .. }
+            | Command::Seek(..)
+            | Command::Loop(..)
+            | Command::Queue(..)
+            | Command::Launch { .. }
     ) && let Some(song) = timeline.successor.take()
         && let Some(old) = current.take_if(|it| it.song.revision < song.revision)
     {
@@ -118,38 +135,22 @@ fn apply(timeline: &mut Timeline, command: Command) -> Option<Segment> {
         Command::Pause => current.filter(|it| it.state == Playing).map(|it| Segment { state: Paused, ..it }),
         Command::Stop => Some(Segment { state: Stopped, ..current? }),
         Command::Seek(song, position) => Some(current?.jumped_to(song, position)),
-        Command::ReleaseLoop => {
-            current.filter(|it| it.repeat.is_some()).map(|it| Segment { repeat: None, ..it })
+        Command::ReleaseLoop => current?.released(),
+        Command::Queue(song, to) => {
+            let current = current.filter(|it| it.song.number == song.number)?;
+            let to = to.map(|to| to.min(current.song.last_frame()));
+            Some(Segment { jump: to.map(|to| QueuedJump { from: current.next_bar_line(), to }), ..current })
+        }
+        Command::Unlaunch(track) => {
+            timeline.launches.end(track, &current?);
+            None
         }
         Command::Loop(song, range) => {
             let range = Some(range.start..range.end.min(song.end)).filter(|range| !range.is_empty())?;
             let current = current?;
             let is_ahead = Arc::ptr_eq(&current.song, &song) && current.position < range.end;
             let current = if is_ahead { current } else { current.jumped_to(song, range.start) };
-            Some(Segment { repeat: Some(range), ..current })
+            Some(Segment { repeat: Some(range), jump: None, ..current })
         }
     }
-}
-
-/// The segment in which a song's successor takes over. Until that has been committed, it is planned afresh each time.
-fn succession(timeline: &mut Timeline) -> Option<Segment> {
-    let revision = timeline.last()?.song.revision;
-    timeline.successor.take_if(|song| song.revision <= revision);
-    let (song, now) = (timeline.successor.clone()?, timeline.last()?.continued_at(timeline.committed));
-    let grid = &now.song.grid;
-    let bar_line = grid.frame_of(Pip(grid.bars.at(grid.unbounded_pip_at(now.position)).end as i32).beat());
-    let until = now.repeat.as_ref().map_or(bar_line, |it| it.end.min(bar_line));
-    let waits = now.state == Playing && until < now.song.end.min(song.end);
-    let start = StreamFrame(now.start.0 + if waits { (until.0 - now.position.0).max(0) } else { 0 });
-    Some(now.continued_at(start).succeeded_by(song))
-}
-
-/// The segment that starts where the song runs out.
-fn ending(timeline: &Timeline) -> Option<Segment> {
-    let last = timeline.last()?;
-    let last = Segment { start: last.end()?, ..last.clone() };
-    Some(match timeline.following.as_ref().filter(|next| next.number == last.song.number + 1) {
-        Some(song) => last.jumped_to(Arc::clone(song), song.start),
-        None => Segment { position: last.song.last_frame(), state: Stopped, ..last },
-    })
 }

@@ -19,19 +19,30 @@ pub enum PlayState {
     Stopped,
 }
 
-/// Counts the seeks and the changes of song. Within one epoch the position only runs on or loops.
+/// Counts the seeks and the changes of song. Within one epoch the position only runs on, loops or takes a queued jump.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Epoch(u64);
 
-/// A loop that has repeated.
+/// A loop that has repeated, or a queued jump that has been taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Laps {
-    /// Where it jumped back to.
+    /// Where it jumped to.
     pub start: Pip,
-    /// Where it jumped back from.
+    /// Where it jumped from.
     pub end: Pip,
     /// How often it has, which is once at least.
     pub count: i64,
+    /// Whether it was a queued jump, which may go either way.
+    pub is_jump: bool,
+}
+
+/// A jump that waits for its bar line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct QueuedJump {
+    /// The first frame that is not played.
+    pub from: Frame,
+    /// The frame that is played in its place.
+    pub to: Frame,
 }
 
 /// What plays from one frame of the stream until the next segment.
@@ -43,22 +54,42 @@ pub(crate) struct Segment {
     pub state: PlayState,
     /// The loop. It is not empty, and it ends after `position`.
     pub repeat: Option<Range<Frame>>,
+    /// It is not before `position`, nor after the end of the loop.
+    pub jump: Option<QueuedJump>,
+    /// The vamps that end by here are played straight through.
+    pub released_until: Frame,
+    /// The end of the last live loop that was released.
+    pub runs_out_at: Frame,
     pub epoch: Epoch,
     /// How far loops had jumped back by `start`.
     pub looped_pips: i64,
-    /// The loop that last jumped back in this epoch, by `start`.
-    pub laps: Option<Laps>,
+    /// The last two loops or jumps of this epoch by `start`, the later one first.
+    pub laps: [Option<Laps>; 2],
 }
 
 impl Segment {
+    pub(crate) const NOTHING_RELEASED: Frame = Frame(i64::MIN);
+
     /// A song from this position, with no loop and no history.
     pub(crate) fn new(start: StreamFrame, song: Arc<Song>, position: Frame, state: PlayState) -> Self {
-        Self { start, song, position, state, repeat: None, epoch: Epoch(0), looped_pips: 0, laps: None }
+        Self {
+            start,
+            song,
+            position,
+            state,
+            repeat: None,
+            jump: None,
+            released_until: Self::NOTHING_RELEASED,
+            runs_out_at: Self::NOTHING_RELEASED,
+            epoch: Epoch(0),
+            looped_pips: 0,
+            laps: [None; 2],
+        }
     }
 
-    /// The segment after a jump from this one. A loop survives only a jump within its own song.
+    /// The segment after a jump from this one. A live loop survives only a jump within its own song.
     pub(crate) fn jumped_to(self, song: Arc<Song>, position: Frame) -> Self {
-        let repeat = self.repeat.filter(|_| Arc::ptr_eq(&song, &self.song));
+        let repeat = self.live_loop().filter(|_| Arc::ptr_eq(&song, &self.song));
         Self { repeat, epoch: Epoch(self.epoch.0 + 1), ..Self::new(self.start, song, position, self.state) }
     }
 
@@ -67,11 +98,16 @@ impl Segment {
         let is_over = self.position == self.song.last_frame() && self.state == PlayState::Stopped;
         let position = if is_over { song.last_frame() } else { self.position.min(song.last_frame()) };
         let repeat = self
-            .repeat
-            .clone()
+            .live_loop()
             .map(|it| it.start..it.end.min(song.end))
             .filter(|it| position < it.end && !it.is_empty());
-        Self { repeat, ..self.jumped_to(song, position) }
+        let jump = self.jump.filter(|it| it.from <= song.end && it.to < song.end);
+        Self { repeat, jump, released_until: self.released_until, ..self.jumped_to(song, position) }
+    }
+
+    /// The loop, unless it is a vamp's.
+    fn live_loop(&self) -> Option<Range<Frame>> {
+        self.repeat.clone().filter(|_| self.vamp_from(self.position).is_none())
     }
 
     /// The position at a frame of the stream, and how many times the loop has wrapped on the way there.
@@ -96,11 +132,12 @@ impl Segment {
         self.looped_pips.saturating_add(wraps.saturating_mul(each))
     }
 
-    pub(crate) fn laps_after(&self, wraps: i64) -> Option<Laps> {
+    pub(crate) fn laps_after(&self, wraps: i64) -> [Option<Laps>; 2] {
         let Some(repeat) = self.repeat.as_ref().filter(|_| wraps > 0) else { return self.laps };
         let [start, end] = [repeat.start, repeat.end].map(|frame| self.song.grid.pip_at(frame));
-        let before = self.laps.filter(|it| (it.start, it.end) == (start, end)).map_or(0, |it| it.count);
-        Some(Laps { start, end, count: before.saturating_add(wraps) })
+        let same = self.laps[0].filter(|it| (it.start, it.end, it.is_jump) == (start, end, false));
+        let count = same.map_or(0, |it| it.count).saturating_add(wraps);
+        [Some(Laps { start, end, count, is_jump: false }), self.laps[usize::from(same.is_some())]]
     }
 
     /// A segment that plays the same, but starts at a later frame.
@@ -108,6 +145,11 @@ impl Segment {
         let (position, wraps) = self.position_at(start);
         let (looped_pips, laps) = (self.looped_pips_after(wraps), self.laps_after(wraps));
         Self { start, position, looped_pips, laps, ..self.clone() }
+    }
+
+    /// The same, from where it reaches a later position by playing straight on.
+    pub(crate) fn continued_to(&self, position: Frame) -> Self {
+        self.continued_at(StreamFrame(self.start.0 + position.0 - self.position.0))
     }
 
     /// Where the song runs out, if it does.

@@ -2,27 +2,39 @@
 
 use player_transport::{Frame, SampleRate, Sound};
 
-use super::mix_down::{MixDown, leave_headroom};
+use super::error::MAX_SAMPLES;
+use super::mix_down::MixDown;
 use super::part::{SoundFormat, extend, reserve};
 use super::resample::Resampling;
+use super::sound_file::{SampleWriter, SoundEntry, SoundFacts};
 use super::{DecodeError, Notice};
 
 /// A song's last block may be padded.
 const SPARE_FRAMES: usize = 1 << 13;
+/// 4 MB. A sound of no more samples stays in memory, and a longer one goes to the cache in parts of this size.
+const SHORT_SOUND: usize = 1 << 20;
 
-pub(super) struct Conformer {
+pub(super) struct Conformer<'a> {
     source: SoundFormat,
     mix_down: Option<MixDown>,
     resampling: Option<Resampling>,
-    sound: Sound,
+    rate: SampleRate,
+    channels: usize,
+    /// Those that have not been written.
+    samples: Vec<f32>,
+    /// Without one, the whole sound stays in memory.
+    entry: Option<&'a SoundEntry>,
+    writer: Option<SampleWriter>,
+    /// A mix-down is turned down by this, which is only as far as it takes not to clip.
+    headroom: f32,
 }
 
-impl Conformer {
+impl<'a> Conformer<'a> {
     /// Refuses at once a song that says that it is too long, and spares any other the copies of a growing list.
     pub(super) fn new(
         source: SoundFormat,
-        rate: SampleRate,
-        most_channels: usize,
+        (rate, most_channels): (SampleRate, usize),
+        entry: Option<&'a SoundEntry>,
     ) -> Result<Self, DecodeError> {
         let fits = source.layout.count() <= most_channels;
         let channels = if fits { source.layout.count() } else { most_channels.min(2) };
@@ -31,12 +43,18 @@ impl Conformer {
             resampling: (source.rate != rate)
                 .then(|| Resampling::new(source.rate, rate, channels))
                 .transpose()?,
-            sound: Sound { rate, channels, samples: Vec::new() },
+            rate,
+            channels,
+            samples: Vec::new(),
+            entry,
+            writer: None,
+            headroom: 1.0,
             source,
         };
         let declared = conformer.samples_for(conformer.source.declared_frames.saturating_add(SPARE_FRAMES));
-        let overshoot = conformer.resampling.as_ref().map_or(0, Resampling::overshoot);
-        reserve(&mut conformer.sound.samples, declared.saturating_add(overshoot))?;
+        let all = declared.saturating_add(conformer.resampling.as_ref().map_or(0, Resampling::overshoot));
+        let is_written = entry.is_some() && all <= MAX_SAMPLES;
+        reserve(&mut conformer.samples, if is_written { all.min(SHORT_SOUND) } else { all })?;
         Ok(conformer)
     }
 
@@ -45,32 +63,58 @@ impl Conformer {
         let mixed = self.mix_down.as_ref().map(|mix_down| mix_down.apply(samples));
         let samples = mixed.as_deref().unwrap_or(samples);
         match &mut self.resampling {
-            Some(resampling) => resampling.push(samples, &mut self.sound.samples),
-            None => extend(&mut self.sound.samples, samples),
+            Some(resampling) => resampling.push(samples, &mut self.samples)?,
+            None => extend(&mut self.samples, samples)?,
         }
+        let Some(entry) = self.entry.filter(|_| self.samples.len() > SHORT_SOUND) else { return Ok(()) };
+        self.note_peak();
+        let expected = self.samples_for(self.source.declared_frames);
+        let writer =
+            self.writer.take().map_or_else(|| entry.create(expected), Ok).map_err(DecodeError::Cache)?;
+        let writer = self.writer.insert(writer);
+        if writer.samples + self.samples.len() > MAX_SAMPLES {
+            return Err(DecodeError::TooLarge);
+        }
+        writer.write(&self.samples).map_err(DecodeError::Cache)?;
+        self.samples.clear();
+        Ok(())
     }
 
     /// Keeps this many of the source's frames, which are no more than were pushed.
-    pub(super) fn finish(mut self, length: Frame) -> Result<(Sound, Option<Notice>), DecodeError> {
-        let kept = self.samples_for(length.0 as usize);
-        let samples = &mut self.sound.samples;
-        if let Some(resampling) = self.resampling {
-            resampling.flush(samples, kept)?;
+    pub(super) fn finish(
+        mut self,
+        length: Frame,
+        mut notices: Vec<Notice>,
+    ) -> Result<(Sound, Vec<Notice>), DecodeError> {
+        let (kept, channels) = (self.samples_for(length.0 as usize), self.channels);
+        let rest = kept.saturating_sub(self.writer.as_ref().map_or(0, |writer| writer.samples));
+        if let Some(resampling) = self.resampling.take() {
+            resampling.flush(&mut self.samples, rest)?;
         }
-        samples.truncate(kept);
-        samples.shrink_to_fit();
-        let notice = self.mix_down.map(|_| {
-            leave_headroom(samples);
-            Notice::MixedDown { from: self.source.layout.count(), to: self.sound.channels }
-        });
-        Ok((self.sound, notice))
+        self.samples.truncate(rest);
+        self.note_peak();
+        notices.extend(
+            self.mix_down.map(|_| Notice::MixedDown { from: self.source.layout.count(), to: channels }),
+        );
+        let Some((entry, mut writer)) = self.entry.zip(self.writer) else {
+            self.samples.shrink_to_fit();
+            self.samples.iter_mut().for_each(|sample| *sample /= self.headroom);
+            return Ok((Sound::in_memory(self.rate, channels, self.samples), notices));
+        };
+        let facts = SoundFacts { channels, samples: kept as u64, headroom: self.headroom, notices };
+        writer.write(&self.samples).and_then(|()| entry.keep(writer, facts)).map_err(DecodeError::Cache)
+    }
+
+    fn note_peak(&mut self) {
+        if self.mix_down.is_some() {
+            self.headroom = self.samples.iter().fold(self.headroom, |peak, sample| sample.abs().max(peak));
+        }
     }
 
     /// In whole numbers, since one frame too many can add a pip.
     fn samples_for(&self, source_frames: usize) -> usize {
-        let frames =
-            source_frames.saturating_mul(self.sound.rate.0 as usize).div_ceil(self.source.rate.0 as usize);
-        frames.saturating_mul(self.sound.channels)
+        let frames = source_frames.saturating_mul(self.rate.0 as usize).div_ceil(self.source.rate.0 as usize);
+        frames.saturating_mul(self.channels)
     }
 }
 
@@ -87,9 +131,9 @@ mod tests {
         let layout = Channels::Positioned(Position::from_bits_truncate(speakers));
         let (channels, source) =
             (layout.count(), SoundFormat { rate: SampleRate(from), layout, declared_frames: 0 });
-        let mut conformer = Conformer::new(source, SampleRate(to), 2).unwrap();
+        let mut conformer = Conformer::new(source, (SampleRate(to), 2), None).unwrap();
         samples.chunks(part * channels).for_each(|part| conformer.push(part).unwrap());
-        conformer.finish(Frame((samples.len() / channels) as i64)).unwrap().0.samples
+        conformer.finish(Frame((samples.len() / channels) as i64), Vec::new()).unwrap().0.read_all().unwrap()
     }
 
     #[test]

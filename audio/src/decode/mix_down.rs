@@ -30,12 +30,6 @@ impl MixDown {
     }
 }
 
-/// Turns the whole song down, only as far as it takes not to clip.
-pub(super) fn leave_headroom(samples: &mut [f32]) {
-    let peak = samples.iter().fold(1.0, |peak, sample| sample.abs().max(peak));
-    samples.iter_mut().for_each(|sample| *sample /= peak);
-}
-
 fn stereo_gains(speaker: Position) -> [f32; 2] {
     let left =
         Position::REAR_LEFT | Position::SIDE_LEFT | Position::FRONT_LEFT_CENTER | Position::TOP_FRONT_LEFT;

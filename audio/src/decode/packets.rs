@@ -1,8 +1,7 @@
 //! Runs symphonia over a file, and notices the losses that it would pass over in silence.
 
 use std::fs::File;
-use std::io::{self, ErrorKind};
-use std::ops::RangeInclusive;
+use std::io::ErrorKind;
 use std::path::Path;
 
 use crossbeam::channel::Sender;
@@ -11,35 +10,27 @@ use player_transport::{Frame, SampleRate};
 use symphonia::core::audio::{Channels, GenericAudioBufferRef};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::probe::Hint;
-use symphonia::core::formats::well_known::{FORMAT_ID_FLAC, FORMAT_ID_MP3, FORMAT_ID_OGG};
-use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::formats::well_known::{FORMAT_ID_ADTS, FORMAT_ID_FLAC, FORMAT_ID_MKV, FORMAT_ID_OGG};
+use symphonia::core::formats::{FormatReader, Track, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 
 use super::codec::Codec;
-use super::mp3_frames::{Mp3Frames, Step};
-use super::part::{Part, SoundFormat};
+use super::containers::{BARE_FRAMES, container_in};
+use super::mp3_frames::{MPEG_FORMATS, Mp3Frames, Step};
+use super::part::{BATCH_SAMPLES, Ending, Part, SoundFormat, checked_rate};
 use super::trim::Trim;
 use super::{DecodeError, Notice, ogg_end};
 
-const SAMPLE_RATES: RangeInclusive<u32> = 1_000..=768_000;
-/// Packets are handed on in batches of about this size, so that the other thread is seldom woken.
-const BATCH_SAMPLES: usize = 1 << 15;
-
-/// What is known once the whole file has been read.
-pub(super) struct Ending {
-    /// Frames handed on past this are padding.
-    pub length: Frame,
-    pub notice: Option<Notice>,
-}
-
-pub(super) fn read(path: &Path, parts: &Sender<Part>) -> Result<Ending, DecodeError> {
-    if path.is_dir() {
-        return Err(io::Error::from(ErrorKind::IsADirectory).into());
-    }
-    match read_from(path, Box::new(File::open(path)?), parts) {
+/// `promised` is given the length that the file states, as soon as that is known.
+pub(super) fn read(
+    path: &Path,
+    parts: &Sender<Part>,
+    promised: &mut Option<Seconds>,
+) -> Result<Ending, DecodeError> {
+    match read_from(path, Box::new(File::open(path)?), parts, promised) {
         // Readers that can seek refuse a cut file at its start. Read straight through, it shows where it ends.
-        Err(first @ (DecodeError::Unsupported(_) | DecodeError::Damaged { at: Seconds(0.0), .. })) => {
-            match read_from(path, Box::new(ReadOnlySource::new(File::open(path)?)), parts) {
+        Err(first @ (DecodeError::Unsupported(_) | DecodeError::Damaged { at: Some(Seconds(0.0)), .. })) => {
+            match read_from(path, Box::new(ReadOnlySource::new(File::open(path)?)), parts, promised) {
                 Err(DecodeError::Unsupported(_)) => Err(first),
                 second => second,
             }
@@ -48,33 +39,41 @@ pub(super) fn read(path: &Path, parts: &Sender<Part>) -> Result<Ending, DecodeEr
     }
 }
 
-fn read_from(path: &Path, source: Box<dyn MediaSource>, parts: &Sender<Part>) -> Result<Ending, DecodeError> {
+fn read_from(
+    path: &Path,
+    source: Box<dyn MediaSource>,
+    parts: &Sender<Part>,
+    promised: &mut Option<Seconds>,
+) -> Result<Ending, DecodeError> {
     let source = MediaSourceStream::new(source, Default::default());
     let mut format = symphonia::default::get_probe()
         .probe(&Hint::new(), source, Default::default(), Default::default())
-        .map_err(|error| unsupported("not a kind of audio file that the player knows", &error))?;
+        .map_err(|error| unsupported("it is not a kind of audio file that the player knows", &error))?;
     let no_audio = || DecodeError::Unsupported("the file holds no audio".into());
     let track = format.default_track(TrackType::Audio).ok_or_else(no_audio)?.clone();
     let codec = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or_else(no_audio)?;
-    let is_mp3 = format.format_info().format == FORMAT_ID_MP3;
+    let is_mp3 = MPEG_FORMATS.contains(&format.format_info().format);
+    // symphonia looks past what it does not know, and finds such frames in a video, or by chance in any sound.
+    let is_bare = is_mp3 || format.format_info().format == FORMAT_ID_ADTS;
+    if is_bare && container_in(path).is_some_and(|name| !BARE_FRAMES.contains(&name)) {
+        return Err(DecodeError::Unsupported("it is not a kind of audio file that the player knows".into()));
+    }
     // Without a length in its header, symphonia would cut an MP3 off at a guess.
     let decoder =
         Codec::new(codec, !is_mp3).map_err(|error| unsupported("its codec is not supported", &error))?;
-    let rate = decoder.rate().or(codec.sample_rate).unwrap_or(0);
-    if !SAMPLE_RATES.contains(&rate) {
-        return Err(DecodeError::Unsupported(format!("its sample rate, {rate} Hz, is outside 1 to 768 kHz")));
-    }
-    let trim = Trim::find(path, format.as_mut(), &track, SampleRate(rate))?;
+    let rate = checked_rate(decoder.rate().or(codec.sample_rate).unwrap_or(0))?;
+    let trim = Trim::find(path, format.as_mut(), &track, rate)?;
+    *promised = trim.length().map(|length| rate.seconds_at(length));
     let mut reader = Reader {
         mp3_frames: is_mp3.then(|| Mp3Frames::open(path)).transpose()?,
-        rate: SampleRate(rate),
+        rate,
         channels: 0,
         decoded: Frame(0),
         batch: Vec::new(),
         parts,
         trim,
     };
-    reader.read_packets(format.as_mut(), decoder, track.id)?;
+    reader.read_packets(format.as_mut(), decoder, &track)?;
     if format.format_info().format == FORMAT_ID_OGG && ogg_end::ends_within_a_page(path)? {
         return Err(reader.damage("the file has been cut short"));
     }
@@ -106,18 +105,20 @@ impl Reader<'_> {
         &mut self,
         format: &mut dyn FormatReader,
         mut decoder: Codec,
-        track_id: u32,
+        track: &Track,
     ) -> Result<(), DecodeError> {
         // These readers skip a block whose checksum is wrong, which only the timestamps show.
         let skips_blocks = [FORMAT_ID_FLAC, FORMAT_ID_OGG].contains(&format.format_info().format);
-        let mut expected_start = None;
+        let (is_matroska, mut expected_start) = (format.format_info().format == FORMAT_ID_MKV, None);
         loop {
             let packet = match format.next_packet() {
-                Ok(Some(packet)) if packet.track_id == track_id => packet,
+                Ok(Some(packet)) if packet.track_id == track.id => packet,
                 Ok(Some(_)) => continue,
                 Ok(None) => return Ok(()),
                 // A file that was written to a pipe ends this way. A cut one is caught by its length.
-                Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => return Ok(()),
+                Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof && !is_matroska => {
+                    return Ok(());
+                }
                 Err(Error::ResetRequired) => return Err(self.damage("a second stream starts here")),
                 Err(error) => return Err(self.damage(error)),
             };
@@ -133,6 +134,13 @@ impl Reader<'_> {
             }
             expected_start = Some(start.saturating_add_unsigned(packet.block_dur().get()).max(0));
             let block = decoder.decode(&packet).map_err(|error| self.damage(error))?;
+            if is_matroska && self.channels == 0 {
+                // A packet that only primes the decoder is stamped before the sound starts.
+                if block.frames() == 0 {
+                    continue;
+                }
+                self.trim.start_at(track, start, self.rate);
+            }
             self.append(&block)?;
         }
     }
@@ -180,7 +188,7 @@ impl Reader<'_> {
     }
 
     fn send(&self, part: Part) -> Result<(), DecodeError> {
-        self.parts.send(part).map_err(|_| io::Error::from(ErrorKind::BrokenPipe).into())
+        part.send(self.parts)
     }
 
     fn finish(mut self) -> Result<Ending, DecodeError> {
@@ -189,11 +197,19 @@ impl Reader<'_> {
             return Err(self.damage(format!("the audio ends here, but its header promises {declared:.2}")));
         }
         self.send_batch()?;
-        Ok(Ending { length: self.trim.song_length(self.decoded), notice: self.trim.notice })
+        let length = self.trim.song_length(self.decoded);
+        let at = self.rate.seconds_at(length).0;
+        let has_more = self.mp3_frames.is_some_and(Mp3Frames::is_followed_by_more);
+        let cuts = [
+            (has_more, Notice::SecondPart(at)),
+            (self.trim.lacks_its_end(self.decoded), Notice::LacksItsEnd(at)),
+        ];
+        let notices = self.trim.notice.into_iter().chain(cuts.into_iter().filter(|it| it.0).map(|it| it.1));
+        Ok(Ending { rate: self.rate, length, notices: notices.collect() })
     }
 
     fn damage(&self, cause: impl ToString) -> DecodeError {
-        let at = self.rate.seconds_at(self.trim.song_frame(self.decoded).max(Frame(0)));
+        let at = Some(self.rate.seconds_at(self.trim.song_frame(self.decoded).max(Frame(0))));
         DecodeError::Damaged { at, cause: cause.to_string() }
     }
 }

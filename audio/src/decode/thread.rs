@@ -7,8 +7,8 @@ use std::{panic, thread};
 use crossbeam::channel::{Receiver, bounded};
 
 use super::error::DecodeError;
-use super::part::Part;
-use super::reader::{self, Ending};
+use super::part::{Ending, Part};
+use super::reader;
 
 const THREAD: &str = "decoder";
 const PARTS_IN_FLIGHT: usize = 8;

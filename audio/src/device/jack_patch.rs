@@ -17,6 +17,8 @@ const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(50);
 
 /// Keeps the remembered patch up to date until it is dropped.
 pub(super) struct PatchWatcher {
+    /// How many outputs the server has.
+    pub outputs: usize,
     stop: Sender<()>,
     thread: Option<JoinHandle<()>>,
 }
@@ -36,6 +38,7 @@ pub(super) fn restore(
 ) -> Result<(PatchWatcher, Option<String>), jack::Error> {
     let (memory, health) = (Arc::clone(memory), Arc::clone(health));
     let ports = Ports::find()?;
+    let outputs = ports.client.ports(Some("system:playback_.*"), None, PortFlags::IS_INPUT).len();
     let mut last_seen = ports.connections();
     let wanted =
         memory.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(last_seen.clone()).clone();
@@ -61,7 +64,7 @@ pub(super) fn restore(
             last_seen = seen;
         }
     });
-    Ok((PatchWatcher { stop, thread: Some(thread) }, warning))
+    Ok((PatchWatcher { outputs, stop, thread: Some(thread) }, warning))
 }
 
 /// The stream's ports, seen from a second client, because cpal keeps its own client private.

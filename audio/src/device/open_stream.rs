@@ -11,6 +11,8 @@ const PERIOD: Seconds = Seconds(0.02);
 
 pub(super) struct OpenStream {
     pub info: DeviceInfo,
+    /// How many of the stream's channels reach an output.
+    pub outputs: usize,
     /// How it differs from what was asked for.
     pub warning: Option<String>,
     pub renderer: RendererHandle,

@@ -57,6 +57,8 @@ pub struct DeviceRequest {
     pub device: Option<String>,
     /// How many of its outputs to open.
     pub channels: Option<u16>,
+    /// Without `channels`, it opens at least this many if it can.
+    pub least_channels: u16,
     /// Given when a device is reopened, because the songs have been resampled to it.
     pub rate: Option<SampleRate>,
     /// Kept up to date while a JACK device is open, and restored when it is reopened.

@@ -9,7 +9,7 @@ const PERIOD: Seconds = Seconds(0.01);
 /// How far ahead it renders, and so how late its thread may wake without holding up the poses.
 const LATENCY: Seconds = Seconds(0.03);
 /// Enough for the level of a stereo song to be shown.
-const CHANNELS: usize = 2;
+const LEAST_CHANNELS: usize = 2;
 
 /// Keeps time when there is nothing to hear, or nothing to hear it on. Its thread ends when it is dropped.
 pub struct SilentClock(RendererHandle);
@@ -19,10 +19,11 @@ impl SilentClock {
     pub const ID: &str = "none";
 
     /// `promote` runs once on its thread.
-    pub fn start(rate: SampleRate, promote: fn()) -> Self {
-        let (mut renderer, handle) = Renderer::new(rate, CHANNELS, Some(promote));
+    pub fn start((rate, channels): (SampleRate, usize), promote: fn()) -> Self {
+        let channels = channels.max(LEAST_CHANNELS);
+        let (mut renderer, handle) = Renderer::new(rate, channels, Some(promote));
         let block = rate.frame_at(PERIOD).0.max(1);
-        let mut discarded = vec![0.0; block as usize * CHANNELS];
+        let mut discarded = vec![0.0; block as usize * channels];
         std::thread::spawn(move || {
             let start = crate::now();
             for due in (0..).map(|index| start + rate.seconds_at(Frame(index * block))) {
@@ -39,7 +40,7 @@ impl SilentClock {
 
 impl ClockSource for SilentClock {
     fn format(&self) -> (SampleRate, usize) {
-        (self.0.rate, CHANNELS)
+        (self.0.rate, self.0.channels)
     }
 
     fn drive(&mut self, playhead: Playhead) {

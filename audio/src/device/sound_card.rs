@@ -14,6 +14,8 @@ use super::request::{DeviceError, DeviceInfo, DeviceRequest};
 pub struct SoundCard {
     /// Which device it is.
     pub info: DeviceInfo,
+    /// How many of its channels reach an output.
+    pub outputs: usize,
     /// How it differs from what was asked for, if it does. It plays all the same.
     pub warning: Option<String>,
     request: DeviceRequest,
@@ -28,7 +30,8 @@ impl SoundCard {
     /// given that thread its priority already.
     pub fn open(request: &DeviceRequest, promote: fn()) -> Result<Self, DeviceError> {
         let (backend, id) = catalogue::find(request.device.as_deref())?;
-        let OpenStream { info, warning, renderer, stream } = backend.open(id, request.clone(), promote)?;
+        let OpenStream { info, outputs, warning, renderer, stream } =
+            backend.open(id, request.clone(), promote)?;
         let warning = warning.map(|warning| format!("{}: {warning}", info.id));
         let watchdog = Watchdog::new(renderer.health.clone(), renderer.rate, crate::now());
         let request = DeviceRequest {
@@ -37,7 +40,7 @@ impl SoundCard {
             rate: Some(renderer.rate),
             ..request.clone()
         };
-        Ok(Self { info, warning, request, renderer, watchdog, backend, stream: Some(stream) })
+        Ok(Self { info, outputs, warning, request, renderer, watchdog, backend, stream: Some(stream) })
     }
 
     /// Call this every few milliseconds. Some devices fail without a word, so it also watches the callbacks.

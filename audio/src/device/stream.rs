@@ -43,9 +43,14 @@ pub(super) fn open(
         let (watcher, warning) = super::jack_patch::restore(&request.jack_patch, &renderer.health)
             .map_err(|cause| DeviceError::Open(info.id.clone(), cause.to_string()))?;
         // The watcher is dropped first, or it would take the closing for a change to the patch.
-        return Ok(OpenStream { info, warning, renderer, stream: Box::new((watcher, stream)) });
+        let outputs = renderer.channels.min(watcher.outputs);
+        return Ok(OpenStream { info, outputs, warning, renderer, stream: Box::new((watcher, stream)) });
     }
-    Ok(OpenStream { info, warning: None, renderer, stream: Box::new(stream) })
+    let is_plug_in = info.id.starts_with("alsa:") && !info.id.contains("hw:");
+    let warning = (is_plug_in && request.least_channels > 2).then(|| {
+        "an ALSA plug-in may mix the buses into one another; choose the card's own hw: device".into()
+    });
+    Ok(OpenStream { info, outputs: renderer.channels, warning, renderer, stream: Box::new(stream) })
 }
 
 fn start(
@@ -81,7 +86,14 @@ fn buffer_frames(supported: &SupportedBufferSize, period: u32, is_wasapi: bool) 
 
 fn choose_config(device: &Device, request: &DeviceRequest) -> Result<SupportedStreamConfig, Error> {
     let default = device.default_output_config().ok();
-    let channels = request.channels.or(default.as_ref().map(SupportedStreamConfig::channels));
+    let own = default.as_ref().map(SupportedStreamConfig::channels);
+    // If it has too few, it opens with all that it has, so that the caller can say what is lacking.
+    let enough = || {
+        let all = Vec::from_iter(device.supported_output_configs().ok()?.map(|range| range.channels()));
+        all.iter().filter(|&&it| it >= request.least_channels).min().or(all.iter().max()).copied()
+    };
+    let has_too_few = own.unwrap_or(u16::MAX) < request.least_channels;
+    let channels = request.channels.or_else(|| if has_too_few { enough() } else { own });
     let rate = request.rate.map(|rate| rate.0).or(default.as_ref().map(SupportedStreamConfig::sample_rate));
     let fits = |config: &SupportedStreamConfig| {
         (channels, rate) == (Some(config.channels()), Some(config.sample_rate()))

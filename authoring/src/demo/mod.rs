@@ -5,5 +5,5 @@ mod export;
 mod music;
 
 pub use self::dance::dance;
-pub use self::export::export;
+pub use self::export::{export, export_band};
 pub use self::music::{beat_map, music};

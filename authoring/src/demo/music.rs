@@ -30,34 +30,54 @@ pub fn beat_map() -> Result<BeatMap> {
     BeatMap::new((0..=BEATS).map(anchor).collect(), "the demo")
 }
 
+/// Who plays a note.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Instrument {
+    Drums,
+    Bass,
+    Keys,
+}
+
 /// Mono samples, `rate` of them to a second.
 pub fn music(tempo: &TempoCurve, rate: u32) -> Vec<f32> {
+    stem(tempo, rate, None)
+}
+
+/// One instrument as loud as it is in the mix, or else the mix.
+pub(super) fn stem(tempo: &TempoCurve, rate: u32, solo: Option<Instrument>) -> Vec<f32> {
+    let mix = play(tempo, rate, None);
+    let loudest = mix.iter().fold(PEAK, |loudest, sample| sample.abs().max(loudest));
+    let samples = if solo.is_some() { play(tempo, rate, solo) } else { mix };
+    samples.iter().map(|sample| sample * PEAK / loudest).collect()
+}
+
+fn play(tempo: &TempoCurve, rate: u32, solo: Option<Instrument>) -> Vec<f32> {
+    use Instrument::{Bass, Drums, Keys};
     let end = Seconds(tempo.seconds_at(Beat(BEATS.into())).0 + f64::from(LAST_CHORD_RINGS));
-    let mut mix = Mixdown { tempo, rate, samples: vec![0.0; sample_at(end, rate)] };
+    let mut mix = Mixdown { tempo, rate, solo, samples: vec![0.0; sample_at(end, rate)] };
     let mut random = fastrand::Rng::with_seed(1);
     let mut noise = move || 2.0 * random.f32() - 1.0;
     for eighth in 0..2 * BEATS as usize {
         let (beat, bar, step) = (Beat(eighth as f64 / 2.0), eighth / 8, eighth % 8);
         if step % 2 == 0 {
-            mix.add(beat, 0.25, kick);
+            mix.add(Drums, beat, 0.25, kick);
         } else {
-            mix.add(beat, 0.05, |_| 0.1 * (noise() - noise()));
+            mix.add(Drums, beat, 0.05, |_| 0.1 * (noise() - noise()));
         }
         if step % 4 == 2 && bar >= 2 {
-            mix.add(beat, 0.18, |age| 0.35 * noise() + 0.25 * (TAU * 190.0 * age).sin());
+            mix.add(Drums, beat, 0.18, |age| 0.35 * noise() + 0.25 * (TAU * 190.0 * age).sin());
         }
         if [0, 3, 4, 6].contains(&step) {
-            mix.add(beat, 0.4, |age| 0.45 * pluck(ROOTS[bar % 4] + 12, age));
+            mix.add(Bass, beat, 0.4, |age| 0.45 * pluck(ROOTS[bar % 4] + 12, age));
         }
         let note = CHORDS[bar % 4][[0, 1, 2, 1][step % 4]] + if bar >= 8 { 12 } else { 0 };
-        mix.add(beat, 0.5, |age| 0.2 * pluck(note, age));
+        mix.add(Keys, beat, 0.5, |age| 0.2 * pluck(note, age));
     }
-    mix.add(Beat(BEATS.into()), 0.25, kick);
+    mix.add(Drums, Beat(BEATS.into()), 0.25, kick);
     for note in CHORDS[0].into_iter().chain([ROOTS[0] + 12]) {
-        mix.add(Beat(BEATS.into()), LAST_CHORD_RINGS, |age| 0.25 * pluck(note, age));
+        mix.add(Keys, Beat(BEATS.into()), LAST_CHORD_RINGS, |age| 0.25 * pluck(note, age));
     }
-    let loudest = mix.samples.iter().fold(PEAK, |loudest, sample| sample.abs().max(loudest));
-    mix.samples.iter().map(|sample| sample * PEAK / loudest).collect()
+    mix.samples
 }
 
 fn sample_at(time: Seconds, rate: u32) -> usize {
@@ -67,12 +87,16 @@ fn sample_at(time: Seconds, rate: u32) -> usize {
 struct Mixdown<'a> {
     tempo: &'a TempoCurve,
     rate: u32,
+    solo: Option<Instrument>,
     samples: Vec<f32>,
 }
 
 impl Mixdown<'_> {
     /// Adds a note that dies away over `seconds`. `wave` takes the note's age.
-    fn add(&mut self, beat: Beat, seconds: f32, mut wave: impl FnMut(f32) -> f32) {
+    fn add(&mut self, instrument: Instrument, beat: Beat, seconds: f32, mut wave: impl FnMut(f32) -> f32) {
+        if self.solo.is_some_and(|solo| solo != instrument) {
+            return;
+        }
         let (start, rate) = (sample_at(self.tempo.seconds_at(beat), self.rate), self.rate as f32);
         for (index, sample) in (0..(seconds * rate) as usize).zip(self.samples.iter_mut().skip(start)) {
             let age = index as f32 / rate;

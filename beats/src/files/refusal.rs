@@ -2,7 +2,7 @@
 
 use player_documents::{Error, Result, lines, quoted};
 
-use crate::recognition::starts_a_song;
+use player_audio::container_of;
 
 /// The advice for a file that is none of the kinds.
 pub(super) const EXPECTED: &str = "give a list of beat times, a MIDI file or a beat map";
@@ -35,7 +35,7 @@ pub(super) fn check_signature(bytes: &[u8]) -> Result<()> {
         (0, b"%PDF-", "a PDF", AS_CSV),
         (0, b"{\\rtf", "rich text", AS_CSV),
     ];
-    if starts_a_song(bytes) {
+    if container_of(bytes).is_some() {
         return Err(not_read(SONG, FIND_BEATS));
     } else if bytes.starts_with(b"PK\x03\x04") {
         return Err(of_zip(bytes));

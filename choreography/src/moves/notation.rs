@@ -24,7 +24,7 @@ pub(super) enum Footfall {
 
 /// Each list of keys starts with their beats, which increase and are under `beats`.
 pub(crate) struct Move {
-    pub(super) name: &'static str,
+    pub(crate) name: &'static str,
     /// After this many it is danced on the other side. With 0 it is danced once, and its last pose is held.
     pub(super) beats: f64,
     /// How far the knees are bent between the beats, and how much further on them.

@@ -7,16 +7,14 @@ use player_motion::typed::{LEAD_MS, TIMES};
 use player_motion::{Beat, Seconds};
 use player_show::PreparedSong;
 use player_transport::PlayState::{Paused, Playing, Stopped};
-use player_transport::{Command, Frame, HostTime, Song};
+use player_transport::{Command, Frame, HostTime, Moment, SHORTEST_LOOP, Song};
 
 use super::{Conductor, VOLUME_GLIDE};
-use crate::{Control, Event, NameKind, Refusal, SongChoice, VOLUMES};
+use crate::{Control, Event, GoAction, NameKind, Refusal, SongChoice, VOLUMES};
 
 /// A second GO within this is a bouncing button or a doubled cue.
 const GO_GUARD: Seconds = Seconds(0.1);
 const PANIC_FADE: Seconds = Seconds(0.25);
-/// Any shorter, and a loop would be all crossfade.
-const SHORTEST_LOOP: Seconds = Seconds(0.01);
 const MAX_DEFERRED: usize = 64;
 const MAX_NAMES_LISTED: usize = 8;
 
@@ -28,11 +26,15 @@ impl Conductor {
         if let Err(refusal) = self.try_to_obey(control, now) {
             self.events.push(Event::Refused(refusal));
         }
+        self.read_ahead();
     }
 
     fn try_to_obey(&mut self, control: Control, now: HostTime) -> Result<(), Refusal> {
-        use Control::{Launch, Loop, ReleaseLoop, Section, Seek, SeekBeat};
-        if matches!(control, Seek(_) | SeekBeat(_) | Section(_) | Loop(..) | ReleaseLoop | Launch(..)) {
+        use Control::{Launch, Loop, Queue, ReleaseLoop, Section, Seek, SeekBeat, Unlaunch};
+        if matches!(
+            control,
+            Seek(_) | SeekBeat(_) | Section(_) | Loop(..) | Queue(_) | ReleaseLoop | Launch(..) | Unlaunch(_)
+        ) {
             if let Some(awaited) = &mut self.awaited {
                 let has_room = awaited.controls.len() < MAX_DEFERRED;
                 return has_room.then(|| awaited.controls.push(control)).ok_or(Refusal::StillLoading);
@@ -51,11 +53,19 @@ impl Conductor {
             Control::Song(choice) => self.choose_song(&choice, now)?,
             Seek(time) => self.seek(song, time, now)?,
             SeekBeat(beat) => self.seek(Arc::clone(&song), song.grid.tempo.seconds_at(beat), now)?,
-            Section(name) => {
-                let sections = &song.grid.sections;
-                let section = find(NameKind::Section, &name, sections.iter().map(|it| &*it.name))?;
-                self.try_to_obey(SeekBeat(sections[section].beat), now)?;
+            Section(name) => self.try_to_obey(SeekBeat(find_section(&song, &name)?), now)?,
+            Queue(name) => {
+                let to = |name: String| {
+                    frame_within(&song, song.grid.tempo.seconds_at(find_section(&song, &name)?))
+                };
+                let to = name.map(to).transpose()?;
+                (song.number == self.song.number && !self.has_ended)
+                    .then_some(())
+                    .ok_or(Refusal::NoNextBar)?;
+                self.playhead.send(Command::Queue(song, to));
             }
+            Unlaunch(rig) => self.playhead.send(Command::Unlaunch(self.find_rig(&rig)?)),
+            Control::Blackout(is_on) => self.tell_sender(|settings| settings.is_blackout = is_on),
             Loop(from, to) => self.repeat(song, from, to, now)?,
             ReleaseLoop => self.playhead.send(Command::ReleaseLoop),
             Launch(rig, clip) => {
@@ -103,18 +113,36 @@ impl Conductor {
         find(NameKind::Rig, name, self.rigs.iter().map(|rig| rig.name.as_str()))
     }
 
-    /// Plays the current song if that is still to be played, and otherwise the next.
+    /// It goes by where the playhead has planned up to, since that is where its command takes effect.
+    pub(crate) fn go_action(&mut self, now: HostTime) -> GoAction {
+        if self.awaited.is_some() || (self.state != Playing && !self.has_ended) {
+            return GoAction::Play;
+        }
+        let takes_loops = self.go_releases;
+        let is_leaving =
+            |it: Moment| it.leaves_vamp_at.or(it.leaves_loop_at.filter(|_| takes_loops)).is_some();
+        let is_heard = self.heard_song(now) == Some(self.song.number);
+        let is_heard_leaving = self.heard(now).is_some_and(is_leaving);
+        match self.playhead.latest().planned().filter(|_| is_heard && !self.has_ended) {
+            Some(planned) if is_heard_leaving || is_leaving(planned) => GoAction::Wait,
+            Some(it) if it.vamp.is_some() || (takes_loops && it.repeat.is_some()) => GoAction::Release,
+            _ => GoAction::NextSong,
+        }
+    }
+
     fn go(&mut self, now: HostTime) -> Result<(), Refusal> {
         if now - self.last_go < GO_GUARD {
             return Err(Refusal::SecondGo);
         }
         self.last_go = now;
-        if self.awaited.is_some() || (self.state != Playing && !self.has_ended) {
-            self.play();
-        } else if self.heard_song(now) != Some(self.song.number) {
-            return Err(Refusal::AlreadyStarting(self.title(self.song.number)));
-        } else {
-            self.change_song(self.next_song().ok_or(Refusal::LastSong)?, Playing);
+        match self.go_action(now) {
+            GoAction::Play => self.play(),
+            GoAction::Release => self.playhead.send(Command::ReleaseLoop),
+            GoAction::Wait => return Err(Refusal::AlreadyLeaving),
+            GoAction::NextSong if self.heard_song(now) != Some(self.song.number) => {
+                return Err(Refusal::AlreadyStarting(self.title(self.song.number)));
+            }
+            GoAction::NextSong => self.change_song(self.next_song().ok_or(Refusal::LastSong)?, Playing),
         }
         Ok(())
     }
@@ -151,7 +179,7 @@ impl Conductor {
     fn panic(&mut self, now: HostTime) {
         self.halt();
         self.tell_sender(|settings| settings.is_panicked = true);
-        self.playhead.set_volume(0.0, Seconds(PANIC_FADE.0 / f64::from(self.volume.max(1.0))));
+        self.playhead.fade_out(Seconds(PANIC_FADE.0 / f64::from(self.volume.max(1.0))));
         self.stop_at.get_or_insert(now + PANIC_FADE);
     }
 
@@ -203,6 +231,11 @@ impl Conductor {
             self.play();
         }
     }
+}
+
+fn find_section(song: &Song, name: &str) -> Result<Beat, Refusal> {
+    let sections = &song.grid.sections;
+    Ok(sections[find(NameKind::Section, name, sections.iter().map(|it| &*it.name))?].beat)
 }
 
 fn frame_within(song: &Song, time: Seconds) -> Result<Frame, Refusal> {

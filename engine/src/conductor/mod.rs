@@ -21,6 +21,7 @@ use crate::link::Wire;
 use crate::routing::Routing;
 use crate::sender::{PoseSender, PoseSenderHandle, SenderSettings};
 use crate::song_cache::SongCache;
+use crate::sound_reader::SoundReader;
 use crate::{Alarm, Control, Event, SongTitle};
 
 /// Also smooths the steps of a fader.
@@ -48,6 +49,8 @@ pub(crate) struct Conductor {
     pub events: Vec<Event>,
     pub has_ended: bool,
     pub on_audio_loss: AudioLoss,
+    go_releases: bool,
+    reader: SoundReader,
     pub run: Run,
     pub identity: ShowIdentity,
     pub entries: Vec<SetEntry>,
@@ -106,6 +109,8 @@ impl Conductor {
             events: Vec::new(),
             has_ended: false,
             on_audio_loss: programme.on_audio_loss,
+            go_releases: programme.go_releases,
+            reader: SoundReader::new(loads_in_background),
             run,
             entries: programme.entries,
             settings: SenderSettings {
@@ -115,7 +120,7 @@ impl Conductor {
             },
             rigs: programme.rigs,
             lead: Seconds(0.0),
-            volume: 1.0,
+            volume: programme.first_volume,
             song: Arc::clone(&song),
             has_run_on: false,
             state,
@@ -126,6 +131,8 @@ impl Conductor {
         };
         conductor.apply_leads();
         conductor.playhead.send(Command::Load { song, position: programme.first_position, state });
+        conductor.playhead.set_volume(conductor.volume, VOLUME_GLIDE);
+        conductor.read_ahead();
         clock.drive(playhead);
         (conductor, sender, routings)
     }
@@ -144,8 +151,11 @@ impl Conductor {
             awaited.controls.into_iter().for_each(|control| self.obey(control, now));
         }
         self.mention_the_wait(now);
+        self.read_ahead();
+        self.watch_the_disk(now);
         let follows = self.entries[self.song.number].continues && self.awaited.is_none();
         let next = self.cache.get(self.song.number + 1).filter(|_| follows).map(|it| Arc::clone(&it.song));
+        let next = next.filter(|song| song.is_ready_at(song.start));
         let number = next.as_ref().map(|song| song.number);
         if std::mem::replace(&mut self.following, number) != number {
             self.playhead.send(Command::Follow(next));
@@ -163,6 +173,22 @@ impl Conductor {
             let arrangements = in_memory.cloned().collect();
             self.tell_sender(|settings| settings.arrangements = arrangements);
         }
+    }
+
+    fn read_ahead(&mut self) {
+        let next = self.next_song().and_then(|number| self.cache.get(number));
+        self.reader.want(self.playhead.sound_needs(&self.song, next.map(|it| &*it.song)));
+    }
+
+    fn watch_the_disk(&mut self, now: HostTime) {
+        let before = self.disk_alarm();
+        self.reader.watch(self.playhead.take_dropout(), now);
+        let alarm = self.disk_alarm();
+        self.events.extend((alarm != before).then(|| alarm.map_or(Event::DiskBack, Event::Alarm)));
+    }
+
+    pub(crate) fn disk_alarm(&self) -> Option<Alarm> {
+        self.reader.trouble().cloned().map(Alarm::Disk)
     }
 
     fn mention_the_wait(&mut self, now: HostTime) {
@@ -221,6 +247,7 @@ impl Conductor {
         if was_held != is_held && self.state == Playing {
             self.playhead.send(if is_held { Command::Pause } else { Command::Play });
         }
+        self.read_ahead();
         clock.drive(playhead);
     }
 

@@ -100,7 +100,15 @@ impl Conductor {
         };
         let holds = programme.rigs.iter().zip(&rigs).map(held).collect();
         let Programme {
-            identity, entries, rigs: new_rigs, mut destinations, first, load, on_audio_loss, ..
+            identity,
+            entries,
+            rigs: new_rigs,
+            mut destinations,
+            first,
+            load,
+            on_audio_loss,
+            go_releases,
+            ..
         } = programme;
         self.cache = SongCache::after(&mut self.cache, on_new_rigs, first, load);
         // A lead that the operator has set stays, unless the file now gives another.
@@ -112,6 +120,7 @@ impl Conductor {
         }
         (self.identity, self.entries, self.rigs, self.on_audio_loss) =
             (identity, entries, new_rigs, on_audio_loss);
+        self.go_releases = go_releases;
         (self.destinations, self.written_leads) = (destinations, written_leads);
         (self.settings.holds, self.settings.revision) = (holds, song.revision);
         self.settings.arrangements = self.cache.arrangements().cloned().collect();

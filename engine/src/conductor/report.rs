@@ -2,18 +2,29 @@
 
 use player_animation::Arrangement;
 use player_motion::Seconds;
-use player_show::{Destination, Rig};
-use player_transport::{Follower, Frame, HostTime};
+use player_show::{Destination, ResumePoint, Rig};
+use player_transport::{Follower, Frame, HostTime, PlayState};
 
 use super::Conductor;
 use crate::output::status;
-use crate::{Alarm, LinkState, OutputState, Readiness, RigState, ShowState, StageView};
+use crate::{Alarm, Armed, LinkState, OutputState, Readiness, RigState, ShowState, StageView};
 
 impl Conductor {
     pub(crate) fn view(&mut self) -> StageView {
         let (rigs, settings, snapshot) =
             (self.rigs.clone(), self.settings.clone(), self.playhead.latest().clone());
         StageView { rigs, revision: self.song.revision, snapshot, settings, song: self.song.number }
+    }
+
+    /// Where to take the show up after a crash. After a song's end that is the next song.
+    pub(crate) fn resume_point(&mut self, now: HostTime) -> Option<ResumePoint> {
+        let (heard, next) = (self.heard_song(now)?, self.next_song());
+        let moment = self.heard(now)?;
+        let is_at_rest = moment.has_ended()
+            || (moment.state == PlayState::Stopped && moment.position == moment.song.start);
+        let (song, seconds) =
+            (next.filter(|_| moment.has_ended()).unwrap_or(heard), (!is_at_rest).then(|| moment.seconds().0));
+        Some(ResumePoint { song, name: self.entries[song].name.clone(), seconds, volume: self.volume })
     }
 
     /// All but what is known only of a live performance: the device and the lost events. `None` before the first sound.
@@ -30,6 +41,7 @@ impl Conductor {
         };
         let (next, peak) =
             (self.next_song().map(|number| (number, readiness(number))), self.playhead.take_peak());
+        let go = self.go_action(now);
         let snapshot = self.playhead.latest();
         let moment = Follower::new(Seconds(0.0)).poll(snapshot, now)?;
         let (song, grid, settings) = (moment.song, &moment.song.grid, &self.settings);
@@ -66,6 +78,9 @@ impl Conductor {
             bars: grid.bars.clone(),
             sections: grid.sections.clone(),
             repeat: repeat.map(|frames| grid.pip_at(frames.start).beat()..grid.pip_at(frames.end).beat()),
+            armed: Armed::at(&moment),
+            go,
+            is_blackout: settings.is_blackout,
             rigs: self.rigs.iter().enumerate().map(rig).collect::<Option<_>>()?,
             outputs: self.destinations.iter().zip(&settings.leads).zip(links).map(output).collect(),
             lead: self.lead,

@@ -26,7 +26,7 @@ pub enum Control {
     Pause,
     /// Goes back to the song's start.
     Stop,
-    /// Plays a song that is ready or paused, and otherwise starts the next.
+    /// Plays a song that is ready or paused, leaves a vamp, and otherwise starts the next song.
     Go,
     /// Fades the sound, stops, and eases every rig to neutral.
     Panic,
@@ -42,9 +42,11 @@ pub enum Control {
     Song(SongChoice),
     /// Seeks to the section of this name.
     Section(String),
+    /// Goes to the section of this name on the next bar line. `None` takes that back.
+    Queue(Option<String>),
     /// Plays on to the second beat, and then repeats from the first.
     Loop(Beat, Beat),
-    /// Lets the loop run out.
+    /// Lets the loop or the vamp run out.
     ReleaseLoop,
     /// Sets what is added to every output's own lead.
     Lead(Seconds),
@@ -52,6 +54,10 @@ pub enum Control {
     Volume(f32),
     /// Starts a clip on the next bar: the rig's name, and the clip's.
     Launch(String, String),
+    /// Ends the launched clip of the rig of this name, on the next bar.
+    Unlaunch(String),
+    /// Takes the lights to their blackout levels, or brings them back.
+    Blackout(bool),
     /// Puts a stored pose over the clips: the rig's name, and the pose's or `None` to release it.
     Hold(String, Option<String>),
     /// Sets the own lead of the output of this name.

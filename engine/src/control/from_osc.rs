@@ -54,8 +54,10 @@ impl TargetNames {
             results
                 .extend(targets.into_iter().map(|target| make(&declaration.argument, target, named, args)));
         }
-        // Too much depends on the show going on for a stray wildcard to end it.
-        results.retain(|result| !(is_pattern(address) && *result == Ok(Some(Control::Quit))));
+        // Too much depends on the show going on for a stray wildcard to end it, or to darken it.
+        results.retain(|it| {
+            !(is_pattern(address) && matches!(it, Ok(Some(Control::Quit | Control::Blackout(_)))))
+        });
         match results.iter().find(|result| result.is_ok()).or(results.first()) {
             None => Err(ControlError::UnknownAddress(address.clone())),
             Some(Err(wanted)) => Err(ControlError::Arguments(address.clone(), wanted)),
@@ -84,8 +86,11 @@ impl TargetNames {
             return Some((targets, None));
         }
         let takes_a_name = matches!(declaration.argument, Argument::Name(..) | Argument::Song);
-        let (path, name) = path.split_once('/').filter(|_| takes_a_name)?;
-        declaration.paths.iter().any(|own| pattern::matches(path, own)).then_some(())?;
+        let name_after = |own: &&str| {
+            let (end, _) = path.match_indices('/').nth(own.matches('/').count())?;
+            pattern::matches(&path[..end], own).then_some(&path[end + 1..])
+        };
+        let name = declaration.paths.iter().filter(|_| takes_a_name).find_map(name_after)?;
         Some((targets, Some(name)))
     }
 }
@@ -106,6 +111,7 @@ fn make(
     };
     let (control, value) = match (argument, numbers.as_deref()) {
         (Argument::Button(make), _) => (make(target), args),
+        (Argument::Switch(make, _), _) => return Ok(Some(make(is_press(args)))),
         (Argument::Name(make, _), _) => {
             (make(target, name.ok_or("one name, as an OSC string")?.into()), value)
         }

@@ -23,6 +23,11 @@ fn read(declaration: &Declaration, words: &str) -> Option<Result<Control, String
     let (target, beat) = (target.to_owned(), |text| typed::finite(text).map(Beat));
     Some(match declaration.argument {
         Argument::Button(make) => Ok(rest.is_empty().then(|| make(target))?),
+        Argument::Switch(make, _) => match &*rest.to_lowercase() {
+            "" | "on" | "1" => Ok(make(true)),
+            "off" | "0" => Ok(make(false)),
+            _ => Err("write on or off".into()),
+        },
         Argument::Number(..) if rest.is_empty() => return None,
         Argument::Number(Quantity::Time, make, _) => typed::time(rest).map(|time| make(target, time.0)),
         Argument::Number(_, make, _) => typed::finite(rest).map(|number| make(target, number)),

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use player_motion::typed::LEAD_MS;
 use player_motion::{Beat, Seconds};
 
-use self::Argument::{Button, Loop, Name, Number, Song};
+use self::Argument::{Button, Loop, Name, Number, Song, Switch};
 use self::Scope::{Output, Player, Rig, RigWithPoses};
 use super::{Control, VOLUMES};
 use crate::ShowState;
@@ -45,6 +45,8 @@ type Current<Value, Choices> = fn(&ShowState, usize) -> (Value, Choices);
 pub enum Argument {
     /// Nothing.
     Button(fn(String) -> Control),
+    /// On or off, and on if nothing is given.
+    Switch(fn(bool) -> Control, fn(&ShowState) -> bool),
     /// One number.
     Number(Quantity, fn(String, f64) -> Control, Current<f64, RangeInclusive<f64>>),
     /// One of a list of names.
@@ -68,7 +70,12 @@ pub enum Quantity {
 
 /// Every control.
 pub const CONTROLS: &[Declaration] = &[
-    Player.has(&["go"], "go", "Play a song that is ready, or start the next", Button(|_| Control::Go)),
+    Player.has(
+        &["go"],
+        "go",
+        "Play a song that is ready, leave a vamp, or start the next",
+        Button(|_| Control::Go),
+    ),
     Player.has(&["play"], "play", "Play", Button(|_| Control::Play)),
     Player.has(&["pause"], "pause", "Pause", Button(|_| Control::Pause)),
     Player.has(&["stop"], "stop", "Stop, and go back to the song's start", Button(|_| Control::Stop)),
@@ -80,17 +87,26 @@ pub const CONTROLS: &[Declaration] = &[
     ),
     Player.has(&["song"], "song", "Choose a song", Song),
     Player.has(&["section"], "section", "Seek to a section", SECTION),
+    Player.has(&["queue/section"], "queue", "Go to a section on the next bar line", QUEUE),
+    Player.has(&["queue/cancel"], "unqueue", "Take that back", Button(|_| Control::Queue(None))),
     Player.has(&["seek", "seek/seconds"], "seek", "Seek to a time, in seconds", SEEK),
     Player.has(&["seek/beat"], "beat", "Seek to a beat", SEEK_BEAT),
     Player.has(&["loop", "loop/beats"], "loop", "Repeat from the first beat to the second", Loop),
     Player.has(&["loop/release"], "release", "Let the loop run out", Button(|_| Control::ReleaseLoop)),
     Rig.has(&["launch"], "launch", "Start a clip on the next bar", LAUNCH),
+    Rig.has(&["unlaunch"], "unlaunch", "Let the launched clip go on the next bar", Button(Control::Unlaunch)),
     RigWithPoses.has(&["hold"], "hold", "Put a stored pose over the dance", HOLD),
     RigWithPoses.has(
         &["release"],
         "release",
         "Let the stored pose go",
         Button(|rig| Control::Hold(rig, None)),
+    ),
+    Player.has(
+        &["blackout"],
+        "blackout",
+        "Black the lights out, or bring them back",
+        Switch(Control::Blackout, |state| state.is_blackout),
     ),
     Player.has(&["volume"], "volume", "Set the gain of the sound", VOLUME),
     Player.has(&["lead"], "lead", "Add to every output's lead", LEAD),
@@ -104,6 +120,12 @@ const SECTION: Argument = Name(
     |state, _| {
         let names: Vec<_> = state.sections.iter().map(|section| section.name.clone()).collect();
         (state.section().map(|index| names[index].clone()), names)
+    },
+);
+const QUEUE: Argument = Name(
+    |_, name| Control::Queue(Some(name)),
+    |state, _| {
+        (state.queued_section().map(Into::into), state.sections.iter().map(|it| it.name.clone()).collect())
     },
 );
 const SEEK: Argument = Number(
@@ -159,6 +181,7 @@ impl Declaration {
         };
         let argument = match self.argument {
             Button(_) => "",
+            Switch(..) => " on|off",
             Number(Quantity::Plain, ..) => " NUMBER",
             Number(Quantity::Time, ..) => " TIME",
             Number(Quantity::Lead, ..) => " MS",

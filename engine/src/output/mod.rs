@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use player_animation::{Arrangement, PoseKey, Poser, Track};
 use player_mapping::{
-    Discovery, DmxEncoder, JointTracker, JointUse, MAX_DMX_RATE, MessageEncoder, Patch, Reading, SacnSource,
-    VmcStream,
+    Discovery, DmxEncoder, JointTracker, JointUse, MAX_DMX_RATE, MessageEncoder, PSN_RATE, Patch, PsnEncoder,
+    Reading, SacnSource, VmcStream,
 };
 use player_motion::{Pip, Seconds};
 use player_osc::Run;
 use player_show::{Destination, Payload, Rig};
-use player_transport::{Follower, HostTime, Moment, Snapshot};
+use player_transport::{Follower, HostTime, Moment, PlayState, Snapshot, section_at};
 
 use self::stream::PoseStream;
 pub(crate) use self::stream::{Announcer, status};
@@ -23,6 +23,7 @@ enum Encoder {
     Poses(PoseStream),
     Messages(MessageEncoder),
     Vmc(Box<VmcStream>),
+    Psn(PsnEncoder),
     /// Without an encoder, a later output sends the universe.
     Dmx(Patch, Option<Box<DmxEncoder>>),
     Discovery(Discovery),
@@ -33,6 +34,7 @@ pub(crate) struct Poll<'a> {
     pub snapshot: &'a Snapshot,
     pub arrangements: &'a [Arc<Arrangement>],
     pub is_panicked: bool,
+    pub is_blackout: bool,
     pub no_audio: bool,
     pub now: HostTime,
 }
@@ -64,6 +66,10 @@ impl<W: Wire + ?Sized> Output<W> {
             Payload::Poses => (Encoder::Poses(PoseStream::new(rig, run, announces)), pacer),
             Payload::Messages(messages) => (Encoder::Messages(messages.encoder()), pacer),
             Payload::Vmc(avatar) => (Encoder::Vmc(VmcStream::new((**avatar).clone()).into()), pacer),
+            Payload::Psn(trackers) => {
+                let encoder = PsnEncoder::new(trackers.clone(), &source.name);
+                (Encoder::Psn(encoder), Pacer::steady(destination.rate.unwrap_or(PSN_RATE)))
+            }
             Payload::Dmx { patch, sends: false, .. } => (Encoder::Dmx(patch.clone(), None), Pacer::new(None)),
             Payload::Dmx { patch, protocol, universe, .. } => {
                 let encoder = DmxEncoder::new(*protocol, *universe, source);
@@ -77,11 +83,12 @@ impl<W: Wire + ?Sized> Output<W> {
             Encoder::Messages(messages) => messages.follows_clock(),
             // Another rig may be moving in the same universe.
             Encoder::Dmx(..) => true,
-            Encoder::Poses(_) | Encoder::Vmc(_) | Encoder::Discovery(_) => false,
+            Encoder::Poses(_) | Encoder::Vmc(_) | Encoder::Psn(_) | Encoder::Discovery(_) => false,
         };
         let joint_use = match &destination.payload {
             Payload::Messages(messages) => messages.joint_use(),
             Payload::Dmx { patch, .. } => patch.joint_use(),
+            Payload::Psn(_) => JointUse::Speeds,
             _ => JointUse::None,
         };
         let joints = JointTracker::new(&rig.profile, joint_use);
@@ -95,7 +102,10 @@ impl<W: Wire + ?Sized> Output<W> {
         self.pacer.succeed(&mut earlier.pacer);
         match (&mut self.encoder, &earlier.encoder) {
             (Encoder::Poses(stream), Encoder::Poses(earlier)) => stream.encoder.succeed(&earlier.encoder),
-            (Encoder::Dmx(_, Some(encoder)), Encoder::Dmx(_, Some(earlier))) => encoder.succeed(earlier),
+            (Encoder::Dmx(patch, encoder), Encoder::Dmx(earlier_patch, earlier)) => {
+                patch.succeed(earlier_patch);
+                encoder.iter_mut().zip(earlier).for_each(|(encoder, earlier)| encoder.succeed(earlier));
+            }
             _ => {}
         }
     }
@@ -159,23 +169,36 @@ impl<W: Wire + ?Sized> Output<W> {
         }
         let pose = poser.pose(moment, track, poll.now);
         let joints = self.joints.as_mut().map_or(&[][..], |it| it.follow(pose, pip_length()));
-        let reading =
-            || Reading { pose, joints, pip, bar: grid.bars.at(pip), bpm: grid.bpm_at(moment.position) };
         let (send, now) = (|packet: &[u8]| self.wire.send(packet), Seconds(poll.now.0));
+        let reading = || Reading {
+            pose,
+            joints,
+            pip,
+            bar: grid.bars.at(pip),
+            bpm: grid.bpm_at(moment.position),
+            song: &moment.song.name,
+            section: section_at(&grid.sections, pip).map(|place| &*grid.sections[place].name),
+            is_playing: moment.state == PlayState::Playing,
+            is_idle: moment.state == PlayState::Stopped,
+            is_blackout: poll.is_blackout,
+            is_panic: poll.is_panicked,
+            now,
+        };
         match &mut self.encoder {
             Encoder::Poses(stream) => stream.encoder.frame(pip, pose, send),
             Encoder::Messages(messages) => {
                 if has_lost {
                     messages.refresh();
                 }
-                messages.frame(&reading(), now, send);
+                messages.frame(&reading(), send);
             }
             Encoder::Dmx(patch, encoder) => {
-                patch.write(&reading(), poll.is_panicked);
+                patch.write(&reading());
                 if let Some(encoder) = encoder {
                     encoder.frame(patch, now, send);
                 }
             }
+            Encoder::Psn(encoder) => encoder.frame(&reading(), send),
             Encoder::Vmc(stream) => stream.frame(pose, now, send),
             Encoder::Discovery(discovery) => discovery.frame(now, send),
         }

@@ -38,12 +38,13 @@ fn stage() -> Programme {
     let bones = solver.skeleton().normalised_bones(solver.world());
     let avatar = Avatar { solver, bones, shapes: vec!["Joy".into()], rig: AvatarRig::Normalised };
     programme.destinations[0].payload = Payload::Vmc(avatar.into());
-    let selection = Selection { selectors: vec!["@speed/hand.R".parse().unwrap()], from: None, to: None };
+    let selection = Selection { selectors: vec!["@speed/hand.R".parse().unwrap()], ..Selection::default() };
     let rule = MessageRule {
         address: Template::address("/speed").unwrap(),
         text: None,
         selection,
         is_integer: false,
+        behaviour: Default::default(),
     };
     let mut messages = Messages::default();
     messages.add(&rule, &RigName::default(), slow.profile()).unwrap();

@@ -35,7 +35,8 @@ fn a_long_set_runs_on_without_a_gap_and_never_holds_three_songs() {
         seen.extend(show.rehearsal.conductor.cache.get(seen.len()).map(|it| Arc::downgrade(&it.song)));
         assert!(seen.iter().filter(|song| song.strong_count() > 0).count() <= 2);
     }
-    let whole_set: Vec<_> = (0..10).flat_map(|number| song(number, 128).song.sound.samples.clone()).collect();
+    let whole_set: Vec<_> =
+        (0..10).flat_map(|number| song(number, 128).song.stems[0].sound.read_all().unwrap()).collect();
     assert!(
         seen.len() == 10
             && show.sound.iter().skip_while(|&&sample| sample == 0.0).take(480_000).eq(&whole_set)

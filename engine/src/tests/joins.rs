@@ -24,20 +24,25 @@ fn dancing(start: DVec3, metres_a_second: f64, radians_a_second: f64) -> Motion 
 
 /// The place of the hand is sent on every pip. The clip `solo` was danced three metres away, and lasts for a bar.
 fn stage(join: u32) -> Show {
+    stage_with(join, Pip(256))
+}
+
+fn stage_with(join: u32, solo_length: Pip) -> Show {
     let (own, solo) = (dancing(DVec3::ZERO, 0.1, 0.4), dancing(DVec3::Y * 3.0, -0.1, -0.4));
     let clip = |it: &Motion| Clip::once(PoseTable::new(it.profile(), [it.recording()]).into(), Pip(0));
-    let solo = Clip { name: "solo".into(), join, span: Pip(0)..Pip(256), ..clip(&solo) };
+    let solo = Clip { name: "solo".into(), join, span: Pip(0)..solo_length, ..clip(&solo) };
     let mut programme = programme(&[false], 1280, &[0.0]);
     programme.first.arrangement =
         Arrangement { song: 0, revision: 0, tracks: vec![Track::new(vec![clip(&own)], vec![solo])] }.into();
     programme.rigs =
         vec![Rig::new(RigName::default(), own.profile().clone().into(), PoseRegistry::default())];
-    let selection = Selection { selectors: vec!["@at/hand.R".parse().unwrap()], from: None, to: None };
+    let selection = Selection { selectors: vec!["@at/hand.R".parse().unwrap()], ..Selection::default() };
     let rule = MessageRule {
         address: Template::address("/hand").unwrap(),
         text: None,
         selection,
         is_integer: false,
+        behaviour: Default::default(),
     };
     let mut messages = Messages::default();
     messages.add(&rule, &RigName::default(), own.profile()).unwrap();
@@ -77,4 +82,28 @@ fn a_joined_launch_starts_where_the_dancer_is_and_hands_back_smoothly() {
     assert!(worst_jerk(&cut) > 100.0 && worst_jerk(&joined) < 0.4, "{}", worst_jerk(&joined));
     assert!(joined[400].distance(own[400]) > 0.2 && joined.iter().all(|it| it.y.abs() < 1.0));
     assert!(joined[1200].distance(own[1200]) < 1e-4);
+}
+
+#[test]
+fn a_queued_section_and_a_launch_that_is_let_go_are_joined_too() {
+    let mut show = stage(64);
+    show.run(0.5)
+        .obey(Control::Loop(Beat(4.0), Beat(12.0)))
+        .run(6.0)
+        .obey(Control::Queue(Some("Chorus".into())));
+    let jumped = path(show.run(4.0));
+    assert!(show.rehearsal.conductor.heard(show.rehearsal.now).unwrap().laps[0].unwrap().is_jump);
+    assert!(worst_jerk(&jumped) < 0.3, "{}", worst_jerk(&jumped));
+
+    let (mut show, own) = (stage_with(64, Pip(1000)), path(stage(0).run(9.9)));
+    show.run(0.5)
+        .obey(Control::Launch("main".into(), "solo".into()))
+        .run(2.0)
+        .obey(Control::Unlaunch("main".into()));
+    let let_go = path(show.run(7.4));
+    assert!(
+        worst_jerk(&let_go) < 0.4
+            && let_go[400].distance(own[400]) > 0.2
+            && let_go[1200].distance(own[1200]) < 1e-4
+    );
 }

@@ -2,6 +2,8 @@
 
 mod bodies;
 mod controls;
+mod disk;
+mod form;
 mod joins;
 mod live;
 mod outputs;
@@ -49,7 +51,7 @@ fn song(number: usize, pips: usize) -> PreparedSong {
     let map = BeatMap::constant(&120.into(), &0.into(), "test").unwrap();
     let sections = vec![Section { name: "Chorus".into(), beat: Beat(2.0) }];
     let grid = BeatGrid { sections, ..BeatGrid::new(TempoCurve::new(&map, Seconds(0.0)).unwrap(), RATE) };
-    let song = Song::new(&format!("song{}", number + 1), Sound { rate: RATE, channels: 1, samples }, grid);
+    let song = Song::new(&format!("song{}", number + 1), Sound::in_memory(RATE, 1, samples), grid);
     let solo = Clip { name: "solo".into(), fade: 16, ..looping(vec![-1.0]) };
     let track = Track::new(vec![looping(vec![(number + 1) as f64 / 10.0])], vec![solo]);
     PreparedSong::new(Song { number, ..song }, vec![track])
@@ -79,6 +81,9 @@ fn programme(continues: &[bool], pips: usize, leads: &[f64]) -> Programme {
         destinations: leads.iter().enumerate().map(destination).collect(),
         first: song(0, pips),
         first_position: Frame(0),
+        first_volume: 1.0,
+        least_outputs: 0,
+        go_releases: false,
         load: Arc::new(move |number| Ok((song(number, pips), Vec::new()))),
         on_audio_loss: AudioLoss::Hold,
     }

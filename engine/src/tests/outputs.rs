@@ -3,7 +3,7 @@ use player_mapping::*;
 use super::*;
 
 fn selection(selector: &str) -> Selection {
-    Selection { selectors: vec![selector.parse().unwrap()], from: None, to: None }
+    Selection { selectors: vec![selector.parse().unwrap()], ..Selection::default() }
 }
 
 /// A pose stream, the beat as a message, and the one channel as Art-Net and as sACN, with 200 as its safe level.
@@ -12,13 +12,28 @@ fn stage(leads: [f64; 4]) -> Programme {
     let Rig { name, profile, .. } = &programme.rigs[0];
     let mut messages = Messages::new(Packing { bundle: true, refresh: Some(Seconds(1.0)) });
     let address = Template::address("/beat").unwrap();
-    let rule = MessageRule { address, text: None, selection: selection("@beat"), is_integer: false };
+    let rule = MessageRule {
+        address,
+        text: None,
+        selection: selection("@beat"),
+        is_integer: false,
+        behaviour: Default::default(),
+    };
     messages.add(&rule, name, profile).unwrap();
     programme.destinations[1].payload = Payload::Messages(messages);
     for (index, protocol) in [(2, DmxProtocol::ArtNet), (3, DmxProtocol::Sacn { priority: 100 })] {
         let content = SlotContent::Selection(selection("level"));
-        let (mut levels, rule) =
-            (Levels::default(), SlotRule { slot: 512, is_16_bit: false, content, safe: 200 });
+        let (mut levels, rule) = (
+            Levels::default(),
+            SlotRule {
+                slot: 512,
+                is_16_bit: false,
+                fine_slot: None,
+                content,
+                row: Default::default(),
+                behaviour: Behaviour { safe: Some(200.0), ..Behaviour::default() },
+            },
+        );
         let mut patch = levels.patch();
         levels.assign(&mut patch, &rule, profile, "here").unwrap();
         programme.destinations[index].payload = Payload::Dmx { protocol, universe: 1, patch, sends: true };

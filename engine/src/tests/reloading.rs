@@ -10,7 +10,7 @@ fn revised(show: &Show, mut programme: Programme, number: usize, value: f64) -> 
     let new = Song {
         number,
         revision,
-        ..Song::new(&playing.name, Arc::clone(&playing.sound), playing.grid.clone())
+        ..Song::of_stems(&playing.name, playing.stems.to_vec(), playing.grid.clone())
     };
     programme.first = PreparedSong::new(new, vec![Track::new(vec![looping(vec![value])], Vec::new())]);
     programme.load = Arc::new(move |number| {

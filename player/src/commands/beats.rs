@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use player_authoring::takes::TakeOptions;
 use player_authoring::{inputs, outputs, take_beats, tempo_inputs};
-use player_beats::{is_song, listing, picture, summary};
+use player_beats::{listing, picture, summary};
 
 use super::beat_flags::BeatFlags;
 use crate::{progress, report};
@@ -46,7 +46,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         outputs::check(path, overwrite, &file)?;
     }
     let take = TakeOptions { clip, ..TakeOptions::default() };
-    let tempo = if is_song(&file) {
+    let tempo = if player_audio::container_in(&file).is_some() {
         progress::show("listening", |progress| tempo_inputs::hear(&file, &beats.options(), progress))?
     } else if take_beats::is_take(&file) {
         progress::show("watching", |progress| take_beats::watch(&file, &take, &beats.options(), progress))?

@@ -13,6 +13,12 @@ use crate::report;
 pub(crate) struct Args {
     /// A profile, a motion or capture that holds one, or a model from `player catalogue`
     profile: PathBuf,
+    /// List only what moves in a motion, joints too, and how far
+    #[arg(long)]
+    moving: bool,
+    /// Which of a package's motions, or of a pack's patterns
+    #[arg(long, value_name = "ID", requires = "moving")]
+    clip: Option<String>,
     /// Write here, instead of printing
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -22,7 +28,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let bytes = channel_table::csv(&args.profile)?;
+    let bytes = match args.moving {
+        true => player_show::moving_table(&args.profile, args.clip.as_deref())?,
+        false => channel_table::csv(&args.profile)?,
+    };
     let Some(path) = &args.output else {
         return Ok(report::ignore_closed_pipe(io::stdout().write_all(&bytes))?);
     };

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use player_engine::{DEFAULT_FORMAT, claim_descriptors};
 use player_net::{LOOK_UP_PATIENCE, look_up_all};
-use player_show::{At, Payload, SongLoader, describe_tempo};
+use player_show::{At, Loudness, Payload, SongLoader, Survey, describe_tempo, loudness};
 use player_transport::Frame;
 
 use super::stage;
@@ -23,11 +23,13 @@ pub(crate) struct Args {
 pub(crate) fn run(Args { file, stage }: Args) -> Result<()> {
     let (plan, mut findings) = player_show::read(&file)?;
     let (mut faults, mut warnings, mut format) = (Vec::new(), Vec::new(), DEFAULT_FORMAT);
-    let opened = stage.open(plan.has_sound()).map_err(stage::with_alternatives);
+    let stage = stage.or_from(&plan.settings);
+    let opened = stage.open(plan.has_sound(), plan.least_outputs()).map_err(stage::with_alternatives);
     match opened.and_then(|mut device| device.wait_until_running().map(|()| device)) {
         Ok(mut device) => {
             warnings.extend(device.take_warning());
             format = device.format();
+            plan.check_buses(device.outputs, &mut findings);
             say(format!("ok: the audio output {}, {} Hz, {} channels", device.id(), format.0.0, format.1))?;
         }
         Err(error) => faults.push(error),
@@ -35,15 +37,42 @@ pub(crate) fn run(Args { file, stage }: Args) -> Result<()> {
     faults.extend(
         stage.open_ports().map_or_else(|error| vec![error], |(_, missing_networks)| missing_networks),
     );
-    let loader = SongLoader::new(plan);
+    let (loader, mut survey) = (SongLoader::new(plan), Survey::default());
     for number in 0..loader.plan.songs.len() {
         let Some(prepared) = loader.load(number, || format, &mut findings, &mut |_, _| {}) else { continue };
         let song = &prepared.song;
         let (length, tempo) =
             (song.grid.seconds_at(Frame(song.end.0 - song.start.0)), describe_tempo(&song.grid.tempo));
         say(format!("ok: song {} ({}), {length}, {tempo}", number + 1, song.name))?;
+        let line = loader.plan.songs[number].line;
+        for Loudness { bus, lufs, peak_db } in
+            findings.check(line, loudness(&loader.plan, song)).unwrap_or_default()
+        {
+            let level = if lufs.is_finite() {
+                format!("{lufs:.1} LUFS")
+            } else {
+                "too short or quiet for LUFS".into()
+            };
+            say(format!(
+                "    on {bus}: {}",
+                if peak_db.is_finite() {
+                    format!("{level}, peak {peak_db:.1} dBFS")
+                } else {
+                    "silence".into()
+                }
+            ))?;
+            // A loud MP3 passes full scale by itself, and no key has caused that.
+            if peak_db > 0.05 && (song.stems.len() > 1 || song.stems[0].gain > 1.0) {
+                findings.warn(
+                    line,
+                    format_args!("{} clips on the bus {bus}; lower gain_db by {peak_db:.1}", song.name),
+                );
+            }
+        }
         player_show::review(&loader, &prepared, &mut findings);
+        survey.add(&loader.plan, |rig| loader.rig(rig), &prepared);
     }
+    survey.review(&loader.plan, |rig| loader.rig(rig), &mut findings);
     for rig in (0..loader.plan.rigs.len())
         .filter_map(|rig| loader.rig(rig))
         .filter(|it| !it.registry.poses.is_empty())
@@ -58,6 +87,7 @@ pub(crate) fn run(Args { file, stage }: Args) -> Result<()> {
             Payload::Messages(messages) => format!(": {messages}"),
             Payload::Dmx { patch, .. } => format!(": {}", count(patch.slot_count(), "slot")),
             Payload::Vmc(avatar) => format!(": {avatar}"),
+            Payload::Psn(trackers) => format!(": {trackers}"),
             Payload::Poses | Payload::Discovery(_) => String::new(),
         };
         let address =

@@ -7,6 +7,7 @@ use player_choreography::{DanceRequest, dance, dance_again, is_show, new_folder}
 use player_show::Plan;
 use player_skeleton::Stage;
 
+use super::stage::Opening;
 use super::tempo_flags::TempoFlags;
 use super::{show, stage};
 use crate::{progress, report, values};
@@ -65,7 +66,12 @@ pub(crate) fn run(args: Args) -> Result<()> {
         let (folder, page) = (new_folder(request.output.as_deref())?, playing.serve_page()?);
         page.open_in_browser();
         page.wait_for_dance(folder.clone(), request);
-        return show::play(show::read(&folder.join("show.toml"))?, true, &playing.or_silent(), Some(page));
+        return show::play(
+            show::read(&folder.join("show.toml"))?,
+            Opening::AT_ONCE,
+            playing.or_silent(),
+            Some(page),
+        );
     }
     let written = progress::show("choreographing", |progress| match &songs[..] {
         [folder] if is_show(folder) => {
@@ -89,9 +95,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
 
 /// Plays a new dance, and opens its page. A player that has no page plays all the same, unless one was asked for.
 pub(super) fn show_off(plan: Plan, playing: stage::Args) -> Result<()> {
+    let playing = playing.or_from(&plan.settings);
     let lack =
         player_server::lack_of_page().filter(|_| playing.web.is_none()).inspect(|it| report::warning(it));
     let page = lack.is_none().then(|| playing.serve_page()).transpose()?;
     page.iter().for_each(player_server::PageHandle::open_in_browser);
-    show::play(plan, true, &playing.or_silent(), page)
+    show::play(plan, Opening::AT_ONCE, playing.or_silent(), page)
 }

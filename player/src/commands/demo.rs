@@ -1,6 +1,6 @@
 //! `player demo`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use player_animation::{Clip, PoseTable, Track};
@@ -8,7 +8,7 @@ use player_authoring::demo;
 use player_choreography::DanceRequest;
 use player_motion::{BeatMap, Seconds, TempoCurve};
 use player_show::{PreparedSong, SongLoader, TempoSource, describe_tempo};
-use player_transport::{BeatGrid, Song, Sound};
+use player_transport::{BeatGrid, Click, Song, Sound};
 
 use super::{dance, playback, show, stage};
 use crate::report;
@@ -18,34 +18,43 @@ pub(crate) struct Args {
     /// Instead of playing, write the music, its beat map, the dance's moves and a show that uses them
     #[arg(long, value_name = "FOLDER", exclusive = true)]
     export: Option<PathBuf>,
+    /// Instead of playing, write an example of a band's show, with stems, a click, vamps and lights
+    #[arg(long, value_name = "FOLDER", exclusive = true)]
+    band: Option<PathBuf>,
     #[command(flatten)]
     playback: playback::Args,
 }
 
-pub(crate) fn run(Args { export, playback }: Args) -> Result<()> {
+pub(crate) fn run(Args { export, band, playback }: Args) -> Result<()> {
     let map = demo::beat_map()?;
     let tempo = TempoCurve::new(&map, Seconds(0.0)).context("the demo has no tempo")?;
+    let tell = |path: &Path, is_kept| {
+        report::note(format_args!("{} {}", if is_kept { "kept" } else { "wrote" }, path.display()));
+    };
     if let Some(folder) = export {
-        return demo::export(&folder, &map, &tempo, |path, is_kept| {
-            report::note(format_args!("{} {}", if is_kept { "kept" } else { "wrote" }, path.display()));
-        });
+        return demo::export(&folder, &map, &tempo, tell);
+    } else if let Some(folder) = band {
+        return demo::export_band(&folder, &map, &tempo, &player_choreography::example_moves()?, tell);
     }
     if playback.stage.web.is_some() {
         return on_the_page(playback, &map, &tempo);
     }
     player_engine::sharpen_timers();
-    let output = match playback.stage.open(true) {
+    let output = match playback.stage.open(true, 0) {
         Err(error) if playback.stage.device.is_none() => {
             report::note(format_args!("no sound card to play on ({error}), so the demo runs without sound"));
-            playback.stage.open(false)
+            playback.stage.open(false, 0)
         }
         opened => opened,
     };
     let device = output.map_err(stage::with_alternatives)?;
     let (rate, dance) = (device.format().0, demo::dance()?);
     report::note(format_args!("tempo: {}, from the demo's beat map", describe_tempo(&tempo)));
-    let sound = Sound { rate, channels: 1, samples: demo::music(&tempo, rate.0) };
-    let song = Song { click: playback.click, ..Song::new("demo", sound, BeatGrid::new(tempo, rate)) };
+    let sound = Sound::in_memory(rate, 1, demo::music(&tempo, rate.0));
+    let song = Song {
+        click: playback.click.then(Click::default),
+        ..Song::new("demo", sound, BeatGrid::new(tempo, rate))
+    };
     let clip = Clip::throughout(PoseTable::new(dance.profile(), [dance.recording()]).into());
     let song = PreparedSong::new(song, vec![Track::new(vec![clip], Vec::new())]);
     let loader = SongLoader::new(playback.destinations.plan(Vec::new())?);

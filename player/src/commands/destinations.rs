@@ -92,8 +92,7 @@ impl FromStr for MapFlag {
         let [endpoint, address, words @ ..] = &typed.split_whitespace().collect::<Vec<_>>()[..] else {
             return Err(FORM.into());
         };
-        let (mut selection, mut is_integer) =
-            (Selection { selectors: Vec::new(), from: None, to: None }, false);
+        let (mut selection, mut is_integer) = (Selection::default(), false);
         for word in words {
             match word.to_lowercase().split_once('=') {
                 None => selection.selectors.push(word.parse()?),
@@ -106,7 +105,13 @@ impl FromStr for MapFlag {
         if selection.selectors.is_empty() {
             return Err(FORM.into());
         }
-        let rule = MessageRule { address: Template::address(address)?, text: None, selection, is_integer };
+        let rule = MessageRule {
+            address: Template::address(address)?,
+            text: None,
+            selection,
+            is_integer,
+            behaviour: Default::default(),
+        };
         Ok(Self { typed: typed.into(), endpoint: endpoint.parse()?, rule })
     }
 }

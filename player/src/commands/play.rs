@@ -41,7 +41,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let [character, bone_map] =
         [args.character, args.character_map].map(|it| it.map(|value| At { line: 0, value }));
     plan.characters.extend(character.map(|path| CharacterPlan { rig: 0, path, bone_map }));
-    let (programme, device) = playback.stage.load(plan)?;
+    let (programme, device) = playback.stage.load(plan, 0)?;
     report::note(format_args!(
         "tempo: {}, from {tempo_from}",
         describe_tempo(&programme.first.song.grid.tempo)

@@ -46,6 +46,12 @@ impl Args {
                 _ => {}
             }
         }
-        stage::perform(programme, device, ports, ConsoleStyle::StatusLine.available(), true)
+        stage::perform(
+            programme,
+            device,
+            ports,
+            ConsoleStyle::StatusLine.available(),
+            stage::Opening::AT_ONCE,
+        )
     }
 }

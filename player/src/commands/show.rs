@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-
 use player_console::ConsoleStyle;
-
+use player_engine::SongTitle;
+use player_motion::Seconds;
 use player_server::PageHandle;
-use player_show::Plan;
+use player_show::{Plan, ResumePoint};
 
-use super::stage;
+use super::stage::{self, Opening};
 use crate::report;
 
 #[derive(clap::Args)]
@@ -19,12 +19,30 @@ pub(crate) struct Args {
     /// Start the first song without waiting for GO
     #[arg(long)]
     go: bool,
+    /// After a crash, wait for GO in the song and at the place where the show was
+    #[arg(long)]
+    resume: bool,
     #[command(flatten)]
     stage: stage::Args,
 }
 
-pub(crate) fn run(Args { file, go, stage }: Args) -> Result<()> {
-    play(read(&file)?, go, &stage, None)
+pub(crate) fn run(Args { file, go, resume, stage }: Args) -> Result<()> {
+    let plan = read(&file)?;
+    let found = ResumePoint::find(&file, &plan);
+    let place = found.as_ref().map(|it| {
+        let time = it.seconds.map_or("its start".into(), |seconds| Seconds(seconds).to_string());
+        format!("{} at {time}", SongTitle(it.song, it.name.clone()))
+    });
+    match (place, resume) {
+        (Some(place), true) => report::note(format_args!("resuming {place}")),
+        (Some(place), false) => {
+            report::note(format_args!("the last run was cut off in {place}; --resume goes there"))
+        }
+        (None, true) => report::warning("no run of this show was cut off, so it starts from the top"),
+        (None, false) => {}
+    }
+    let stage = stage.or_from(&plan.settings);
+    play(plan, Opening { starts_at_once: go, resumed: found.filter(|_| resume) }, stage, None)
 }
 
 pub(super) fn read(file: &Path) -> Result<Plan> {
@@ -34,15 +52,23 @@ pub(super) fn read(file: &Path) -> Result<Plan> {
 }
 
 /// A show that comes with its `page` has just been made, and is open for editing.
-pub(super) fn play(plan: Plan, go: bool, stage: &stage::Args, page: Option<PageHandle>) -> Result<()> {
-    let waits = !go || plan.songs.iter().rev().skip(1).any(|song| !song.continues);
+pub(super) fn play(plan: Plan, opening: Opening, stage: stage::Args, page: Option<PageHandle>) -> Result<()> {
+    let waits = !opening.starts_at_once
+        || plan.songs.iter().rev().skip(1).any(|song| !song.continues)
+        || plan.songs.iter().any(|song| !song.vamps.is_empty());
     let is_locked = page.is_none();
     let (mut ports, style) = (stage.listen(page)?, ConsoleStyle::Screen.available());
     ports.is_locked = is_locked;
-    let (programme, device) = stage.load(plan)?;
+    let (mut programme, device) = stage.load(plan, opening.resumed.as_ref().map_or(0, |it| it.song))?;
+    if let Some(ResumePoint { seconds, volume, .. }) = opening.resumed {
+        let song = &programme.first.song;
+        let position =
+            seconds.map(|it| song.grid.rate.frame_at(Seconds(it))).filter(|&it| it < song.last_frame());
+        (programme.first_position, programme.first_volume) = (position.unwrap_or(song.start), volume);
+    }
     stage.announce(&device);
     if waits && ports.control.is_none() && ports.page.is_none() && style != ConsoleStyle::Screen {
         report::warning("the show will wait for a GO, but has no terminal to take it; give --control PORT");
     }
-    stage::perform(programme, device, ports, style, go)
+    stage::perform(programme, device, ports, style, opening)
 }

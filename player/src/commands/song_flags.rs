@@ -46,6 +46,8 @@ impl SongFlags {
         let Self { audio, tempo, looped } = self;
         let motion = At { line: 0, value: motion };
         SongPlan {
+            mix: Default::default(),
+            vamps: Vec::new(),
             line: 0,
             name: audio.as_deref().and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into(),
             tempo: At { line: 0, value: tempo.source(audio.as_deref()) },

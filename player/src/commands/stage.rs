@@ -5,14 +5,14 @@ use std::net::TcpListener;
 use std::num::NonZeroU16;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use player_audio::{DeviceError, DeviceRequest, SilentClock, StayAwake};
 use player_console::ConsoleStyle;
 use player_documents::Faults;
 use player_engine::{DEFAULT_FORMAT, DeviceSupervisor, Engine, Setup, claim_descriptors};
 use player_net::{Endpoint, Listener, Networks, listen_tcp, look_up};
 use player_server::{Advert, PageHandle, WEB_ADDRESS};
-use player_show::{Plan, Programme, SongLoader};
+use player_show::{Findings, Plan, Programme, ResumePoint, SongLoader, StageSettings};
 
 use super::devices;
 use crate::{progress, report, signals};
@@ -29,6 +29,18 @@ pub(super) struct Ports {
     pub is_locked: bool,
 }
 
+/// How a show begins.
+pub(super) struct Opening {
+    /// Whether it plays without a GO.
+    pub starts_at_once: bool,
+    /// Where, if not at the top.
+    pub resumed: Option<ResumePoint>,
+}
+
+impl Opening {
+    pub(super) const AT_ONCE: Self = Self { starts_at_once: true, resumed: None };
+}
+
 #[derive(clap::Args)]
 #[group(id = "stage")]
 pub(crate) struct Args {
@@ -42,7 +54,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "HOST:PORT")]
     pub control: Option<Endpoint>,
     /// Describe the OSC commands here, by OSCQuery; a bare port means this computer only
-    #[arg(long, value_name = "HOST:PORT", requires = "control")]
+    #[arg(long, value_name = "HOST:PORT")]
     pub oscquery: Option<Endpoint>,
     /// Serve a page that shows, runs and edits the show. On any address but this computer's own it asks for a token
     #[arg(long, value_name = "HOST:PORT", num_args = 0..=1, default_missing_value = WEB_ADDRESS)]
@@ -50,28 +62,54 @@ pub(crate) struct Args {
 }
 
 impl Args {
+    /// Takes from a show file what no flag gives.
+    pub(super) fn or_from(self, file: &StageSettings) -> Self {
+        let StageSettings { device, device_channels, control, oscquery, web } = file.clone();
+        let web = web.and_then(|address| address.or(WEB_ADDRESS.parse().ok()));
+        Self {
+            // The file's number of channels is for the file's device.
+            device_channels: self.device_channels.or(device_channels
+                .filter(|_| self.device.is_none() || device.is_none() || self.device == device)),
+            device: self.device.or(device),
+            control: self.control.or(control),
+            oscquery: self.oscquery.or(oscquery),
+            web: self.web.or(web),
+        }
+    }
+
     /// With nothing to hear and no device named, this is the silent clock.
-    pub(super) fn open(&self, has_sound: bool) -> Result<DeviceSupervisor, DeviceError> {
+    pub(super) fn open(
+        &self,
+        has_sound: bool,
+        least_outputs: usize,
+    ) -> Result<DeviceSupervisor, DeviceError> {
         let device = self.device.clone().or((!has_sound).then(|| SilentClock::ID.into()));
         DeviceSupervisor::open(&DeviceRequest {
             device,
             channels: self.device_channels.map(NonZeroU16::get),
+            least_channels: least_outputs as u16,
             ..DeviceRequest::default()
         })
     }
 
     /// The device opens and settles while the first song loads. A fault in a file is reported before one in the device.
-    pub(super) fn load(&self, plan: Plan) -> Result<(Programme, DeviceSupervisor)> {
+    pub(super) fn load(&self, plan: Plan, first_song: usize) -> Result<(Programme, DeviceSupervisor)> {
         player_engine::sharpen_timers();
         let (has_sound, mut device) = (plan.has_sound(), Err(DeviceError::NoDefault));
+        let (least_outputs, buses) = (
+            plan.least_outputs(),
+            Plan { buses: plan.buses.clone(), written_in: plan.written_in.clone(), ..Plan::default() },
+        );
         let open = || {
-            device = self.open(has_sound);
+            device = self.open(has_sound, least_outputs);
             device.as_ref().map_or(DEFAULT_FORMAT, DeviceSupervisor::format)
         };
         let (programme, warnings) =
-            progress::show("loading", |progress| SongLoader::new(plan).start(open, progress))?;
+            progress::show("loading", |progress| SongLoader::new(plan).start_at(first_song, open, progress))?;
         warnings.iter().for_each(report::warning);
-        Ok((programme, device.map_err(with_alternatives)?))
+        let (device, mut findings) = (device.map_err(with_alternatives)?, Findings::new(&buses.written_in));
+        buses.check_buses(device.outputs, &mut findings);
+        findings.verdict().map(|_| (programme, device))
     }
 
     /// A port whose network is not there yet is a warning, as its cable may still come.
@@ -90,7 +128,7 @@ impl Args {
 
     /// For a first try: a computer with no sound card plays without sound, unless a device was named.
     pub(super) fn or_silent(mut self) -> Self {
-        if let Some(error) = self.device.is_none().then(|| self.open(true).err()).flatten() {
+        if let Some(error) = self.device.is_none().then(|| self.open(true, 0).err()).flatten() {
             report::note(format_args!("no sound card to play on ({error}), so it runs without sound"));
             self.device = Some(SilentClock::ID.into());
         }
@@ -98,6 +136,10 @@ impl Args {
     }
 
     pub(super) fn open_ports(&self) -> Result<(Ports, Vec<anyhow::Error>)> {
+        ensure!(
+            self.control.is_some() || self.oscquery.is_none(),
+            "--oscquery describes the OSC commands, so it needs --control"
+        );
         let mut control =
             self.control.as_ref().map(|endpoint| Listener::open(endpoint, Networks::All)).transpose()?;
         let mut missing = Vec::from_iter(
@@ -135,7 +177,7 @@ pub(super) fn perform(
     device: DeviceSupervisor,
     Ports { control, oscquery, page, is_locked }: Ports,
     style: ConsoleStyle,
-    starts_at_once: bool,
+    Opening { starts_at_once, resumed }: Opening,
 ) -> Result<()> {
     if let Err(shortage) =
         claim_descriptors(programme.destinations.len(), oscquery.is_some() || page.is_some())
@@ -150,7 +192,13 @@ pub(super) fn perform(
     // From here on this thread writes nothing, since a terminal that is not read would hold it.
     signals::catch_interrupts();
     let (file, format) = (programme.identity.file.clone(), device.format());
-    let setup = Setup { device, control, starts_at_once, has_operator: style == ConsoleStyle::Screen };
+    let setup = Setup {
+        device,
+        control,
+        starts_at_once,
+        has_operator: style == ConsoleStyle::Screen,
+        is_resumed: resumed.is_some(),
+    };
     let (engine, handle, events) = Engine::start(programme, setup)?;
     page.iter().for_each(|page| page.attach(handle.clone(), file.clone(), format, is_locked));
     let served = oscquery.map(|(listener, osc)| player_server::serve_oscquery(listener, osc, handle.clone()));

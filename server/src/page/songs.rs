@@ -1,5 +1,6 @@
 //! One song of the show file, opened as `player check` opens it: for the timeline, and as a GLB.
 
+use std::io;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -10,7 +11,7 @@ use axum::response::IntoResponse;
 use player_authoring::export::Export;
 use player_motion::{Beat, PIPS_PER_BEAT, Pip};
 use player_show::{DanceChoice, Findings, Plan, PreparedSong, SongLoader, export_song, review};
-use player_transport::{Frame, Song};
+use player_transport::{Fader, Frame, Song, Stem};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -20,6 +21,7 @@ use super::session::Session;
 /// The waveform has a value for each of this many parts of a second, or for each of `MOST_PEAKS` parts of the song.
 const PEAKS_A_SECOND: usize = 100;
 const MOST_PEAKS: usize = 120_000;
+const PEAKS_A_READ: usize = 64;
 const MOST_BEATS: i32 = 200_000;
 
 /// The show file as it is now, which must be free of faults.
@@ -48,12 +50,13 @@ pub(super) async fn timeline(
         let loaded = loader.load(number, || format, &mut findings, progress);
         loaded.iter().filter(|_| checked).for_each(|it| review(&loader, it, &mut findings));
         loader.destinations(&mut findings);
-        Ok(json!({"song": loaded.map(|it| describe(&it, &loader.plan)), "findings": findings.each()}))
+        let song = loaded.map(|it| describe(&it, &loader.plan)).transpose()?;
+        Ok(json!({"song": song, "findings": findings.each()}))
     });
     work.await.map(Json)
 }
 
-fn describe(PreparedSong { song, arrangement }: &PreparedSong, plan: &Plan) -> Value {
+fn describe(PreparedSong { song, arrangement }: &PreparedSong, plan: &Plan) -> io::Result<Value> {
     let grid = &song.grid;
     let [first, last] =
         [song.start.min(Frame(0)), song.last_frame()].map(|it| grid.pip_at(it).0.div_euclid(PIPS_PER_BEAT));
@@ -73,21 +76,31 @@ fn describe(PreparedSong { song, arrangement }: &PreparedSong, plan: &Plan) -> V
             .iter()
             .map(move |it| json!({"rig": rig.as_str(), "at": it.at.beat().0, "end": it.span.end.beat().0}))
     });
-    json!({
+    Ok(json!({
         "length": grid.seconds_at(song.end).0,
         "firstBeat": first,
         "beats": Value::from_iter((first..=last.min(first + MOST_BEATS) + 1).map(beat)),
         "sections": Value::from_iter(grid.sections.iter().map(|it| json!({"name": it.name, "beat": it.beat.0}))),
         "clipEnds": Value::from_iter(ends),
-        "peaks": peaks(song),
-    })
+        "peaks": peaks(song)?,
+    }))
 }
 
-/// From 0 to 255.
-fn peaks(Song { sound, .. }: &Song) -> Vec<u8> {
-    let each = (sound.rate.0 as usize / PEAKS_A_SECOND).max(sound.length().0 as usize / MOST_PEAKS).max(1);
-    let peak = |samples: &[f32]| (255.0 * samples.iter().fold(0.0, |peak, it| it.abs().max(peak))) as u8;
-    sound.samples.chunks(each * sound.channels).map(peak).collect()
+/// From 0 to 255: the largest sample of any stem that the audience hears.
+fn peaks(song: &Song) -> io::Result<Vec<u8>> {
+    let length = song.stems.iter().map(|it| it.sound.length.0 as usize).max().unwrap_or(0);
+    let each = (song.grid.rate.0 as usize / PEAKS_A_SECOND).max(length / MOST_PEAKS).max(1);
+    let mut peaks = vec![0; length.div_ceil(each)];
+    for Stem { sound, .. } in song.stems.iter().filter(|it| it.bus.fader == Fader::Master) {
+        let mut samples = vec![0.0; PEAKS_A_READ * each * sound.channels];
+        for (peaks, first) in peaks.chunks_mut(PEAKS_A_READ).zip((0..).step_by(PEAKS_A_READ * each)) {
+            sound.read(Frame(first), &mut samples)?;
+            for (peak, samples) in peaks.iter_mut().zip(samples.chunks(each * sound.channels)) {
+                *peak = (*peak).max((255.0 * samples.iter().fold(0.0, |peak, it| it.abs().max(peak))) as u8);
+            }
+        }
+    }
+    Ok(peaks)
 }
 
 pub(super) async fn glb(

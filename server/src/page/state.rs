@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use player_engine::{LinkState, OutputState, Readiness, RigState, ShowState};
+use player_engine::{FormChange, GoAction, LinkState, OutputState, Readiness, RigState, ShowState};
 use player_transport::Section;
 use serde_json::{Map, Value, json};
 
@@ -63,8 +63,18 @@ fn show(state: &ShowState) -> [(&'static str, Value); 8] {
         "bpm": rounded(state.status.bpm),
         "section": state.section(),
         "peak": rounded(state.peak.into()),
+        "armed": state.armed.as_ref().map(|it| {
+            json!({"change": it.change.to_string(), "beatsLeft": it.beats_left, "isAhead": matches!(it.change, FormChange::EnterVamp(_))})
+        }),
+        "queued": state.queued_section(),
+        "go": match state.go {
+            GoAction::Play => "play",
+            GoAction::Release => "release",
+            GoAction::Wait => "wait",
+            GoAction::NextSong => "next",
+        },
         "clips": Value::from_iter(state.rigs.iter().map(|RigState { activity, .. }| {
-            json!({"clip": activity.clip, "isHolding": activity.is_holding, "waiting": activity.waiting})
+            json!({"clip": activity.clip, "isHolding": activity.is_holding, "waiting": activity.waiting, "isLaunched": activity.is_launched, "isLeaving": activity.is_leaving})
         })),
     });
     let song = json!({
@@ -76,6 +86,7 @@ fn show(state: &ShowState) -> [(&'static str, Value); 8] {
     });
     let health = json!({
         "alarms": Value::from_iter(state.alarms.iter().map(ToString::to_string)),
+        "isBlackout": state.is_blackout,
         "fileHasChanged": state.file_has_changed,
         "isReloading": state.is_reloading,
         "revision": state.revision,

@@ -16,7 +16,7 @@ use player_authoring::character::Character;
 use player_authoring::retargeting::RetargetSource;
 use player_authoring::takes::TakeOptions;
 use player_authoring::tempo_inputs;
-use player_beats::{TempoOptions, is_song};
+use player_beats::TempoOptions;
 use player_documents::{partial, portable_name};
 use player_motion::OnProgress;
 use serde::{Deserialize, Serialize};
@@ -141,7 +141,9 @@ fn judge(path: &Path, kind: Option<UploadKind>, progress: OnProgress) -> Result<
         None if ends_in(&["vrm"]) => as_character(),
         None if ends_in(&["glb", "gltf", "fbx"]) => as_take(progress).or_else(|_| as_character()),
         None if ends_in(&["bvh", "vrma", "vmd", "json"]) => as_take(progress),
-        None if !is_song(path) => bail!("{}: this is no song, take or character", path.display()),
+        None if player_audio::container_in(path).is_none() => {
+            bail!("{}: this is no song, take or character", path.display())
+        }
         _ => tempo_inputs::hear(path, &TempoOptions { on_one_core: true, ..Default::default() }, progress)
             .map(|_| UploadKind::Song),
     }

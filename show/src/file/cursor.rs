@@ -60,6 +60,19 @@ impl<'a, 's> Cursor<'a, 's> {
         self.get_at(key, convert).map(|found| found.value)
     }
 
+    /// For a key that has a singular and a plural.
+    pub(super) fn get_either<T>(
+        &self,
+        keys: [&'static str; 2],
+        convert: impl Fn(&'a DeValue<'s>) -> Result<T, String>,
+    ) -> Option<T> {
+        let [one, several] = keys.map(|key| self.get(key, &convert));
+        if one.is_some() && several.is_some() {
+            self.fault(self.line, format_args!("{} and {} are the same key; remove one", keys[0], keys[1]));
+        }
+        one.or(several)
+    }
+
     /// As `get_at`, but absence is a fault. `example` shows what to add.
     pub(super) fn need<T>(
         &self,

@@ -1,12 +1,16 @@
 //! Reads a show file into a plan.
 
 mod cursor;
+mod lights;
+mod mix;
 mod outputs;
 mod rules;
+mod settings;
 mod songs;
 mod tempo;
 mod text;
 mod value;
+mod vamps;
 
 use std::path::Path;
 
@@ -18,7 +22,7 @@ use self::cursor::Cursor;
 pub use self::songs::STAGE_SIZES;
 use self::songs::SongReader;
 use self::text::{ShowText, to_text};
-use self::value::{choice, number};
+use self::value::{boolean, choice, number};
 use crate::patience::patiently;
 use crate::{At, AudioLoss, Findings, Plan, WrittenIn};
 
@@ -61,6 +65,8 @@ fn fill(plan: &mut Plan, show: &Cursor, folder: &Path) {
     plan.name = show.get("name", value::text);
     let losses = [(AudioLoss::Hold, "hold"), (AudioLoss::Freewheel, "freewheel")];
     plan.on_audio_loss = show.get("on_audio_loss", |value| choice(value, &losses)).unwrap_or_default();
+    plan.go_releases = show.get("go_releases", boolean).unwrap_or(false);
+    (plan.settings, plan.buses) = (settings::read(show), mix::buses(show));
     let (songs, outputs, rigs) = (show.tables("songs"), show.tables("outputs"), show.tables("rigs"));
     show.finish("a show");
     for (tables, key) in [(&songs, "songs"), (&outputs, "outputs")] {
@@ -68,10 +74,11 @@ fn fill(plan: &mut Plan, show: &Cursor, folder: &Path) {
             show.text.fault(1, format_args!("a show needs at least one [[{key}]] table"));
         }
     }
-    let mut reader = SongReader { folder, rigs: Vec::new(), rig_lines: Vec::new() };
+    let mut reader =
+        SongReader { folder, buses: plan.buses.clone(), rigs: Vec::new(), rig_lines: Vec::new() };
     plan.songs = songs.iter().zip(1..).map(|(song, number)| reader.song(song, number)).collect();
     warn_of_doubled_names(plan, &mut show.text.findings.borrow_mut());
-    plan.outputs = outputs::read(&outputs, &reader.rigs);
+    plan.outputs = outputs::read(&outputs, &reader.rigs, &plan.songs);
     for rig in &rigs {
         reader.rig(rig, plan);
     }

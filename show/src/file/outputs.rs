@@ -3,17 +3,17 @@
 use std::ops::RangeInclusive;
 
 use player_documents::nearest;
-use player_mapping::{DmxProtocol, MAX_DMX_RATE, Packing};
+use player_mapping::{DmxProtocol, MAX_DMX_RATE, Packing, Trackers};
 use player_motion::Seconds;
 use player_osc::{Framing, RigName};
-use toml::de::DeValue;
 
 use super::cursor::Cursor;
-use super::rules;
-use super::value::{boolean, choice, milliseconds, number, rig_name, text, whole};
+use super::rules::MapContext;
+use super::value::{address, boolean, choice, milliseconds, number, rig_name, text, whole};
+use super::{lights, rules};
 use crate::At;
 use crate::plan::MAX_OUTPUTS;
-use crate::{DmxPlan, OutputKind, OutputPlan};
+use crate::{DmxPlan, OutputKind, OutputPlan, SongPlan};
 use player_motion::typed::SEND_RATES;
 use player_net::{Endpoint, Multicast, Route};
 
@@ -25,13 +25,13 @@ const REFRESH_MS: f64 = 1000.0;
 const SACN_PRIORITY: u8 = 100;
 
 /// Those that are sound enough to check further.
-pub(super) fn read(tables: &[Cursor], rigs: &[RigName]) -> Vec<OutputPlan> {
+pub(super) fn read(tables: &[Cursor], rigs: &[RigName], songs: &[SongPlan]) -> Vec<OutputPlan> {
     if let Some(extra) = tables.get(MAX_OUTPUTS) {
         extra.fault(extra.line, format_args!("a show may have {MAX_OUTPUTS} outputs"));
     }
     let mut outputs: Vec<OutputPlan> = Vec::new();
     for table in tables.iter().take(MAX_OUTPUTS) {
-        let Some(output) = output(table, rigs) else { continue };
+        let Some(output) = output(table, rigs, songs) else { continue };
         for other in &outputs {
             if output.name.is_some() && other.name == output.name {
                 table.fault(
@@ -73,8 +73,9 @@ pub(super) fn find_rig(
     index
 }
 
-fn output(table: &Cursor, rigs: &[RigName]) -> Option<OutputPlan> {
-    let kinds: Vec<_> = ["osc", "vmc", "artnet", "sacn"].into_iter().filter(|key| table.has(key)).collect();
+fn output(table: &Cursor, rigs: &[RigName], songs: &[SongPlan]) -> Option<OutputPlan> {
+    let kinds: Vec<_> =
+        ["osc", "vmc", "artnet", "sacn", "psn"].into_iter().filter(|key| table.has(key)).collect();
     if let [first, second, ..] = kinds[..] {
         table.fault(
             table.line,
@@ -89,8 +90,9 @@ fn output(table: &Cursor, rigs: &[RigName]) -> Option<OutputPlan> {
         (table.get("lead_ms", milliseconds), table.get("rate_hz", |value| number(value, rates)));
     let kind = match kinds[..] {
         ["vmc"] => vmc(table),
-        _ if is_dmx => dmx(table),
-        _ => osc(table),
+        ["psn"] => psn(table),
+        _ if is_dmx => dmx(table, songs),
+        _ => osc(table, songs),
     };
     let unnamed = || At { line: table.line, value: RigName::default() };
     let rig = rig.or_else(|| (!table.has_fault()).then(unnamed)).and_then(|rig| find_rig(rigs, &rig, table));
@@ -105,7 +107,7 @@ fn output(table: &Cursor, rigs: &[RigName]) -> Option<OutputPlan> {
     })
 }
 
-fn osc(table: &Cursor) -> Option<At<OutputKind>> {
+fn osc(table: &Cursor, songs: &[SongPlan]) -> Option<At<OutputKind>> {
     let endpoint = table.need("osc", "\"127.0.0.1:9640\"", |value| address(value)?.parse::<Endpoint>());
     let tcp =
         table.get_at("tcp", |value| choice(value, &[(Framing::Slip, "slip"), (Framing::Length, "length")]));
@@ -115,8 +117,9 @@ fn osc(table: &Cursor) -> Option<At<OutputKind>> {
     }
     let (tcp, multicast, map) = (tcp.map(|tcp| tcp.value), multicast(table, is_group, false), map(table));
     let packing = table.has("map").then(|| packing(table));
+    let context = packing.map(|_| MapContext::new(table, songs));
     table.finish(if packing.is_some() { "a mapped output" } else { "an output" });
-    let rules = map.iter().filter_map(rules::message).collect();
+    let rules = map.iter().filter_map(|rule| rules::message(rule, context.as_ref()?)).collect();
     let At { line, value: endpoint } = endpoint?;
     let route = Route { tcp, multicast, ..endpoint.into() };
     let value = match packing {
@@ -134,6 +137,18 @@ fn vmc(table: &Cursor) -> Option<At<OutputKind>> {
         .map(|At { line, value }| At { line, value: OutputKind::Vmc(Route { multicast, ..value.into() }) })
 }
 
+fn psn(table: &Cursor) -> Option<At<OutputKind>> {
+    let endpoint = table.get_at("psn", |value| match address(value)? {
+        word if word.trim().eq_ignore_ascii_case("multicast") => Ok(Trackers::group().into()),
+        host => Endpoint::with_default_port(&host, Trackers::group().port()),
+    });
+    let multicast = multicast(table, endpoint.as_ref().map(|it| it.value.is_multicast()), false);
+    let trackers = lights::trackers(table);
+    table.finish("a PosiStageNet output");
+    let At { line, value } = endpoint?;
+    Some(At { line, value: OutputKind::Psn(Route { multicast, ..value.into() }, trackers) })
+}
+
 fn packing(table: &Cursor) -> Packing {
     let (bundle, on_change) =
         (table.get("bundle", boolean), table.get("on_change", boolean).unwrap_or(false));
@@ -145,7 +160,7 @@ fn packing(table: &Cursor) -> Packing {
     Packing { bundle: bundle.unwrap_or(false), refresh: on_change.then_some(refresh) }
 }
 
-fn dmx(table: &Cursor) -> Option<At<OutputKind>> {
+fn dmx(table: &Cursor, songs: &[SongPlan]) -> Option<At<OutputKind>> {
     let (key, protocol) = match table.has("artnet") {
         true => ("artnet", DmxProtocol::ArtNet),
         false => {
@@ -165,6 +180,7 @@ fn dmx(table: &Cursor) -> Option<At<OutputKind>> {
     let is_group = endpoint.as_ref().map(|it| it.value.as_ref().is_none_or(Endpoint::is_multicast));
     let (multicast, map) = (multicast(table, is_group, true), map(table));
     let universe = table.get("universe", |value| whole(value, protocol.universes()));
+    let context = MapContext::new(table, songs);
     table.finish(&format!("an {} output", protocol.name()));
     if !table.has_fault() && !table.has("map") {
         table.fault(table.line, "map is missing; add a line such as map = [{ slot = 1, channel = 1 }]");
@@ -173,7 +189,7 @@ fn dmx(table: &Cursor) -> Option<At<OutputKind>> {
     if !table.has_fault() && universe.is_none() && map.iter().any(|rule| !rule.has("universe")) {
         table.fault(table.line, "universe is missing; add a line such as universe = 1");
     }
-    let rules = map.iter().filter_map(|rule| rules::slots(rule, protocol, universe)).collect();
+    let rules = map.iter().filter_map(|rule| rules::slots(rule, (protocol, universe), &context)).collect();
     let At { line, value: endpoint } = endpoint?;
     Some(At { line, value: OutputKind::Dmx(DmxPlan { protocol, endpoint, multicast, rules }) })
 }
@@ -199,8 +215,4 @@ fn multicast(table: &Cursor, is_group: Option<bool>, is_dmx: bool) -> Multicast 
         table.fault(line, "interface and ttl are for a multicast group, and this output's address is none");
     }
     Multicast { interface: interface.map(|it| it.value), ttl: ttl.map(|it| it.value) }
-}
-
-fn address(value: &DeValue) -> Result<String, String> {
-    value.as_integer().map_or_else(|| text(value), |port| Ok(port.as_str().into()))
 }

@@ -2,74 +2,143 @@
 
 use std::ops::RangeInclusive;
 
+use player_documents::nearest;
 use player_mapping::{
-    DmxProtocol, Error, MessageRule, Selection, Selector, SlotContent, SlotRule, Span, Template,
+    Behaviour, Curve, DmxProtocol, Error, MessageRule, Selection, Selector, SlotContent, SlotRule, Span,
+    Template, When, is_same_name,
 };
+use player_motion::Seconds;
 use toml::de::DeValue;
 
 use super::cursor::Cursor;
-use super::value::{choice, expected, number, text, whole};
-use crate::At;
+use super::lights;
+use super::value::{choice, expected, list, number, numbers, text, whole};
+use crate::{At, SongPlan};
 
 const ANY: RangeInclusive<f64> = -1e12..=1e12;
+const TIMES_MS: RangeInclusive<f64> = 0.0..=60_000.0;
 
-pub(super) fn message(rule: &Cursor) -> Option<At<MessageRule>> {
+/// What the entries of one output share.
+pub(super) struct MapContext<'a> {
+    songs: &'a [SongPlan],
+    fade: Seconds,
+}
+
+impl<'a> MapContext<'a> {
+    pub(super) fn new(output: &Cursor, songs: &'a [SongPlan]) -> Self {
+        Self { songs, fade: output.get("fade_ms", duration).unwrap_or_default() }
+    }
+
+    /// `level` reads a level of this entry. A blackout gives it the level `dark`, unless it says otherwise.
+    fn behaviour(
+        &self,
+        rule: &Cursor,
+        level: impl Fn(&DeValue) -> Result<f64, String>,
+        dark: Option<f64>,
+    ) -> Behaviour {
+        let level_or_keep =
+            |value: &DeValue| choice(value, &[(None, "keep")]).or_else(|_| level(value).map(Some));
+        let songs = rule.get_either(["song", "songs"], |value| list(value, |it| self.song_name(it)));
+        let sections =
+            rule.get_either(["section", "sections"], |value| list(value, |it| Ok(text(it)?.trim().into())));
+        Behaviour {
+            when: When { songs: songs.unwrap_or_default(), sections: sections.unwrap_or_default() },
+            smoothing: rule.get("smooth_ms", duration).unwrap_or_default(),
+            fade: rule.get("fade_ms", duration).unwrap_or(self.fade),
+            idle: rule.get("idle", level_or_keep).flatten(),
+            blackout: rule.get("blackout", level_or_keep).unwrap_or(dark),
+            safe: rule.get("safe", level_or_keep).unwrap_or(dark),
+        }
+    }
+
+    fn song_name(&self, value: &DeValue) -> Result<String, String> {
+        let names = || self.songs.iter().map(|it| it.name.as_str());
+        let Some(wanted) = value.as_str().map(str::trim) else {
+            let number = whole(value, 1..=self.songs.len().max(1) as u32)?;
+            return Ok(names().nth(number as usize - 1).unwrap_or_default().into());
+        };
+        names().find(|name| is_same_name(name, wanted)).map(Into::into).ok_or_else(|| {
+            let fix = nearest(wanted, names()).map(|name| format!("; did you mean {name:?}?"));
+            format!("no song is called {wanted:?}{}", fix.unwrap_or_default())
+        })
+    }
+}
+
+pub(super) fn message(rule: &Cursor, context: &MapContext) -> Option<At<MessageRule>> {
     let template = |parse: fn(&str) -> Result<Template, Error>| {
         move |value: &DeValue| parse(&text(value)?).map_err(cause)
     };
     let address = rule.need("address", "\"/{bone}/{property}\"", template(Template::address));
     let (text, selection) = (rule.get("text", template(Template::text)), selection(rule, &ANY));
-    let is_integer = rule.get("type", |value| choice(value, &[(false, "float"), (true, "int")]));
+    let is_integer =
+        rule.get("type", |value| choice(value, &[(false, "float"), (true, "int")])).unwrap_or(false);
+    let behaviour = context.behaviour(rule, |value| number(value, &ANY), None);
     rule.finish("a map entry");
     let selection = required(selection, rule)?;
-    let value =
-        MessageRule { address: address?.value, text, selection, is_integer: is_integer.unwrap_or(false) };
+    let value = MessageRule { address: address?.value, text, selection, is_integer, behaviour };
     Some(At { line: rule.line, value })
 }
 
 /// `universe` is the output's, for a rule without one of its own.
 pub(super) fn slots(
     rule: &Cursor,
-    protocol: DmxProtocol,
-    universe: Option<u16>,
+    (protocol, universe): (DmxProtocol, Option<u16>),
+    context: &MapContext,
 ) -> Option<At<(u16, SlotRule)>> {
     let universe = rule.get("universe", |value| whole(value, protocol.universes())).or(universe);
-    let slot = rule.need("slot", "1", |value| whole(value, 1..=512u16));
-    let is_16_bit = rule.get("bits", |value| match whole(value, 0..=u8::MAX) {
-        Ok(bits @ (8 | 16)) => Ok(bits == 16),
+    let slot_number = |value: &DeValue| whole(value, 1..=512u16).map(usize::from);
+    let (slot, fine_slot) = (rule.need("slot", "1", slot_number), rule.get("fine_slot", slot_number));
+    let bits = rule.get("bits", |value| match whole(value, 0..=u8::MAX) {
+        Ok(bits @ (8 | 16)) => Ok(bits),
         _ => Err("must be 8 or 16".into()),
     });
-    let top = if is_16_bit == Some(true) { u16::MAX } else { u8::MAX.into() };
-    let selection = selection(rule, &(0.0..=top.into()));
-    let [fixed, safe] = ["value", "safe"].map(|key| rule.get(key, |value| whole(value, 0..=top)));
-    rule.finish("a map entry");
-    let content = match fixed {
-        None => SlotContent::Selection(required(selection, rule)?),
-        Some(level) if selection.is_none() && !rule.has("from") && !rule.has("to") => {
-            SlotContent::Fixed(level)
-        }
-        Some(_) => {
-            rule.fault(
-                rule.line,
-                "a slot has either a fixed value, or channels and their ranges; remove one",
-            );
-            return None;
-        }
+    let aims = rule.has("aim");
+    let is_16_bit = bits.map_or(aims || fine_slot.is_some(), |bits| bits == 16);
+    if fine_slot.is_some() && (!is_16_bit || fine_slot == slot.as_ref().map(|it| it.value)) {
+        rule.fault(rule.line, "fine_slot is another slot than `slot`, for an entry of 16 bits");
+    }
+    let top = if is_16_bit { u16::MAX } else { u8::MAX.into() };
+    // A head that is dark should stay on the dancer, to be there when the light comes back.
+    let behaviour =
+        context.behaviour(rule, |value| whole(value, 0..=top).map(f64::from), (!aims).then_some(0.0));
+    let row = lights::row(rule);
+    let content = if aims {
+        let head = lights::moving_head(rule);
+        rule.finish("an entry that aims");
+        SlotContent::Aim(head?)
+    } else {
+        plain_content(rule, top)?
     };
-    let (slot, is_16_bit) = (slot?.value.into(), is_16_bit.unwrap_or(false));
-    let value = (universe?, SlotRule { slot, is_16_bit, content, safe: safe.unwrap_or(0) });
+    let value = (universe?, SlotRule { slot: slot?.value, is_16_bit, fine_slot, content, row, behaviour });
     (!rule.has_fault()).then_some(At { line: rule.line, value })
+}
+
+fn plain_content(rule: &Cursor, top: u16) -> Option<SlotContent> {
+    let (selection, fixed) =
+        (selection(rule, &(0.0..=top.into())), rule.get("value", |value| whole(value, 0..=top)));
+    // So that a misspelling of it is known for one.
+    rule.get("aim", text);
+    rule.finish("a map entry");
+    let Some(level) = fixed else { return required(selection, rule).map(SlotContent::Selection) };
+    if selection.is_some() || ["from", "to", "curve"].iter().any(|key| rule.has(key)) {
+        rule.fault(rule.line, "a slot has either a fixed value, or channels and their ranges; remove one");
+    }
+    Some(SlotContent::Fixed(level))
 }
 
 /// `levels` bounds `to`.
 fn selection(rule: &Cursor, levels: &RangeInclusive<f64>) -> Option<Selection> {
-    let [one, several] = ["channel", "channels"].map(|key| rule.get(key, selectors));
-    if one.is_some() && several.is_some() {
-        rule.fault(rule.line, "channel and channels are the same key; remove one");
-    }
-    let (from, to) =
-        (rule.get("from", |value| span(value, &ANY)), rule.get("to", |value| span(value, levels)));
-    Some(Selection { selectors: one.or(several)?, from, to })
+    let selectors = rule.get_either(["channel", "channels"], |value| list(value, selector));
+    let from = rule.get("from", |value| match value {
+        DeValue::String(_) => choice(value, &[(None, "auto")]),
+        _ => span(value, &ANY).map(Some),
+    });
+    let curve = rule.get("curve", |value| match value {
+        DeValue::String(_) => choice(value, &[(Curve::Power(2.0), "square"), (Curve::Ease, "ease")]),
+        _ => number(value, &(0.1..=10.0)).map(Curve::Power),
+    });
+    let to = rule.get("to", |value| span(value, levels));
+    Some(Selection { selectors: selectors?, from: from.flatten(), to, is_auto: from == Some(None), curve })
 }
 
 fn required(selection: Option<Selection>, rule: &Cursor) -> Option<Selection> {
@@ -82,26 +151,22 @@ fn required(selection: Option<Selection>, rule: &Cursor) -> Option<Selection> {
     selection.filter(|_| !rule.has_fault())
 }
 
-fn selectors(value: &DeValue) -> Result<Vec<Selector>, String> {
-    let selector = |value: &DeValue| match value {
+fn selector(value: &DeValue) -> Result<Selector, String> {
+    match value {
         DeValue::String(_) => text(value)?.parse().map_err(cause),
         DeValue::Integer(_) | DeValue::Float(_) => {
             whole(value, 1..=u32::MAX)?.to_string().parse().map_err(cause)
         }
         _ => Err(expected("a channel's number or name", value)),
-    };
-    match value {
-        DeValue::Array(items) if items.is_empty() => Err("must not be empty".into()),
-        DeValue::Array(items) => items.iter().map(|item| selector(item.get_ref())).collect(),
-        _ => Ok(vec![selector(value)?]),
     }
 }
 
 fn span(value: &DeValue, range: &RangeInclusive<f64>) -> Result<Span, String> {
-    match value.as_array().map(|items| &items[..]) {
-        Some([start, end]) => Ok([number(start.get_ref(), range)?, number(end.get_ref(), range)?]),
-        _ => Err("expected two numbers with decimal points, as in [0, 1.5]".into()),
-    }
+    numbers(value, range, "[0, 1.5]")
+}
+
+fn duration(value: &DeValue) -> Result<Seconds, String> {
+    number(value, &TIMES_MS).map(|ms| Seconds(ms / 1e3))
 }
 
 fn cause(error: Error) -> String {

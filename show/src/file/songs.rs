@@ -12,13 +12,12 @@ use player_transport::{MAX_RIGS, Section};
 use toml::de::DeValue;
 
 use super::cursor::Cursor;
-use super::value::{boolean, choice, number, rig_name, text, whole};
-use super::{outputs, tempo};
-use crate::{At, CharacterPlan, ClipPlan, Plan, RegistryPlan, SongPlan, StagePlan};
+use super::value::{POSITIONS, boolean, choice, number, rig_name, text, whole};
+use super::{mix, outputs, tempo, vamps};
+use crate::{At, BusPlan, CharacterPlan, ClipPlan, Plan, RegistryPlan, SongPlan, StagePlan};
 
 const HOLD_FADE_MS: f64 = 300.0;
 const HOLD_FADES_MS: RangeInclusive<f64> = 0.0..=60_000.0;
-const POSITIONS: RangeInclusive<f64> = -1e6..=1e6;
 const LENGTHS: RangeInclusive<f64> = 1.0 / PIPS_PER_BEAT as f64..=1e6;
 const JOINS: RangeInclusive<f64> = 0.0..=8.0;
 /// How wide or deep a stage may be, in metres.
@@ -27,6 +26,7 @@ pub const STAGE_SIZES: RangeInclusive<f64> = 0.1..=1000.0;
 pub(super) struct SongReader<'a> {
     /// Paths are relative to this.
     pub folder: &'a Path,
+    pub buses: Vec<BusPlan>,
     /// In the order of their first clips.
     pub rigs: Vec<RigName>,
     pub rig_lines: Vec<usize>,
@@ -35,11 +35,13 @@ pub(super) struct SongReader<'a> {
 impl SongReader<'_> {
     pub(super) fn song(&mut self, song: &Cursor, number_in_set: usize) -> SongPlan {
         let (name, audio) = (song.get("name", text), song.get_at("audio", |value| self.path(value)));
+        let mix = mix::song(song, &self.buses, |value| self.path(value));
+        let first_sound = audio.as_ref().or(mix.stems.first().map(|stem| &stem.audio));
         let untitled = || {
             audio.as_ref().and_then(|it| it.value.file_stem()).map(|stem| stem.to_string_lossy().into_owned())
         };
         let length = song.get_at("beats", |value| pips(value, &LENGTHS));
-        if let Some(length) = length.as_ref().filter(|_| audio.is_some()) {
+        if let Some(length) = length.as_ref().filter(|_| first_sound.is_some()) {
             song.fault(
                 length.line,
                 "beats is the length of a song without audio; is a [[songs.clips]] line missing above it?",
@@ -51,6 +53,8 @@ impl SongReader<'_> {
             length: length.map(|length| length.value),
             tempo: tempo::source(song, audio.as_ref(), |value| self.path(value)),
             audio,
+            mix,
+            vamps: vamps::read(song),
             beats_per_bar: song.get("beats_per_bar", beats_per_bar),
             click: song.get("click", boolean).unwrap_or(false),
             sections: song.tables("sections").iter().flat_map(sections).collect(),

@@ -8,6 +8,9 @@ use toml::de::DeValue;
 
 use player_motion::typed::{self, LEAD_MS};
 
+/// Of a beat in a song.
+pub(super) const POSITIONS: RangeInclusive<f64> = -1e6..=1e6;
+
 pub(super) fn expected(what: &str, found: &DeValue) -> String {
     let fix = match found {
         DeValue::String(text)
@@ -42,6 +45,37 @@ pub(super) fn number(value: &DeValue, range: &RangeInclusive<f64>) -> Result<f64
         _ => return Err(expected("a number", value)),
     };
     typed::in_range(number.unwrap_or(f64::NAN), range)
+}
+
+/// Exactly so many numbers.
+pub(super) fn numbers<const N: usize>(
+    value: &DeValue,
+    range: &RangeInclusive<f64>,
+    example: &str,
+) -> Result<[f64; N], String> {
+    let items = value.as_array().filter(|items| items.len() == N);
+    let count = if N == 2 { "two" } else { "three" };
+    let items =
+        items.ok_or_else(|| format!("expected {count} numbers with decimal points, as in {example}"))?;
+    let all: Vec<_> = items.iter().map(|item| number(item.get_ref(), range)).collect::<Result<_, _>>()?;
+    Ok(std::array::from_fn(|index| all[index]))
+}
+
+/// One value, or a list of them.
+pub(super) fn list<T>(
+    value: &DeValue,
+    convert: impl Fn(&DeValue) -> Result<T, String>,
+) -> Result<Vec<T>, String> {
+    match value {
+        DeValue::Array(items) if items.is_empty() => Err("must not be empty".into()),
+        DeValue::Array(items) => items.iter().map(|item| convert(item.get_ref())).collect(),
+        _ => Ok(vec![convert(value)?]),
+    }
+}
+
+/// A host and a port, or a bare port.
+pub(super) fn address(value: &DeValue) -> Result<String, String> {
+    value.as_integer().map_or_else(|| text(value), |port| Ok(port.as_str().into()))
 }
 
 pub(super) fn choice<T: Copy>(value: &DeValue, choices: &[(T, &str)]) -> Result<T, String> {

@@ -164,7 +164,9 @@ fn edit_list(bytes: &[u8]) -> bool {
 fn song(bytes: &[u8]) -> bool {
     as_file(bytes, |path| {
         let sound = player_audio::decode(path, SampleRate(8_000), 2);
-        sound.map(|(sound, _)| assert!(sound.samples.iter().all(|sample| sample.is_finite()))).is_ok()
+        sound
+            .map(|(sound, _)| assert!(sound.read_all().unwrap().iter().all(|sample| sample.is_finite())))
+            .is_ok()
     })
 }
 

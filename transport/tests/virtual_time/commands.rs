@@ -136,7 +136,7 @@ fn no_command_and_no_change_of_volume_clicks() {
 fn the_click_falls_on_each_beats_own_sample_and_is_higher_on_the_bar() {
     let map = beat_map([(100_000, 0), (600_000, 1), (1_350_000, 4)]);
     let mut stage = Stage::recorded(0.0);
-    stage.play(Song { click: true, ..song(&map, vec![0.0; 72_000]) }, 0);
+    stage.play(Song { click: Some(Click::default()), ..song(&map, vec![0.0; 72_000]) }, 0);
     stage.run(2.0);
     let heard = from_first_sound(&stage);
     let is_onset = |&frame: &usize| {

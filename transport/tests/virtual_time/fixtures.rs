@@ -17,7 +17,7 @@ pub(crate) fn steady() -> BeatMap {
 
 pub(crate) fn song(map: &BeatMap, samples: Vec<f32>) -> Song {
     let grid = BeatGrid::new(TempoCurve::new(map, Seconds(0.0)).unwrap(), RATE);
-    Song::new("test", Sound { rate: RATE, channels: 1, samples }, grid)
+    Song::new("test", Sound::in_memory(RATE, 1, samples), grid)
 }
 
 /// Samples that say which frame they are: frame n is n + 1.

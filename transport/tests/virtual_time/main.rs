@@ -3,6 +3,7 @@
 
 mod commands;
 mod fixtures;
+mod form;
 mod handover;
 mod stage;
 mod sync;

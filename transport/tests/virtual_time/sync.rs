@@ -111,7 +111,10 @@ fn outside_a_bounded_map_the_pip_is_its_first_or_last() {
 #[test]
 fn an_absurd_tempo_does_not_keep_the_sender_awake() {
     let mut stage = Stage::recorded(0.0);
-    stage.play(Song { click: true, ..song(&beat_map([(0, 0), (1, 1)]), counting(48_000)) }, 0);
+    stage.play(
+        Song { click: Some(Click::default()), ..song(&beat_map([(0, 0), (1, 1)]), counting(48_000)) },
+        0,
+    );
     assert!(stage.run(1.0).len() < 4200);
 }
 

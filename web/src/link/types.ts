@@ -20,7 +20,13 @@ export interface Now {
   bpm: number;
   section: number | null;
   peak: number;
-  clips: { clip: string | null; isHolding: boolean; waiting: string | null }[];
+  clips: { clip: string | null; isHolding: boolean; waiting: string | null; isLaunched: boolean; isLeaving: boolean }[];
+  /** What is about to change the song's form. A vamp that has not been reached `isAhead`. */
+  armed: { change: string; beatsLeft: number; isAhead: boolean } | null;
+  /** The name of the section that is queued. */
+  queued: string | null;
+  /** What a GO would do. */
+  go: "play" | "release" | "wait" | "next";
 }
 
 export interface Song {
@@ -34,6 +40,7 @@ export interface Song {
 
 export interface Health {
   alarms: string[];
+  isBlackout: boolean;
   fileHasChanged: boolean;
   isReloading: boolean;
   revision: number;

@@ -8,7 +8,7 @@ export function Rigs(): JSX.Element {
   return (
     <Card title="Rigs">
       {rigs?.map(({ name, launchable, poses, held }, index) => {
-        const { clip, isHolding, waiting } = now?.clips[index] ?? {};
+        const { clip, isHolding, waiting, isLaunched, isLeaving } = now?.clips[index] ?? {};
         return (
           <div key={name} class="rig" role="group" aria-label={name}>
             <p class="clipped">
@@ -18,6 +18,7 @@ export function Rigs(): JSX.Element {
                 {isHolding && ", standing still"}
               </span>
               {waiting && <span class="loop"> then {waiting}</span>}
+              {isLeaving && !waiting && <span class="loop"> then the song's own</span>}
             </p>
             <div class="row">
               {launchable.map((it) => (
@@ -30,6 +31,11 @@ export function Rigs(): JSX.Element {
                   ▸ {it}
                 </button>
               ))}
+              {launchable.length > 0 && (
+                <button disabled={!waiting && (!isLaunched || isLeaving)} onClick={() => command(`unlaunch ${name}`)}>
+                  Let go
+                </button>
+              )}
               {poses.map((it) => (
                 <button
                   key={`hold ${it}`}

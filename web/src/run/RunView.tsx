@@ -9,7 +9,7 @@ import { Log } from "./Log";
 import { Rigs } from "./Rigs";
 import { Sections, SetList } from "./SetList";
 import { Share } from "./Share";
-import { Position, Transport } from "./Transport";
+import { Form, Position, Transport } from "./Transport";
 
 export function RunView(): JSX.Element {
   const { mayOperate, isShared } = useStore(welcome);
@@ -18,6 +18,7 @@ export function RunView(): JSX.Element {
     <fieldset class="run-view" disabled={!mayOperate}>
       <div class="column desk">
         <Position />
+        <Form />
         <Transport />
       </div>
       <div class="column">

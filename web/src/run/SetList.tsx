@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { command, show, useShow } from "../link/link";
 import { usePart, useStore } from "../link/store";
 import { Card } from "../shell/fields";
-import { chosenSong, goToChosenSong } from "./actions";
+import { chosenSong, goToChosenSong, toggleQueue } from "./actions";
 
 /** Going to a song takes two presses, since a finger that scrolls may land on one. */
 export function SetList(): JSX.Element {
@@ -37,7 +37,7 @@ export function SetList(): JSX.Element {
 
 export function Sections(): JSX.Element {
   const sections = useShow("song")?.sections ?? [];
-  const current = usePart(show, (it) => it.now?.section);
+  const [current, queued] = [usePart(show, (it) => it.now?.section), usePart(show, (it) => it.now?.queued)];
   return (
     <Card title="Sections">
       {sections.length === 0 && <p class="quiet">This song has no sections.</p>}
@@ -45,6 +45,19 @@ export function Sections(): JSX.Element {
         {sections.map(({ name, beat }, index) => (
           <button key={index} aria-current={index === current} onClick={() => command(`beat ${beat}`)}>
             {name}
+          </button>
+        ))}
+      </div>
+      {sections.length > 0 && <p class="quiet">On the next bar line:</p>}
+      <div class="row">
+        {[...new Set(sections.map((it) => it.name))].map((name) => (
+          <button
+            key={name}
+            aria-label={`Queue ${name}`}
+            aria-pressed={name === queued}
+            onClick={() => toggleQueue(name)}
+          >
+            ↦ {name}
           </button>
         ))}
       </div>

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { command, show, useShow } from "../link/link";
 import { usePart } from "../link/store";
 import { clock, rounded } from "../shell/format";
-import { go, playOrPause, stepBars, toggleLoop } from "./actions";
+import { go, playOrPause, stepBars, toggleBlackout, toggleLoop } from "./actions";
 
 export function PlayButton(): JSX.Element {
   const isPlaying = usePart(show, (it) => it.now?.headline === "PLAYING");
@@ -44,12 +44,13 @@ export function Position(): JSX.Element | null {
 
 export function Transport(): JSX.Element {
   const [song, set] = [useShow("song"), useShow("set")];
-  const startsNext = usePart(show, ({ now }) => now?.headline === "PLAYING" || now?.headline === "ENDED");
-  const target = song && set?.[song.number + (startsNext ? 1 : 0)];
+  const [action, isBlackout] = [usePart(show, (it) => it.now?.go), usePart(show, (it) => it.health?.isBlackout)];
+  const target = song && set?.[song.number + (action === "next" ? 1 : 0)];
+  const label = action === "release" ? "leave the loop" : action === "wait" ? "leaving" : target?.name;
   return (
     <section class="transport" aria-label="Transport">
       <button class="go" onClick={go}>
-        GO<small class="clipped">{target?.name ?? "no song after this"}</small>
+        GO<small class="clipped">{label ?? "no song after this"}</small>
       </button>
       <button class="panic" onClick={() => command("panic")}>
         PANIC
@@ -67,11 +68,26 @@ export function Transport(): JSX.Element {
           Loop
         </button>
       </div>
-      {song?.loop && (
-        <p class="loop" role="status">
-          Looping from beat {song.loop[0]} to {song.loop[1]}
-        </p>
-      )}
+      <div class="row even">
+        <button class="blackout" aria-pressed={!!isBlackout} onClick={toggleBlackout}>
+          {isBlackout ? "BLACKOUT is on" : "Blackout"}
+        </button>
+      </div>
     </section>
+  );
+}
+
+/** It keeps its height while it is empty, so that no button moves under a finger. */
+export function Form(): JSX.Element {
+  const [armed, loop] = [useShow("now")?.armed, useShow("song")?.loop];
+  return (
+    <p class={`form ${armed?.isAhead ? "quiet" : "loop"}`} role="status" aria-label="Form">
+      <span class="clipped grow">{armed?.change ?? (loop && `Looping from beat ${loop[0]} to ${loop[1]}`)}</span>
+      {armed && (
+        <span class="figure">
+          in <strong>{armed.beatsLeft}</strong>
+        </span>
+      )}
+    </p>
   );
 }

@@ -44,6 +44,28 @@ export function toggleLoop(): void {
   command(song.loop ? "release" : `loop ${beats.join(" ")}`);
 }
 
+export function toggleBlackout(): void {
+  command(`blackout ${show.value.health?.isBlackout ? "off" : "on"}`);
+}
+
+export function toggleQueue(section: string): void {
+  command(section === show.value.now?.queued ? "unqueue" : `queue ${section}`);
+}
+
+/** Each press moves on by one, round to the first section and then to none. */
+export function queueNext(): void {
+  const [now, names] = [show.value.now, show.value.song?.sections.map((it) => it.name) ?? []];
+  if (!now || names.length === 0) return;
+  const from = now.queued === null ? (now.section ?? -1) : names.indexOf(now.queued);
+  command(now.queued !== null && from === now.section ? "unqueue" : `queue ${names[(from + 1) % names.length] ?? ""}`);
+}
+
+export function unlaunch(): void {
+  const { now, rigs } = show.value;
+  const rig = rigs?.[now?.clips.findIndex((it) => it.waiting ?? (it.isLaunched && !it.isLeaving)) ?? -1];
+  if (rig) command(`unlaunch ${rig.name}`);
+}
+
 export function stepVolume(step: number): void {
   command(`volume ${rounded(Math.max(0, Math.min(2, (show.value.health?.volume ?? 1) + step)), 3)}`);
 }

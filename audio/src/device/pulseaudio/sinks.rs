@@ -59,7 +59,13 @@ pub(in crate::device) fn open(
     let closer = server.closer().map_err(|cause| failed(cause.into()))?;
     let (renderer, handle) = Renderer::new(rate, channels.into(), Some(promote));
     playback::spawn(server, created, renderer);
-    Ok(OpenStream { info: describe(&sink), warning, renderer: handle, stream: Box::new(closer) })
+    Ok(OpenStream {
+        info: describe(&sink),
+        outputs: channels.min(outputs.into()).into(),
+        warning,
+        renderer: handle,
+        stream: Box::new(closer),
+    })
 }
 
 fn find(name: &CStr) -> Result<Option<(Connection, SinkInfo)>, ProtocolError> {
