@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import tempfile
 
 import pytest
@@ -18,6 +19,8 @@ os.environ["PLAYER_CACHE"] = CACHE.name
 os.environ.update(DISPLAY="", WAYLAND_DISPLAY="")
 # Weights that the user has installed must not change what a test hears.
 os.environ["PLAYER_BEAT_MODEL"] = "none"
+# A shell has its background jobs ignore Ctrl-C, and the players that the tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

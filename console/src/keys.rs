@@ -26,7 +26,7 @@ pub(crate) struct Keyboard {
     pub line: Option<String>,
     pub is_asking_to_quit: bool,
     /// Until the next key.
-    pub shows_commands: bool,
+    pub page_of_commands: Option<usize>,
     /// Until the next key.
     pub shows_page: bool,
     /// The song that Enter would go to.
@@ -43,7 +43,7 @@ impl Keyboard {
         now: HostTime,
     ) -> Option<Result<Control, String>> {
         let was_asking = std::mem::take(&mut self.is_asking_to_quit);
-        self.shows_commands = false;
+        let page_of_commands = self.page_of_commands.take();
         let showed_page = std::mem::take(&mut self.shows_page);
         let code = match key.code {
             KeyCode::Char(character) => KeyCode::Char(character.to_ascii_lowercase()),
@@ -89,6 +89,10 @@ impl Keyboard {
                     Some(if code == KeyCode::Up { from.saturating_sub(1) } else { last.min(from + 1) });
                 return None;
             }
+            (KeyCode::Enter, _) if page_of_commands.is_some() => {
+                self.page_of_commands = page_of_commands.map(|page| page + 1);
+                return None;
+            }
             (KeyCode::Enter, _) => Control::Song(SongChoice::Number(chosen? + 1)),
             _ => shortcut(code, state?)?,
         };
@@ -102,8 +106,9 @@ impl Keyboard {
             KeyCode::Backspace if line.pop().is_none() => self.line = None,
             KeyCode::Enter => {
                 let line = self.line.take().filter(|line| !line.trim().is_empty())?;
-                self.shows_commands = ["help", "?"].contains(&line.trim().to_lowercase().as_str());
-                (!self.shows_commands).then_some(())?;
+                self.page_of_commands =
+                    ["help", "?"].contains(&line.trim().to_lowercase().as_str()).then_some(0);
+                self.page_of_commands.is_none().then_some(())?;
                 let cause =
                     |cause: Option<String>| cause.unwrap_or("this is no command; `help` lists them".into());
                 return Some(

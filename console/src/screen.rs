@@ -79,26 +79,14 @@ pub(crate) fn draw(
         frame.render_widget(Clear, frame.area());
         frame.render_widget(Paragraph::new(page.join("\n")).white().on_black(), frame.area());
     }
-    if keyboard.shows_commands {
+    if let Some(page) = keyboard.page_of_commands {
         let [_, below] = Layout::vertical([Length(2), Fill(1)]).areas(frame.area());
-        let describe = |it: &Declaration| format!("{:20}{}", it.usage(), it.description);
-        let rows = usize::from(below.height.saturating_sub(2)).max(1);
-        // Where they do not all fit, two share a line.
-        let each = CONTROLS.len().div_ceil(rows);
-        let width = usize::from(below.width.saturating_sub(2)) / each;
-        let row = |some: &[Declaration]| {
-            String::from_iter(
-                some.iter().map(|it| format!("{:1$.1$} ", describe(it), width.saturating_sub(1))),
-            )
-        };
-        let commands = CONTROLS.chunks(each).map(|some| row(some).into());
+        let pages = Vec::from_iter(CONTROLS.chunks(usize::from(below.height.saturating_sub(2)).max(1)));
+        let describe = |it: &Declaration| format!("{:20}{}", it.usage(), it.description).into();
+        let (page, count) = (page % pages.len(), pages.len());
+        let title = format!("Commands, page {} of {count}. Enter turns the page, and Tab closes", page + 1);
         frame.render_widget(Clear, below);
-        boxed(
-            frame,
-            below,
-            "Commands: type : and then one of these. Enter closes the list",
-            commands.collect(),
-        );
+        boxed(frame, below, &title, pages[page].iter().map(describe).collect());
     }
 }
 

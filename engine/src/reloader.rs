@@ -98,7 +98,8 @@ impl Reloader {
         // What has been loaded is out of date if it was asked for again meanwhile.
         (!self.is_wanted).then_some(())?;
         self.reloaded_at = Some(now);
-        (self.failure, self.has_changed) = (None, false);
+        // After a failure the file still differs, and so the very next look can find that it has been put back.
+        (self.failure, self.has_changed) = (None, self.has_changed && loaded.is_err());
         loaded.map_err(|error| self.fail(&error, conductor)).ok()
     }
 

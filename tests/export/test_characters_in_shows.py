@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import time
 
 import pytest
 from export.staging import Rehearsal, faded_show
@@ -87,10 +88,20 @@ def test_the_cache_keeps_within_its_bound_by_deleting_what_was_used_longest_ago(
     for used, name in enumerate(["notes.txt", "old.entry", "newer.entry"]):
         with (cache / name).open("wb") as sparse:
             sparse.truncate(256 << 20)
-        os.utime(cache / name, (used, used))
+        os.utime(cache / name, (time.time() - 100 + used,) * 2)
     stream_hash(faded_show(tmp_path, files, "mannequin"))
     names = {path.name for path in cache.iterdir()}
     assert len(names) == 4 and {"notes.txt", "newer.entry"} < names
+
+
+def test_the_cache_drops_what_has_not_been_used_for_months(files, tmp_path, cache):
+    cache.mkdir(parents=True)
+    for name, days in ("notes.txt", 100), ("old.entry", 100), ("newer.entry", 80):
+        (cache / name).touch()
+        os.utime(cache / name, (time.time() - days * 86_400,) * 2)
+    stream_hash(faded_show(tmp_path, files, "mannequin"))
+    names = {path.name for path in cache.iterdir()}
+    assert "old.entry" not in names and {"notes.txt", "newer.entry"} < names
 
 
 def test_each_fault_says_what_to_do(files, tmp_path):

@@ -1,4 +1,4 @@
-"""Lights that follow a dancer. Beams are rebuilt from the DMX by the manual's words, and pypsn reads PosiStageNet."""
+"""Lights on a dancer. Beams are rebuilt from the DMX as the manual says, and pypsn reads PosiStageNet."""
 
 import csv
 import io
@@ -25,7 +25,7 @@ def band(tmp_path_factory):
 
 @pytest.fixture
 def dance(band, tmp_path):
-    """Writes a show in which the mannequin travels to each side, in a verse and a chorus of two seconds each."""
+    """Writes a show in which the mannequin travels to each side, in a verse and a chorus of 2 s each."""
 
     def write(*outputs, names=("one",)):
         clips = [{"motion": str(band / "grapevine.motion.json"), "at": 0}]

@@ -1,10 +1,9 @@
 """Vamps, queued sections and the blackout, on the page."""
 
+from page.test_run import press
 from playwright.sync_api import expect
 from support.binary import wait_for
 from support.page import Served
-
-from page.test_run import press
 
 
 def test_the_page_counts_down_to_what_is_armed(cleanup, visit, plain_show, stream):

@@ -156,7 +156,7 @@ def test_ctrl_c_ends_an_endless_loop_with_a_stopped_status(tmp_path, cleanup):
         (["--start", "9"], "past the end of ramp"),
         (["--beat-map", "b.json", "--bpm", "120"], "cannot be used with"),
         (["--beat-map", "m.json"], "this is a rig motion, not a beat map"),
-        (["--audio", "m.json"], "m.json: not a kind of audio file"),
+        (["--audio", "m.json"], "m.json: it is not a kind of audio file"),
         (["--audio", "none.wav"], "none.wav: No such file"),
     ],
 )

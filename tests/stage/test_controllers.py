@@ -94,5 +94,7 @@ def test_the_typed_line_says_how_to_cancel_it_and_help_lists_every_command(show,
     terminal.press(b":stop")
     wait_for(lambda: b"Ctrl-U" in terminal.shown)
     terminal.press(b"\x15:help\r")
+    wait_for(lambda: b"unqueue" in terminal.shown)
+    terminal.press(b"\r")
     wait_for(lambda: b"exit" in terminal.shown)
     assert listener.statuses()[-1].state == "playing"

@@ -23,7 +23,7 @@ def counting(seconds, *scales, first=0):
 
 
 def stretches(samples):
-    """The first frame and the frame after the last of each part that plays straight on. A crossfade is no part."""
+    """The first frame and the one after the last of each part that plays straight on, less crossfades."""
     frames = samples.astype(float) * FULL_SCALE - 1
     parts = np.split(frames, np.flatnonzero(np.diff(frames) != 1) + 1)
     return [(int(part[0]), int(part[-1]) + 1) for part in parts if len(part) > 500]

@@ -57,7 +57,7 @@ fn show(state: &ShowState) -> [(&'static str, Value); 8] {
         "seconds": rounded(state.status.seconds.0),
         "pip": state.status.pip.0,
         "bar": bar + 1,
-        "beat": beat,
+        "beat": beat + 1,
         "barStart": state.bars.start_of(bar.into()).0,
         "barBeats": state.bar().beats(),
         "bpm": rounded(state.status.bpm),
