@@ -17,9 +17,12 @@ mod host_clock;
 mod stay_awake;
 
 pub use decode::{
-    DecodeError, MonoPart, Notice, container_in, container_of, decode, decode_mono, is_decoder_thread,
-    open_sound,
+    DecodeError, MonoPart, Notice, Resampling, container_in, container_of, decode, decode_mono,
+    is_decoder_thread, open_sound,
 };
-pub use device::{DeviceError, DeviceFault, DeviceInfo, DeviceRequest, SilentClock, SoundCard, devices};
+pub use device::{
+    DeviceError, DeviceFault, DeviceInfo, DeviceRequest, Recorded, SilentClock, SoundCard, devices,
+    find_input, inputs, record,
+};
 pub use host_clock::{now, sleep_until};
 pub use stay_awake::StayAwake;

@@ -35,7 +35,7 @@ pub(crate) struct SongDance<'a> {
     pub steps: Vec<(Slot, Phrase)>,
     own: &'a [&'a DanceTake],
     /// The built-in moves and the pinned clips. A phrase counts these after the user's takes.
-    added: Vec<DanceTake>,
+    pub added: Vec<DanceTake>,
     /// For each of the user's takes, why none of it could be used.
     pub unusable: Vec<Option<&'static str>>,
 }
@@ -57,7 +57,7 @@ impl Choreographer<'_> {
         }
         let slots = slots::divide(music, phrase_bars, &pinned_beats);
         let added = pins.into_iter().map(|it| it.take).collect();
-        let mut dance = SongDance { steps: Vec::new(), own: &self.takes, added, unusable: Vec::new() };
+        let mut dance = SongDance::new(&self.takes, added);
         let (candidates, choices) = self.candidates(&slots, &pace, &mut dance)?;
         let search = Search {
             candidates: &candidates,
@@ -73,7 +73,7 @@ impl Choreographer<'_> {
     }
 
     /// All of them, and those that each slot may have.
-    fn candidates(
+    pub(crate) fn candidates(
         &self,
         slots: &[Slot],
         pace: &SongPace,
@@ -160,7 +160,11 @@ impl Choreographer<'_> {
     }
 }
 
-impl SongDance<'_> {
+impl<'a> SongDance<'a> {
+    pub(crate) fn new(own: &'a [&'a DanceTake], added: Vec<DanceTake>) -> Self {
+        Self { steps: Vec::new(), own, added, unusable: Vec::new() }
+    }
+
     pub(crate) fn take(&self, phrase: &Phrase) -> &DanceTake {
         self.own.get(phrase.take).copied().unwrap_or_else(|| &self.added[phrase.take - self.own.len()])
     }

@@ -9,7 +9,7 @@ use crate::slots::Slot;
 /// How much it matters that each of the followed parts meets. The feet cannot be blended while they are down.
 const PART_WEIGHTS: [f32; 12] = [3.0, 1.5, 1.0, 1.0, 0.6, 0.6, 0.4, 0.4, 1.0, 1.0, 2.0, 2.0];
 /// A phrase is forgotten after this many others.
-const REMEMBERED: usize = 64;
+pub(crate) const REMEMBERED: usize = 64;
 
 /// Wherever it goes. `leg` is the dancer's length of leg.
 pub(crate) fn in_itself(phrase: &Phrase, is_flat: bool, stage: Stage, leg: f64) -> f64 {

@@ -15,7 +15,7 @@ const USUAL_STAGE: Stage = Stage { width: 4.0, depth: 3.0 };
 const USUAL_LEG: f64 = 0.835;
 
 pub(crate) struct Dancer {
-    pub character: Character,
+    pub character: Arc<Character>,
     pub profile: Arc<Profile>,
     pub body: BodySolver,
     /// The joint of each of the [`FOLLOWED_PARTS`].
@@ -26,7 +26,7 @@ impl Dancer {
     /// Without a file it is the mannequin.
     pub(crate) fn open(file: Option<&Path>, bone_map: Option<&Path>) -> Result<Self> {
         let file = file.unwrap_or(Path::new(MANNEQUIN));
-        let character = Character::open(file, bone_map)?;
+        let character = Arc::new(Character::open(file, bone_map)?);
         let profile = Arc::new(named(file, character.skeleton.to_profile())?);
         let body = named(file, BodySolver::new(&profile))?;
         let points = FOLLOWED_PARTS.map(|it| body.joint(it).or(body.joint(Role::Hips)).unwrap_or_default());

@@ -13,9 +13,9 @@ const BEAM: usize = 32;
 /// How many phrases are tried in a slot, beside those that carry on a take or bring back a chorus.
 const SHORTLIST: usize = 240;
 /// How many of those each dance tries on the stage.
-const PLACED: usize = 12;
+pub(crate) const PLACED: usize = 12;
 /// The seed adds up to this to the cost of each phrase in each slot.
-const CHANCE: f64 = 1.0;
+pub(crate) const CHANCE: f64 = 1.0;
 /// What it is worth to dance repeated music as it was danced before.
 const ECHO_GAIN: f64 = 12.0;
 /// What it costs to run on into a new section with the same take.
@@ -120,7 +120,7 @@ impl Search<'_> {
 }
 
 /// In order of cost. Equal costs keep their order, so that a seed always gives the same dance.
-fn cheapest<T>(mut items: Vec<(f64, T)>, most: usize) -> Vec<(f64, T)> {
+pub(crate) fn cheapest<T>(mut items: Vec<(f64, T)>, most: usize) -> Vec<(f64, T)> {
     items.sort_by(|a, b| a.0.total_cmp(&b.0));
     items.truncate(most);
     items

@@ -14,7 +14,7 @@ const LONGEST_LINE: usize = 200;
 pub(crate) const HELP: [&str; 3] = [
     "Space GO   p play/pause   s stop   Esc panic   Up Down song   Left Right bar",
     "[ ] section   l loop   1-9 launch   - + volume   < > lead   : type   q quit",
-    "n queue a section   0 let a launch go   b blackout",
+    "n queue a section   0 let a launch go   b blackout   t tap",
 ];
 
 pub(crate) const TYPING_HELP: &str =
@@ -147,6 +147,8 @@ fn shortcut(code: KeyCode, state: &ShowState) -> Option<Control> {
             let next = (queued.or(section).map_or(0, |index| index + 1)).checked_rem(state.sections.len())?;
             Control::Queue((queued.is_none() || queued != section).then(|| state.sections[next].name.clone()))
         }
+        KeyCode::Char('t') if state.source.as_ref()?.is_tapped() => Control::Tap,
+        KeyCode::Char('t') => Control::Downbeat,
         KeyCode::Char('b') => Control::Blackout(!state.is_blackout),
         KeyCode::Char('0') => {
             let is_launched = |it: &&RigState| {

@@ -33,12 +33,15 @@ pub(crate) fn print(engine: &EngineHandle, events: &Receiver<Event>, has_status_
                 state.alarms.iter().cloned().map(Event::Alarm).for_each(log::note);
             }
             (_, Some(state)) => {
-                draw(&[format!(
+                let status = format!(
                     "{}  {}  pip {}  Ctrl-C stops",
                     state.headline(),
                     position(&state),
                     state.status.pip
-                )]);
+                );
+                draw(&Vec::from_iter(
+                    [status].into_iter().chain(state.source.as_ref().map(ToString::to_string)),
+                ));
             }
             (_, None) => {}
         }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use player_documents::printable;
 use player_engine::{
-    CONTROLS, Declaration, Event, FormChange, GoAction, LinkState, OutputState, Readiness, RigState,
+    CONTROLS, Declaration, Event, FormChange, GoAction, LinkState, Lock, OutputState, Readiness, RigState,
     ShowState,
 };
 use player_show::SetEntry;
@@ -29,9 +29,15 @@ pub(crate) fn draw(
     keyboard: &Keyboard,
     page: &[String],
 ) {
-    let [top, middle, news, help, link] =
-        Layout::vertical([Length(5), Fill(1), Length(4), Length(3), Length((!page.is_empty()).into())])
-            .areas(frame.area());
+    let header = header(state);
+    let [top, middle, news, help, link] = Layout::vertical([
+        Length(header.len() as u16),
+        Fill(1),
+        Length(4),
+        Length(3),
+        Length((!page.is_empty()).into()),
+    ])
+    .areas(frame.area());
     let [set, right] = Layout::horizontal([Length(26), Fill(1)]).areas(middle);
     let rig_lines = rigs(
         &state.rigs,
@@ -40,7 +46,7 @@ pub(crate) fn draw(
     );
     let shares = [rig_lines.len(), state.outputs.len()].map(|lines| Fill(lines.min(99) as u16 + 2));
     let [rig_area, output_area] = Layout::vertical(shares).areas(right);
-    frame.render_widget(Paragraph::new(header(state)), top);
+    frame.render_widget(Paragraph::new(header), top);
     set_list(frame, state, keyboard.chosen_song, set);
     boxed(frame, rig_area, "Rigs", rig_lines);
     // If they do not all fit, those in trouble come first.
@@ -93,8 +99,8 @@ pub(crate) fn draw(
 fn header(state: &ShowState) -> Vec<Line<'static>> {
     let colour = match state.play_state {
         _ if state.has_no_audio() || state.is_panicked => Color::Red,
-        PlayState::Playing => Color::Green,
-        PlayState::Paused | PlayState::Stopped => Color::Yellow,
+        PlayState::Playing if state.pair.is_none_or(|it| it.is_active()) => Color::Green,
+        _ => Color::Yellow,
     };
     let badge = Span::styled(format!(" {:8} ", state.headline()), Style::new().fg(colour).reversed().bold());
     let title = Span::from(format!(" {}. {}", state.song + 1, printable(&state.set[state.song].name))).bold();
@@ -120,13 +126,19 @@ fn header(state: &ShowState) -> Vec<Line<'static>> {
     let lateness = state.lateness.map_or("none sent on a beat yet".into(), |(p99, worst)| {
         format!("99% within {:.2} ms, worst {:.2} ms", p99.0 * 1e3, worst.0 * 1e3)
     });
-    vec![
+    let source = state.source.as_ref().map(|it| {
+        let is_well = it.is_followed && it.lock == Lock::Locked;
+        Line::from(printable(&format!("Source {it}"))).fg(if is_well { Color::Green } else { Color::Yellow })
+    });
+    let pair = state.pair.map(|it| Line::from(format!("Pair {it}")));
+    let lines = [
         Line::from(vec![badge, blackout, title]),
         Line::from(format!("{}{}", wording::position(state), section.unwrap_or_default())),
         form.into(),
         Line::from(vec!["Audio ".into(), meter, audio.into()]),
         Line::from(format!("Poses {lateness}  lead {:+.0} ms", state.lead.0 * 1e3)),
-    ]
+    ];
+    lines.into_iter().chain(source).chain(pair).collect()
 }
 
 fn set_list(frame: &mut Frame, state: &ShowState, chosen: Option<usize>, area: Rect) {
@@ -134,7 +146,7 @@ fn set_list(frame: &mut Frame, state: &ShowState, chosen: Option<usize>, area: R
         (usize::from(area.height.saturating_sub(2)), usize::from(area.width.saturating_sub(2)));
     let first =
         chosen.unwrap_or(state.song).saturating_sub(rows / 3).min(state.set.len().saturating_sub(rows));
-    let row = |(index, SetEntry { name, continues }): (usize, &SetEntry)| {
+    let row = |(index, SetEntry { name, continues, .. }): (usize, &SetEntry)| {
         let note = match state.next.filter(|(next, _)| *next == index) {
             Some((_, Readiness::Ready)) => " ready",
             Some((_, Readiness::Loading)) => " loading",

@@ -10,7 +10,13 @@ pub(crate) fn position(state: &ShowState) -> String {
         .map(|lamp| if lamp == beat { '#' } else { '.' })
         .collect();
     let length = state.length.map(|length| format!(" / {length}")).unwrap_or_default();
-    format!("{}{length}  bar {} [{lamps}]  {} BPM", state.status.seconds, bar + 1, number(state.status.bpm))
+    let timecode = state.timecode.map(|it| format!("  {it}")).unwrap_or_default();
+    format!(
+        "{}{length}{timecode}  bar {} [{lamps}]  {} BPM",
+        state.status.seconds,
+        bar + 1,
+        number(state.status.bpm)
+    )
 }
 
 /// `VAMP 32-40, pass 2, repeats in 3 beats; GO leaves it`. It is empty if nothing is armed.

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 
 use player_audio::DeviceFault;
 use player_motion::{Beat, Seconds};
-use player_show::AudioLoss;
+use player_show::{AudioLoss, ClockChoice};
+use player_sync::Lock;
 use player_transport::PlayState;
 
 use crate::{ControlError, LinkState};
@@ -31,6 +32,12 @@ pub enum Event {
     Alarm(Alarm),
     /// The audio output with this id plays again.
     AudioBack(String),
+    /// This MIDI port or audio input is there again.
+    InputBack(String),
+    /// The clock that is followed is now known this well.
+    Source(ClockChoice, Lock),
+    /// This player's part in its pair has changed.
+    Pair(PairState),
     /// The disk keeps up with the sound again.
     DiskBack,
     /// This destination's link has changed.
@@ -60,8 +67,47 @@ pub enum Alarm {
     SongFailed(SongTitle, String),
     /// The show file was not taken, for this reason, and the show goes on as it was.
     ReloadFailed(String),
+    /// The MIDI port of this name is not there.
+    NoMidiPort(String),
+    /// The audio input is not heard, for this reason.
+    NoInput(String),
+    /// This player is active, and does not hear the other of its pair.
+    Alone,
+    /// The other player of the pair has another show.
+    OtherShow,
     /// The engine's thread of this name has died.
     ThreadStopped(String),
+}
+
+/// One player's part in a pair, of which one is active and the other stands by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PairState {
+    /// It plays the show.
+    Active {
+        /// Whether the other could take over.
+        is_covered: bool,
+    },
+    /// It plays the show, and does not hear the other.
+    Alone,
+    /// It is silent, and follows the other.
+    StandingBy {
+        /// Whether it could take over.
+        is_ready: bool,
+    },
+    /// It is silent, and has no other to follow.
+    Waiting,
+    /// The other has quit on purpose.
+    OtherHasQuit {
+        /// Whether this one plays the show.
+        is_active: bool,
+    },
+}
+
+impl PairState {
+    /// Whether this player is heard, and sends.
+    pub fn is_active(self) -> bool {
+        matches!(self, Self::Active { .. } | Self::Alone | Self::OtherHasQuit { is_active: true })
+    }
 }
 
 /// What is wrong with the disk from which the sound is played.
@@ -98,6 +144,16 @@ pub enum Refusal {
     NoNextBar,
     /// A reload came for a show that has no file.
     NoShowFile,
+    /// The control is for a show that has this.
+    Needs(&'static str),
+    /// The control would move a song whose place is timecode's to say.
+    Chasing,
+    /// The tempo has been halved or doubled twice already.
+    TempoScaledEnough,
+    /// The other player of the pair is the active one.
+    StandingBy,
+    /// A song was to be made ready while another plays.
+    IsPlaying,
     /// The number asked for, and the number of songs.
     NoSuchSong(usize, usize),
     /// The name asked for, and some of those that there are.

@@ -6,14 +6,26 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use crossbeam::channel::Sender;
+use player_transport::HostTime;
 
 use crate::control::TargetNames;
+use crate::heartbeat::Heartbeat;
 use crate::{Control, Refusal, ShowState, StageView};
 
 pub(crate) enum Input {
     /// With the address that they came from, if they came by OSC.
     Controls(Vec<Control>, Option<SocketAddr>),
     Refused(Refusal),
+    Heartbeat(Box<Heartbeat>, Caller),
+}
+
+/// Where a heartbeat came from, and when.
+#[derive(Clone, Copy)]
+pub(crate) struct Caller {
+    pub address: SocketAddr,
+    pub at: HostTime,
+    /// If not, it answers a standby's own call.
+    pub is_at_control_port: bool,
 }
 
 /// The newest of some values. It is locked only to copy the pointer, since the thread that runs the show locks it too.

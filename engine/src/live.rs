@@ -3,15 +3,15 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread::{JoinHandle, sleep};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use crossbeam::channel::{Receiver, Sender, bounded};
 use player_mapping::SacnSource;
 use player_motion::Seconds;
-use player_net::Listener;
+use player_net::{Endpoint, Listener};
 use player_osc::Run;
-use player_show::{Programme, Reloaded};
+use player_show::{Improviser, Programme, Reloaded};
 use player_transport::{HostTime, PlayState};
 
 use crate::bookmark::Bookmark;
@@ -20,16 +20,23 @@ use crate::control::feedback::Feedback;
 use crate::control::{TargetNames, port};
 use crate::handle::Input;
 use crate::handoff::HandoffSender;
+use crate::improvising::Improvising;
 use crate::link::Wire;
 use crate::links::Links;
 use crate::output::Announcer;
+use crate::peripherals::Peripherals;
 use crate::reloader::Reloader;
 use crate::routing::Routing;
+use crate::standby::PairLine;
 use crate::{
     Alarm, Control, DeviceSupervisor, EngineHandle, Event, ShowState, claim_descriptors, sacn_source,
 };
 
 const TICK: Seconds = Seconds(0.02);
+/// Each tick of a pair sends a heartbeat.
+const PAIRED_TICK: Seconds = Seconds(0.01);
+/// A show listens this long for a standby that has taken over, before it sends anything.
+const FIRST_LISTEN: Duration = Duration::from_millis(35);
 const STATE_EVERY: Seconds = Seconds(0.05);
 /// Long enough for a quick fade and the device's queue to be heard.
 const FADE_OUT: Duration = Duration::from_millis(120);
@@ -53,6 +60,10 @@ pub struct Setup {
     pub has_operator: bool,
     /// Whether it starts where an earlier run was cut off.
     pub is_resumed: bool,
+    /// The control port of the main player, if this one is its standby.
+    pub standby_for: Option<Endpoint>,
+    /// What makes the dance of a programme of one song and one rig as it plays.
+    pub improviser: Option<Box<dyn Improviser>>,
 }
 
 /// A show that is running.
@@ -66,6 +77,11 @@ pub struct Engine {
     routings: HandoffSender<Routing<dyn Wire>>,
     source: SacnSource,
     reloader: Reloader,
+    peripherals: Peripherals,
+    line: PairLine,
+    improvising: Option<Improvising>,
+    /// What came while it listened for a standby.
+    early_inputs: Vec<Input>,
     bookmark: Option<Bookmark>,
     feedback: Option<(Feedback, Announcer)>,
     has_operator: bool,
@@ -94,18 +110,12 @@ impl Engine {
 
     pub(crate) fn start_with(
         programme: Programme,
-        Setup { mut device, control, starts_at_once, has_operator, is_resumed }: Setup,
+        Setup { mut device, control, starts_at_once, has_operator, is_resumed, standby_for, improviser }: Setup,
         wires: Vec<Box<dyn Wire>>,
         links: Links,
     ) -> Result<(Self, EngineHandle, Receiver<Event>)> {
-        let state = if starts_at_once { PlayState::Playing } else { PlayState::Stopped };
         let source = sacn_source::of(&programme.identity);
-        let beginning = Beginning {
-            run: Run(fastrand::i32(0..)),
-            source: source.clone(),
-            state,
-            loads_in_background: true,
-        };
+        let replies = control.as_ref().map(Listener::reply_socket).transpose()?;
         let feedback = control.as_ref().map(Listener::reply_socket).transpose()?.map(Feedback::new);
         let ((to_engine, inputs), (events, from_engine)) = (bounded(INPUT_QUEUE), bounded(EVENT_QUEUE));
         let (handle, reloader) = (
@@ -115,9 +125,30 @@ impl Engine {
         let bookmark =
             programme.identity.file.clone().map(|file| Bookmark::start(file, is_resumed)).transpose()?;
         handle.targets.set(TargetNames::of(&programme));
-        let helpers = Vec::from_iter(
-            control.map(|it| port::listen(it, handle.targets.clone(), to_engine)).transpose()?,
-        );
+        let listener =
+            control.map(|it| port::listen(it, handle.targets.clone(), to_engine.clone())).transpose()?;
+        let until = Instant::now()
+            + if listener.is_some() && bookmark.is_some() { FIRST_LISTEN } else { Duration::ZERO };
+        let early_inputs =
+            Vec::from_iter(std::iter::from_fn(|| inputs.recv_deadline(until).ok()).take(INPUT_QUEUE));
+        let is_taken = |input: &Input| matches!(input, Input::Heartbeat(theirs, _) if theirs.is_active);
+        let is_silent = standby_for.is_some() || (bookmark.is_some() && early_inputs.iter().any(is_taken));
+        let (peripherals, midi, ear) = Peripherals::open(programme.sync.clone(), &to_engine)?;
+        let line = PairLine::open(standby_for.as_ref(), replies, !is_silent, to_engine)?;
+        let (improvising, choreographer) = improviser.map(Improvising::start).transpose()?.unzip();
+        let helpers = Vec::from_iter([listener, ear, choreographer].into_iter().flatten());
+        // Timecode starts a song itself, and a song that follows a tempo needs only the first beat.
+        let plays =
+            programme.sync.follow.as_ref().map_or(starts_at_once, |it| !it.is_timecode()) && !is_silent;
+        let beginning = Beginning {
+            run: Run(fastrand::i32(0..)),
+            source: source.clone(),
+            state: if plays { PlayState::Playing } else { PlayState::Stopped },
+            loads_in_background: true,
+            midi,
+            is_silent,
+            is_improvised: improvising.is_some(),
+        };
         let (mut conductor, sender, routings) = Conductor::new(programme, device.clock(), wires, beginning);
         let (sender, is_real_time) = sender.start()?;
         conductor.events.extend((!is_real_time).then_some(Event::NoRealTime));
@@ -131,6 +162,10 @@ impl Engine {
             routings,
             source,
             reloader,
+            peripherals,
+            line,
+            improvising,
+            early_inputs,
             bookmark,
             log: Vec::new(),
             has_operator,
@@ -152,6 +187,9 @@ impl Engine {
         // Even a fault of our own must fade the sound and end the streams.
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.perform(&is_interrupted)));
         let (dead_thread, bookmark) = (self.dead_threads.pop(), self.bookmark.take());
+        if matches!(outcome, Ok(Ok(()))) {
+            self.line.say_goodbye(&mut self.conductor);
+        }
         self.finish();
         // A signal may come of a closed terminal or a lost link, after which the show is wanted back.
         let was_meant = matches!(outcome, Ok(Ok(()))) && dead_thread.is_none() && !is_interrupted();
@@ -162,6 +200,9 @@ impl Engine {
 
     fn perform(&mut self, is_interrupted: impl Fn() -> bool) -> Result<()> {
         let mut next_tick = player_audio::now();
+        if std::mem::take(&mut self.early_inputs).into_iter().any(|input| self.take(input, next_tick)) {
+            return Ok(());
+        }
         loop {
             let wait = Duration::try_from_secs_f64((next_tick - player_audio::now()).0).unwrap_or_default();
             let (input, now) = (self.inputs.recv_timeout(wait), player_audio::now());
@@ -169,7 +210,7 @@ impl Engine {
                 return Ok(());
             }
             if now >= next_tick {
-                next_tick = now + TICK;
+                next_tick = now + if self.line.pair.is_paired() { PAIRED_TICK } else { TICK };
                 self.tick(now)?;
                 if self.is_over(now)? {
                     return Ok(());
@@ -185,6 +226,10 @@ impl Engine {
     fn take(&mut self, input: Input, now: HostTime) -> bool {
         let (controls, from) = match input {
             Input::Controls(controls, from) => (controls, from),
+            Input::Heartbeat(heartbeat, caller) => {
+                self.line.hear(*heartbeat, caller, &mut self.conductor);
+                return false;
+            }
             Input::Refused(refusal) => {
                 self.conductor.events.push(Event::Refused(refusal));
                 return false;
@@ -198,7 +243,12 @@ impl Engine {
             self.reloader.request(&mut self.conductor);
         }
         let quits = controls.contains(&Control::Quit);
-        controls.into_iter().for_each(|control| self.conductor.obey(control, now));
+        for control in controls {
+            match self.line.pair.obey(control, now, &mut self.conductor) {
+                Ok(control) => control.into_iter().for_each(|it| self.conductor.obey(it, now)),
+                Err(refusal) => self.conductor.events.push(Event::Refused(refusal)),
+            }
+        }
         quits
     }
 
@@ -209,7 +259,13 @@ impl Engine {
             self.conductor.events.push(alarm.map_or(Event::AudioBack(id), Event::Alarm));
         }
         self.conductor.events.extend(self.device.take_warning().map(Event::Warning));
+        self.peripherals.tend(&mut self.conductor, now);
+        self.improvising.iter().for_each(|it| it.tend(&mut self.conductor));
         self.conductor.tick(now);
+        if self.sender.is_finished() {
+            self.line.pair.offer(now);
+        }
+        self.line.tick(now, &mut self.conductor)?;
         self.routings.tend();
         if let Some(reloaded) = self.reloader.tend(&mut self.conductor, now) {
             self.take_over(reloaded).unwrap_or_else(|error| self.reloader.fail(&error, &mut self.conductor));
@@ -229,12 +285,15 @@ impl Engine {
                 self.conductor.disk_alarm(),
                 self.conductor.failure(),
                 self.reloader.failure.clone(),
+                self.line.pair.alarm(),
             ]
             .into_iter()
             .flatten()
+            .chain(self.peripherals.alarms(&self.conductor))
             .chain(self.dead_threads.clone());
+            let alarms = Vec::from_iter(alarms);
             let links = Vec::from_iter(self.links.0.iter().map(|it| it.told.clone()));
-            let Some(state) = self.conductor.report(&links, alarms.collect(), now) else {
+            let Some(state) = self.conductor.report(&links, alarms, now) else {
                 return Ok(());
             };
             self.feedback
@@ -246,6 +305,7 @@ impl Engine {
                 device,
                 xruns,
                 lost_events: self.lost_events,
+                pair: self.line.pair.state,
                 log: self.log.clone(),
                 file_has_changed: self.reloader.has_changed,
                 is_reloading: state.is_reloading || self.reloader.is_busy(),
@@ -259,8 +319,8 @@ impl Engine {
     fn take_over(&mut self, Reloaded { programme, is_same_song, warnings }: Reloaded) -> Result<()> {
         let (targets, run) = (TargetNames::of(&programme), self.conductor.run);
         let shortage = claim_descriptors(programme.destinations.len(), true).err().map(|it| it.to_string());
-        let needs_a_restart = (programme.identity.settings != self.conductor.identity.settings)
-            .then(|| "the device, control and web keys take effect when the player is started again".into());
+        let needs_a_restart = ((&programme.identity.settings, &programme.sync) != (&self.conductor.identity.settings, &self.peripherals.plan))
+            .then(|| "the keys for the device, the ports, MIDI and following take effect when the player is started again".into());
         self.conductor.reload(programme, is_same_song, |succession| {
             let wires = self.links.open(&succession.programme.destinations, &succession.destinations)?;
             self.routings.send(succession.routing(wires, (run, &self.source)));
@@ -287,7 +347,14 @@ impl Engine {
     }
 
     fn is_over(&mut self, now: HostTime) -> Result<bool> {
-        if self.feedback.is_some() || self.handle.has_page.load(Relaxed) || !self.conductor.is_idle(now) {
+        let plan = &self.peripherals.plan;
+        let has_other_faces =
+            plan.follow.is_some() || !plan.midi_inputs.is_empty() || self.line.pair.is_paired();
+        if has_other_faces
+            || self.feedback.is_some()
+            || self.handle.has_page.load(Relaxed)
+            || !self.conductor.is_idle(now)
+        {
             return Ok(false);
         }
         match self.conductor.next_song() {
@@ -365,6 +432,10 @@ impl Engine {
         }
         if let Some(((feedback, announcer), moment)) = self.feedback.as_mut().zip(self.conductor.heard(now)) {
             feedback.send_status(announcer.last(&moment), now);
+        }
+        // The last MIDI messages are still on their way out.
+        if !self.peripherals.plan.midi_outputs.is_empty() {
+            sleep(FADE_OUT);
         }
         let lateness = self.conductor.sender.lateness.summary();
         self.conductor

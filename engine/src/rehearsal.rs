@@ -10,6 +10,7 @@ use player_transport::{ClockSource, Frame, HostTime, PlayState, Playhead, Sample
 use crate::conductor::{Beginning, Conductor};
 use crate::handoff::HandoffSender;
 use crate::link::Wire;
+use crate::midi_sender::MidiSender;
 use crate::routing::Routing;
 use crate::sender::PoseSender;
 use crate::{Control, Event, GoAction};
@@ -77,7 +78,7 @@ pub(crate) struct Rehearsal {
 }
 
 impl Rehearsal {
-    pub(crate) fn new(programme: Programme, state: PlayState) -> Self {
+    pub(crate) fn new(programme: Programme, state: PlayState, midi: Vec<MidiSender>) -> Self {
         let buffers = programme.destinations.iter().map(|_| DatagramBuffer::new()).collect();
         let (mut card, beginning) = (
             VirtualCard(None, programme.least_outputs.max(DEFAULT_FORMAT.1)),
@@ -86,6 +87,9 @@ impl Rehearsal {
                 source: SacnSource::new(&programme.identity.name, &[]),
                 state,
                 loads_in_background: false,
+                midi,
+                is_silent: false,
+                is_improvised: false,
             },
         );
         let (conductor, sender, routings) = Conductor::new(programme, &mut card, buffers, beginning);
@@ -145,7 +149,7 @@ pub fn rehearse(
     mut receive: impl FnMut(Datagram) -> Result<()>,
     mut tell: impl FnMut(Event),
 ) -> Result<Seconds> {
-    let mut rehearsal = Rehearsal::new(programme, PlayState::Playing);
+    let mut rehearsal = Rehearsal::new(programme, PlayState::Playing, Vec::new());
     loop {
         rehearsal.step(&mut receive)?;
         hear(&rehearsal.block);

@@ -117,6 +117,7 @@ impl Reloader {
             is_playing: conductor.is_playing(),
             format: conductor.format,
             outputs: self.outputs,
+            follow: conductor.followed.as_ref().map(|it| it.choice.clone()),
             revision: song.revision + 1,
         };
         let _ = Builder::new().name("loader".into()).spawn(move || _ = deliver.send(reload.load()));

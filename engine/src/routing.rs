@@ -65,7 +65,7 @@ impl<W: Wire + ?Sized> Routing<W> {
 
     /// Takes over the sockets and the counters of the routing before, and ends those of its streams that have no
     /// successor. Real-time safe.
-    pub(crate) fn succeed(&mut self, old: &mut Self, poll: &Poll) {
+    pub(crate) fn succeed(&mut self, old: &mut Self, poll: &Poll, is_silent: bool) {
         for (place, before) in self.predecessors.iter().enumerate() {
             let Some(before) = *before else { continue };
             self.outputs[place].succeed(&mut old.outputs[before]);
@@ -84,7 +84,7 @@ impl<W: Wire + ?Sized> Routing<W> {
             .outputs
             .iter_mut()
             .enumerate()
-            .filter(|(place, _)| !self.predecessors.contains(&Some(*place)));
+            .filter(|(place, _)| !is_silent && !self.predecessors.contains(&Some(*place)));
         ended.for_each(|(_, output)| output.close(poll));
     }
 }

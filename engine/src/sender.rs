@@ -3,16 +3,20 @@
 use std::cmp::Reverse;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
+use std::sync::atomic::AtomicI32;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use player_animation::Arrangement;
 use player_motion::Seconds;
+use player_osc::Run;
 use player_transport::{HostTime, SnapshotReader};
 
 use crate::handoff::{HandoffReceiver, HandoffSender, handoff};
 use crate::lateness::Lateness;
 use crate::link::Wire;
+use crate::midi_sender::{MIDI_POLL, MidiSender};
 use crate::output::Poll;
 use crate::routing::Routing;
 use crate::system;
@@ -35,6 +39,14 @@ pub(crate) struct SenderSettings {
     pub is_blackout: bool,
     pub no_audio: bool,
     pub is_closing: bool,
+    /// For each MIDI output, how long before it is heard a message is queued.
+    pub midi_aheads: Vec<Seconds>,
+    /// While the other player of a pair has the show, nothing is sent.
+    pub is_silent: bool,
+    /// The run of that player's pose streams, and a sequence beyond theirs.
+    pub carried_on: Option<(Run, i32)>,
+    /// Whether sACN is sent above that player's priority.
+    pub outranks: bool,
 }
 
 /// The conductor's end of a [`PoseSender`].
@@ -43,6 +55,14 @@ pub(crate) struct PoseSenderHandle {
     /// Gives it another playhead to follow.
     pub readers: HandoffSender<Option<SnapshotReader>>,
     pub lateness: Arc<Lateness>,
+    sequence: Arc<AtomicI32>,
+}
+
+impl PoseSenderHandle {
+    /// The highest of any pose stream.
+    pub(crate) fn sequence(&self) -> i32 {
+        self.sequence.load(Relaxed)
+    }
 }
 
 /// Real-time safe once built.
@@ -57,17 +77,21 @@ pub(crate) struct PoseSender<W: ?Sized> {
     new_readers: HandoffReceiver<Option<SnapshotReader>>,
     commands_seen: Option<u64>,
     lateness: Arc<Lateness>,
+    sequence: Arc<AtomicI32>,
+    midi: Vec<MidiSender>,
 }
 
 impl<W: Wire + ?Sized> PoseSender<W> {
     /// Gives the conductor's end, and the way to give it other outputs.
     pub(crate) fn new(
         routing: Routing<W>,
+        midi: Vec<MidiSender>,
         reader: SnapshotReader,
     ) -> (Self, PoseSenderHandle, HandoffSender<Routing<W>>) {
         let ((settings, new_settings), (readers, new_readers), (routings, new_routings)) =
             (handoff(), handoff(), handoff());
-        let handle = PoseSenderHandle { settings, readers, lateness: Arc::default() };
+        let handle =
+            PoseSenderHandle { settings, readers, lateness: Arc::default(), sequence: Arc::default() };
         let sender = Self {
             routing,
             new_routings,
@@ -78,6 +102,8 @@ impl<W: Wire + ?Sized> PoseSender<W> {
             new_readers,
             commands_seen: None,
             lateness: Arc::clone(&handle.lateness),
+            sequence: Arc::clone(&handle.sequence),
+            midi,
         };
         (sender, handle, routings)
     }
@@ -87,6 +113,10 @@ impl<W: Wire + ?Sized> PoseSender<W> {
     pub(crate) fn poll(&mut self, clock: impl Fn() -> HostTime) -> HostTime {
         let now = clock();
         self.find_due_outputs(now);
+        let longest_sleep = self.next_reader.as_ref().unwrap_or(&self.reader).longest_sleep();
+        if self.settings.is_silent {
+            return now + longest_sleep;
+        }
         let poll = self.settings.poll(&self.reader, now);
         for &place in &self.routing.served {
             let started = clock();
@@ -99,6 +129,10 @@ impl<W: Wire + ?Sized> PoseSender<W> {
         for &place in &self.routing.served {
             let next = self.routing.outputs[place].send_the_rest(&poll).min(now + SnapshotReader::CALM_SLEEP);
             self.routing.waiting.push(Reverse((next.max(now).0.to_bits(), place)));
+            self.routing.outputs[place].sequence().map(|it| self.sequence.fetch_max(it, Relaxed));
+        }
+        for (sender, &ahead) in self.midi.iter_mut().zip(&self.settings.midi_aheads) {
+            sender.poll(poll.snapshot, now, ahead);
         }
         let next = self
             .routing
@@ -109,7 +143,11 @@ impl<W: Wire + ?Sized> PoseSender<W> {
             self.routing.outputs[place]
                 .prepare(&mut self.routing.posers[self.routing.poser_of[place]].1, &poll);
         }
-        next.min(now + self.next_reader.as_ref().unwrap_or(&self.reader).longest_sleep())
+        next.min(now + longest_sleep).min(if self.midi.is_empty() {
+            HostTime::NEVER
+        } else {
+            now + MIDI_POLL
+        })
     }
 
     fn find_due_outputs(&mut self, now: HostTime) {
@@ -134,15 +172,30 @@ impl<W: Wire + ?Sized> PoseSender<W> {
         }
         // The snapshot is read first, so that the settings have the clips of any song in it.
         let commands = Some(self.reader.latest().commands_applied);
+        // The first settings are no change of part, since nothing has been sent yet.
+        let was_silent = self.commands_seen.map(|_| self.settings.is_silent);
         let has_changed = self.new_settings.update(&mut self.settings) | has_new_playhead;
         while self.routing.revision < self.settings.revision
             && let Some(mut routing) = self.new_routings.take()
         {
-            routing.succeed(&mut self.routing, &self.settings.poll(&self.reader, now));
+            routing.succeed(
+                &mut self.routing,
+                &self.settings.poll(&self.reader, now),
+                self.settings.is_silent,
+            );
             self.new_routings.give_back(std::mem::replace(&mut self.routing, routing));
         }
         if has_changed {
+            let changes_part = was_silent == Some(!self.settings.is_silent);
+            self.midi
+                .iter_mut()
+                .filter(|_| has_new_playhead || changes_part)
+                .for_each(|it| it.restart(changes_part));
             for (output, &lead) in self.routing.outputs.iter_mut().zip(&self.settings.leads) {
+                output.join_pair(self.settings.carried_on, self.settings.outranks);
+                if changes_part {
+                    output.set_silent(self.settings.is_silent);
+                }
                 if has_new_playhead || lead != output.follower.lead() {
                     output.follower.restart(lead);
                 }
@@ -157,6 +210,10 @@ impl<W: Wire + ?Sized> PoseSender<W> {
 
     /// Leaves each receiver on the last pose, unless `at_once`, and tells it that there will be no more.
     pub(crate) fn close(&mut self, now: HostTime, at_once: bool) {
+        if self.settings.is_silent {
+            return;
+        }
+        self.midi.iter_mut().for_each(MidiSender::close);
         let poll = self.settings.poll(&self.reader, now);
         for (output, &poser) in self.routing.outputs.iter_mut().zip(&self.routing.poser_of) {
             if !at_once {
@@ -169,6 +226,10 @@ impl<W: Wire + ?Sized> PoseSender<W> {
 }
 
 impl SenderSettings {
+    pub(crate) fn greatest_lead(&self) -> Seconds {
+        Seconds(self.leads.iter().chain(&self.midi_aheads).fold(0.0, |most, it| it.0.max(most)))
+    }
+
     fn poll<'a>(&'a self, reader: &'a SnapshotReader, now: HostTime) -> Poll<'a> {
         let (snapshot, arrangements) = (reader.last_read(), &self.arrangements[..]);
         Poll {

@@ -4,9 +4,13 @@ use std::fmt::{Display, Formatter, Result};
 
 use player_documents::number;
 use player_show::AudioLoss;
+use player_sync::Lock;
 use player_transport::PlayState;
 
-use crate::{Alarm, Armed, DiskTrouble, Event, FormChange, LinkState, NameKind, Refusal, SongTitle};
+use crate::{
+    Alarm, Armed, DiskTrouble, Event, FormChange, LinkState, NameKind, PairState, Refusal, SongTitle,
+    SourceState,
+};
 
 const NO_REAL_TIME: &str = if cfg!(target_os = "linux") {
     "no real-time priority, so poses may be a few milliseconds late when the computer is busy; to get it, put \
@@ -38,6 +42,9 @@ impl Display for Event {
             Self::Alarm(alarm @ (Alarm::NoAudio(..) | Alarm::Disk(_))) => alarm.fmt(f),
             Self::Alarm(alarm) => write!(f, "error: {alarm}"),
             Self::AudioBack(device) => write!(f, "{device} is back"),
+            Self::InputBack(name) => write!(f, "{name} is back"),
+            Self::Source(choice, lock) => write!(f, "{choice}: {}", lock_word(*lock)),
+            Self::Pair(state) => state.fmt(f),
             Self::DiskBack => f.write_str("the disk keeps up again"),
             Self::Link(place, state @ LinkState::Unreachable(_)) => write!(f, "warning: {place}: {state}"),
             Self::Link(place, state) => write!(f, "{place}: {state}"),
@@ -78,6 +85,16 @@ impl Display for Alarm {
             }
             Self::SongFailed(song, cause) => write!(f, "{song} did not load: {cause}"),
             Self::ReloadFailed(cause) => write!(f, "not reloaded, so the show goes on as it was: {cause}"),
+            Self::NoMidiPort(name) => {
+                write!(f, "the MIDI port {name} is not there; it is taken up when it comes")
+            }
+            Self::NoInput(cause) => write!(f, "{cause}; still trying"),
+            Self::Alone => f.write_str(
+                "NO STANDBY: the other player does not answer; if it is still running, it is playing too",
+            ),
+            Self::OtherShow => {
+                f.write_str("the other player has another show; copy the changes to both, and reload both")
+            }
             Self::ThreadStopped(name) => write!(f, "the player's {name} thread has died; restart the player"),
         }
     }
@@ -101,6 +118,13 @@ impl Display for Refusal {
             Self::SongIsEnding => f.write_str("the song ends before the clip could start"),
             Self::NoNextBar => f.write_str("the song ends before its next bar line"),
             Self::NoShowFile => f.write_str("only a show that has a file can be reloaded"),
+            Self::Needs(what) => write!(f, "that needs {what}"),
+            Self::Chasing => {
+                f.write_str("timecode says where the show is; `follow off` takes it off the timecode")
+            }
+            Self::TempoScaledEnough => f.write_str("the tempo can be halved or doubled twice"),
+            Self::StandingBy => f.write_str("this player stands by; operate the other, or `takeover`"),
+            Self::IsPlaying => f.write_str("LOAD: a song is playing"),
             Self::NoSuchSong(number, count) => write!(f, "there is no song {number}; the set has {count}"),
             Self::NoSuchName(kind, name, known) if known.is_empty() => {
                 write!(f, "no {kind} is called {name:?}; there are none")
@@ -121,6 +145,46 @@ impl Display for Refusal {
             }
             Self::PastTheEnd(time, end) => write!(f, "{time} is past the song's end, {end}"),
         }
+    }
+}
+
+fn lock_word(lock: Lock) -> &'static str {
+    match lock {
+        Lock::Waiting => "waiting",
+        Lock::Locked => "locked",
+        Lock::Freewheeling => "freewheeling",
+        Lock::Stopped => "stopped",
+    }
+}
+
+impl Display for SourceState {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        write!(
+            f,
+            "{}",
+            if self.is_followed { lock_word(self.lock).to_uppercase() } else { "NOT FOLLOWED".into() }
+        )?;
+        self.timecode.iter().try_for_each(|it| write!(f, " {it}"))?;
+        write!(f, ", offset {:+.0} ms", self.offset.0 * 1e3)?;
+        self.error.iter().try_for_each(|it| write!(f, ", error {:.1} ms", it.0.abs() * 1e3))?;
+        write!(f, ": {}", self.choice)
+    }
+}
+
+impl Display for PairState {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        f.write_str(match self {
+            Self::Active { is_covered: true } => "ACTIVE, and the standby is ready",
+            Self::Active { is_covered: false } => "ACTIVE, and the standby is not ready yet",
+            Self::Alone => "ACTIVE, and the other player does not answer",
+            Self::StandingBy { is_ready: true } => "STANDBY, ready to take over",
+            Self::StandingBy { is_ready: false } => "STANDBY, not ready yet",
+            Self::Waiting => "STANDBY, waiting for the main player, which needs --control",
+            Self::OtherHasQuit { is_active: true } => "ACTIVE, and the other player has quit",
+            Self::OtherHasQuit { is_active: false } => {
+                "STANDBY, and the other player has quit; `takeover` carries on here"
+            }
+        })
     }
 }
 

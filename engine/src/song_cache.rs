@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use crossbeam::channel::{Receiver, TryRecvError, bounded};
-use player_animation::Arrangement;
+use player_animation::{Arrangement, Track};
 use player_motion::Seconds;
 use player_show::{Load, PreparedSong};
 use player_transport::HostTime;
@@ -64,6 +64,12 @@ impl SongCache {
 
     pub(crate) fn get(&self, number: usize) -> Option<&PreparedSong> {
         self.songs.iter().find(|it| it.song.number == number)
+    }
+
+    /// Gives the only song other clips.
+    pub(crate) fn rearrange(&mut self, tracks: Vec<Track>) {
+        let arrangement = &mut self.songs[0].arrangement;
+        *arrangement = Arrangement { tracks, ..**arrangement }.into();
     }
 
     pub(crate) fn has_failed(&self, number: usize) -> bool {

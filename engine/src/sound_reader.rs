@@ -25,10 +25,12 @@ struct ReadProgress {
     error: Mutex<Option<String>>,
 }
 
+type Mailbox = (Sender<Vec<SoundNeed>>, Receiver<Vec<SoundNeed>>);
+
 pub(crate) struct SoundReader {
     /// Both ends, so that a list which the thread has not taken yet can be replaced. Without a thread, reading
     /// happens in `want`.
-    mailbox: Option<(Sender<Vec<SoundNeed>>, Receiver<Vec<SoundNeed>>)>,
+    mailbox: Option<Mailbox>,
     needs: Vec<SoundNeed>,
     progress: Arc<ReadProgress>,
     /// The count of steps, and since when it has been that.

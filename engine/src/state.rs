@@ -6,9 +6,10 @@ use player_animation::TrackActivity;
 use player_motion::{Bar, Bars, Beat, Seconds};
 use player_osc::{Run, Status};
 use player_show::SetEntry;
+use player_sync::Timecode;
 use player_transport::{PlayState, Section, section_at};
 
-use crate::{Alarm, Armed, Event, FormChange, GoAction, LinkState};
+use crate::{Alarm, Armed, Event, FormChange, GoAction, LinkState, PairState, SourceState};
 
 /// The whole show at one instant, as it is heard.
 #[derive(Clone, Debug)]
@@ -53,6 +54,12 @@ pub struct ShowState {
     pub repeat: Option<Range<Beat>>,
     /// What is about to change the song's form.
     pub armed: Option<Armed>,
+    /// The song's own, while it is sent.
+    pub timecode: Option<Timecode>,
+    /// The clock that is followed.
+    pub source: Option<SourceState>,
+    /// This player's part, if it has a standby or is one.
+    pub pair: Option<PairState>,
     /// What a GO would do.
     pub go: GoAction,
     /// Whether the operator has blacked the lights out.
@@ -145,6 +152,7 @@ impl ShowState {
         match self.play_state {
             _ if self.has_no_audio() => "NO AUDIO",
             _ if self.is_panicked => "PANIC",
+            _ if self.pair.is_some_and(|it| !it.is_active()) => "STANDBY",
             PlayState::Playing => "PLAYING",
             PlayState::Paused => "PAUSED",
             PlayState::Stopped if self.has_ended => "ENDED",

@@ -24,6 +24,7 @@ const KEEP_ALIVE: Seconds = Seconds(0.81);
 const COPIES: u8 = 3;
 /// In bytes of UTF-8, without the NUL after them.
 const LONGEST_SOURCE_NAME: usize = 63;
+const HIGHEST_PRIORITY: u8 = 200;
 const LONGEST_PACKET: usize = 638;
 
 /// A way to carry DMX over a network.
@@ -63,6 +64,8 @@ impl DmxProtocol {
 
 /// Sends one universe. Real-time safe.
 pub struct DmxEncoder {
+    /// Whether its sACN priority is one more than the show's, so that it wins over a machine that has just died.
+    pub outranks: bool,
     protocol: DmxProtocol,
     universe: u16,
     source: SacnSource,
@@ -82,6 +85,7 @@ impl DmxEncoder {
     /// Its first frame is sent whatever the levels.
     pub fn new(protocol: DmxProtocol, universe: u16, source: &SacnSource) -> Self {
         Self {
+            outranks: false,
             protocol,
             universe,
             source: source.clone(),
@@ -105,6 +109,11 @@ impl DmxEncoder {
         }
     }
 
+    /// The next frame is sent whatever the levels.
+    pub fn refresh(&mut self) {
+        self.copies_sent = 0;
+    }
+
     /// Lets sACN receivers turn to another source at once. Art-Net has no way to say so.
     pub fn terminate(&mut self, mut send: impl FnMut(&[u8])) {
         if self.protocol != DmxProtocol::ArtNet {
@@ -122,7 +131,7 @@ impl DmxEncoder {
         };
         let layer = DataPacketFramingLayer {
             source_name: Cow::Borrowed(&self.source.name),
-            priority,
+            priority: (priority + u8::from(self.outranks)).min(HIGHEST_PRIORITY),
             synchronization_address: 0,
             sequence_number: self.sequence,
             preview_data: false,

@@ -57,6 +57,20 @@ impl PoseEncoder {
         self.sequence = self.sequence.wrapping_add(1);
     }
 
+    /// The next frame's.
+    pub fn sequence(&self) -> i32 {
+        self.sequence
+    }
+
+    /// Carries on the stream of another machine, which has counted no further than this. Real-time safe.
+    pub fn carry_on(&mut self, run: Run, sequence: i32) {
+        for (columns, datagram) in &mut self.slices {
+            let counters = datagram.len() - columns.len() * WORD - COUNTERS;
+            datagram[counters - WORD..counters].copy_from_slice(&run.0.to_be_bytes());
+        }
+        self.sequence = self.sequence.wrapping_add(sequence.wrapping_sub(self.sequence).max(0));
+    }
+
     /// Counts on from an encoder that it replaces, since receivers drop frames that seem old.
     pub fn succeed(&mut self, earlier: &Self) {
         self.sequence = earlier.sequence;

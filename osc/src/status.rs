@@ -70,6 +70,13 @@ impl StatusEncoder {
         Self { packet, datagram: Vec::with_capacity(MAX_DATAGRAM) }
     }
 
+    /// Takes the run of another machine. Real-time safe.
+    pub fn carry_on(&mut self, run: Run) {
+        if let OscPacket::Message(message) = &mut self.packet {
+            message.args[0] = OscType::Int(run.0);
+        }
+    }
+
     /// A long song name is cut short. Real-time safe.
     pub fn encode(&mut self, song: &str, status: &Status) -> &[u8] {
         if let OscPacket::Message(message) = &mut self.packet

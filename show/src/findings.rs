@@ -15,6 +15,13 @@ pub struct At<T> {
     pub value: T,
 }
 
+/// A value that has only moved to another line is the same.
+impl<T: PartialEq> PartialEq for At<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
 /// Where a show was written, which gives its line numbers their meaning.
 #[derive(Clone, Debug)]
 pub enum WrittenIn {

@@ -14,12 +14,16 @@
 //! ```
 
 mod avatar;
+mod clock_choice;
 pub mod edit;
 mod export;
 mod file;
 mod findings;
+mod following;
 mod form;
+mod improviser;
 mod joins;
+mod likeness;
 mod loader;
 mod loudness;
 mod mix_plan;
@@ -36,23 +40,31 @@ mod rig_character;
 mod routing;
 mod sounds;
 mod survey;
+mod sync_plan;
 mod tempo;
+mod timecodes;
 mod tracks;
 
+pub use clock_choice::{AudioInput, ClockChoice};
 pub use export::{DanceChoice, export_song};
 pub use file::{STAGE_SIZES, content_of, read};
 pub use findings::{At, Finding, Findings, WrittenIn};
+pub use following::FOLLOWING_BPM;
+pub use improviser::{Improviser, MusicNow, improvised};
+pub use likeness::likeness;
 pub use loader::SongLoader;
 pub use loudness::{Loudness, loudness};
 pub use mix_plan::{BusPlan, MixPlan, SongPoint, StemPlan};
 pub use moving_table::moving_table;
 pub use plan::{
     AudioLoss, CharacterPlan, ClipPlan, DmxPlan, OutputKind, OutputPlan, Plan, RegistryPlan, SongPlan,
-    StagePlan, StageSettings, VampPlan,
+    StagePlan, StageSettings, TimecodePlan, VampPlan,
 };
 pub use programme::{Destination, Load, Payload, PreparedSong, Programme, Rig, SetEntry, ShowIdentity};
 pub use reload::{Reload, Reloaded};
 pub use resume::ResumePoint;
 pub use review::{review, uncovered};
 pub use survey::Survey;
+pub use sync_plan::{MidiInputPlan, MidiOutputPlan, MidiRule, SyncPlan};
 pub use tempo::{TempoSource, describe_tempo};
+pub use timecodes::TimecodeSpans;

@@ -12,7 +12,7 @@ use player_authoring::character::Character;
 use player_authoring::inputs::{self, Packs};
 use player_motion::{Bars, OnProgress};
 use player_profiles::Profile;
-use player_transport::{BeatGrid, SampleRate, Song, Stem};
+use player_transport::{BeatGrid, Frame, SampleRate, Song, Stem};
 
 use crate::motions::{self, LoadedMotion};
 use crate::patience::patiently;
@@ -20,7 +20,7 @@ use crate::rig_character::RigCharacter;
 use crate::{
     At, ClipPlan, Destination, Findings, OutputPlan, Plan, PreparedSong, Programme, Rig, SetEntry,
     ShowIdentity, SongPlan, StemPlan, Survey, WrittenIn, describe_tempo, form, joins, registry, routing,
-    sounds, tracks,
+    sounds, timecodes, tracks,
 };
 
 /// What one song's clips have opened so far.
@@ -132,9 +132,13 @@ impl SongLoader {
             let survey = self.survey(&first, channels);
             destinations.iter_mut().for_each(|destination| survey.fit(destination));
         }
-        let entry = |song: &SongPlan| SetEntry { name: song.name.clone(), continues: song.continues };
+        let entry = |song: &SongPlan| SetEntry {
+            name: song.name.clone(),
+            continues: song.continues,
+            timecode: song.timecode.as_ref().map(|it| it.value),
+        };
         let mut entries = Vec::from_iter(self.plan.songs.iter().map(entry));
-        entries.resize(entries.len().max(1), SetEntry { name: String::new(), continues: false });
+        entries.resize(entries.len().max(1), SetEntry::default());
         // Flags name a song only once its motion has been read.
         entries[first.song.number].name.clone_from(&first.song.name);
         let rate = first.song.grid.rate;
@@ -152,14 +156,17 @@ impl SongLoader {
                 file,
                 settings: self.plan.settings.clone(),
                 content: self.plan.content,
+                files: self.plan.files().map(|(_, path)| path.into()).collect(),
             },
             entries,
             rigs: (0..self.rigs.len()).filter_map(|rig| self.rig(rig).cloned()).collect(),
             destinations,
             first_position: first.song.start,
             first_volume: 1.0,
+            starts_dark: false,
             least_outputs: self.plan.least_outputs(),
             go_releases: self.plan.go_releases,
+            sync: self.plan.sync.clone(),
             first,
             on_audio_loss: self.plan.on_audio_loss,
             load: Arc::new(move |number| {
@@ -258,19 +265,22 @@ impl SongLoader {
         let sections = if written.is_empty() { beats.sections } else { written };
         let bars = plan.beats_per_bar.map(Bars::even).or(beats.bars).unwrap_or_default();
         let grid = BeatGrid { tempo, rate, bars, sections };
-        let mut song = Song { number, revision: self.revision, ..Song::of_stems(name, stems, grid) };
+        let timecode = timecodes::of(&self.plan, plan);
+        let mut song =
+            Song { number, revision: self.revision, timecode, ..Song::of_stems(name, stems, grid) };
+        let may_never_end = self.plan.sync.follow.as_ref().is_some_and(|it| !it.is_timecode());
         let (tracks, extent) = match is_from_flags {
             true => tracks::of_one_motion(plan, &motions[0], &song.grid),
-            false => tracks::of_clips(plan, motions, self.rigs.len(), &song.grid),
+            false => tracks::of_clips(plan, motions, self.rigs.len(), &song.grid, may_never_end),
         };
         if !plan.has_audio() {
             (song.start, song.end) = findings.check(plan.line, extent)?;
         }
         let song = form::shape(song, plan, findings)?;
-        // The joins of any other rig are made as it plays.
+        // The joins of any other rig, and of an endless song, are made as it plays.
         let join = |(rig, track)| match self.rig(rig).and_then(|rig| rig.mixer.body()) {
-            Some(body) => joins::solve(track, body, self.plan.stage(rig), &song),
-            None => Ok(track),
+            Some(body) if song.end != Frame::NEVER => joins::solve(track, body, self.plan.stage(rig), &song),
+            _ => Ok(track),
         };
         let tracks: Result<_, _> = tracks.into_iter().enumerate().map(join).collect();
         Some(PreparedSong::new(song, findings.check(plan.line, tracks)?))
@@ -306,6 +316,9 @@ impl SongLoader {
     fn way_out(&self, notice: &Notice) -> &'static str {
         match (notice, &self.plan.written_in) {
             (Notice::MixedDown { .. }, _) if !self.plan.buses.is_empty() => "give it a bus with more outputs",
+            (Notice::MixedDown { .. }, WrittenIn::File(_)) => {
+                "give it its outputs under [buses], or set device_channels"
+            }
             (Notice::MixedDown { .. }, _) => "--device-channels N opens more of them",
             (Notice::SecondPart(_) | Notice::LacksItsEnd(_), _) => {
                 "with ffmpeg installed, all that is there plays"

@@ -12,9 +12,10 @@ use player_motion::{Beat, Pip, Seconds};
 use player_net::{Endpoint, Multicast, Route};
 use player_osc::RigName;
 use player_skeleton::Stage;
-use player_transport::Section;
+use player_sync::{FrameRate, Timecode};
+use player_transport::{Bus, Section};
 
-use crate::{At, BusPlan, Findings, MixPlan, StemPlan, TempoSource, WrittenIn};
+use crate::{At, BusPlan, ClockChoice, Findings, MixPlan, StemPlan, SyncPlan, TempoSource, WrittenIn};
 
 /// Each DMX universe counts as one.
 pub(crate) const MAX_OUTPUTS: usize = 256;
@@ -36,6 +37,10 @@ pub struct Plan {
     pub settings: StageSettings,
     /// If there are any, one is `main`.
     pub buses: Vec<BusPlan>,
+    /// How its timecode is sent.
+    pub timecode: TimecodePlan,
+    /// What it follows, and its MIDI ports.
+    pub sync: SyncPlan,
     /// Each has a clip in some song.
     pub rigs: Vec<RigName>,
     /// At most one for each rig.
@@ -53,7 +58,9 @@ pub struct Plan {
 impl Plan {
     /// If not, the silent clock will do.
     pub fn has_sound(&self) -> bool {
-        self.songs.iter().any(|song| song.has_audio() || song.has_click())
+        self.songs.iter().any(|song| {
+            song.has_audio() || song.has_click() || (song.timecode.is_some() && self.timecode.ltc.is_some())
+        })
     }
 
     /// How many outputs the device must have for the buses.
@@ -103,6 +110,16 @@ pub struct StageSettings {
     pub oscquery: Option<Endpoint>,
     /// As `--web`, with its address or without.
     pub web: Option<Option<Endpoint>>,
+    /// As `--follow`.
+    pub follow: Option<ClockChoice>,
+}
+
+/// What all the songs' timecodes share.
+#[derive(Debug, Default)]
+pub struct TimecodePlan {
+    pub(crate) rate: FrameRate,
+    /// The bus that carries it as sound, with its level in dBFS.
+    pub(crate) ltc: Option<(Bus, f64)>,
 }
 
 /// What the song does while its audio output is gone.
@@ -229,6 +246,8 @@ pub struct SongPlan {
     pub mix: MixPlan,
     /// In order, and apart.
     pub vamps: Vec<At<VampPlan>>,
+    /// That of its time 0.
+    pub timecode: Option<At<Timecode>>,
     /// Where a song without audio ends, if not with its last clip.
     pub length: Option<Pip>,
     /// Where its beats come from.

@@ -13,9 +13,10 @@ use player_motion::Seconds;
 use player_net::Route;
 use player_osc::RigName;
 use player_profiles::Profile;
+use player_sync::Timecode;
 use player_transport::{Frame, Song};
 
-use crate::{AudioLoss, StageSettings};
+use crate::{AudioLoss, StageSettings, SyncPlan};
 
 /// Loads the song with this number, from 0, and gives its warnings too. It may take seconds.
 pub type Load = Arc<dyn Fn(usize) -> Result<(PreparedSong, Vec<String>)> + Send + Sync>;
@@ -36,10 +37,14 @@ pub struct Programme {
     pub first_position: Frame,
     /// The gain to start with.
     pub first_volume: f32,
+    /// Whether the lights start blacked out.
+    pub starts_dark: bool,
     /// How many outputs its buses need.
     pub least_outputs: usize,
     /// Whether GO lets a live loop run out.
     pub go_releases: bool,
+    /// What it follows, and its MIDI ports.
+    pub sync: SyncPlan,
     /// For the other songs.
     pub load: Load,
     /// What the song does while its audio output is gone.
@@ -57,15 +62,19 @@ pub struct ShowIdentity {
     pub settings: StageSettings,
     /// Stands for the text that was read from it.
     pub content: Option<Fingerprint>,
+    /// Those that it names, in its order.
+    pub files: Vec<PathBuf>,
 }
 
 /// A line of the set list.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct SetEntry {
     /// What the operator calls the song.
     pub name: String,
     /// Whether the next song follows without a GO.
     pub continues: bool,
+    /// That of its time 0.
+    pub timecode: Option<Timecode>,
 }
 
 /// A song in memory.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use player_transport::SampleRate;
 
-use crate::{Programme, SetEntry, SongLoader};
+use crate::{ClockChoice, Programme, SetEntry, SongLoader};
 
 /// Where a running show is, and what its new programme must fit.
 #[derive(Clone, Debug)]
@@ -22,6 +22,8 @@ pub struct Reload {
     pub format: (SampleRate, usize),
     /// How many of those channels reach an output.
     pub outputs: usize,
+    /// The clock that the show follows.
+    pub follow: Option<ClockChoice>,
     /// What the new songs are marked with.
     pub revision: u32,
 }
@@ -39,7 +41,8 @@ pub struct Reloaded {
 impl Reload {
     /// It may take seconds. Any fault in the file, or in that one song, is an error.
     pub fn load(&self) -> Result<Reloaded> {
-        let (plan, mut findings) = crate::read(&self.file)?;
+        let (mut plan, mut findings) = crate::read(&self.file)?;
+        plan.follow(self.follow.clone(), &mut findings);
         plan.check_buses(self.outputs, &mut findings);
         let mut warnings = findings.verdict()?;
         let found = self.place_among(&Vec::from_iter(plan.songs.iter().map(|it| it.name.as_str())));

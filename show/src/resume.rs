@@ -18,6 +18,8 @@ pub struct ResumePoint {
     pub seconds: Option<f64>,
     /// The operator's gain.
     pub volume: f32,
+    /// Whether the lights were blacked out.
+    pub is_blackout: bool,
 }
 
 impl ResumePoint {
@@ -26,10 +28,12 @@ impl ResumePoint {
         CacheEntry::new("places", show.canonicalize().ok()?.as_os_str().as_encoded_bytes())
     }
 
-    /// What the last run of this show left, if it was cut off and its song is still in the set.
+    /// What the last run of this show left, if it was cut off. A song whose name is gone is taken to be the one in its place.
     pub fn find(show: &Path, plan: &Plan) -> Option<Self> {
         let point: Self = Self::entry(show)?.read()?;
         let namesakes = plan.songs.iter().enumerate().filter(|(_, song)| song.name == point.name);
-        Some(Self { song: namesakes.min_by_key(|(number, _)| number.abs_diff(point.song))?.0, ..point })
+        let song = namesakes.map(|it| it.0).min_by_key(|number| number.abs_diff(point.song));
+        let in_its_place = Self { song: point.song.min(plan.songs.len().checked_sub(1)?), ..point.clone() };
+        Some(song.map_or(in_its_place, |song| Self { song, ..point }))
     }
 }

@@ -4,7 +4,7 @@ use player_animation::{Clip, PoseMixer};
 use player_documents::number;
 use player_motion::{Beat, PIPS_PER_BEAT, Pip};
 use player_profiles::{Profile, Property};
-use player_transport::Frame;
+use player_transport::{Frame, Song};
 
 use crate::loudness::review_buses;
 use crate::{Findings, PreparedSong, SongLoader, SongPlan};
@@ -15,6 +15,9 @@ const JUMP_DEGREES: f32 = 10.0;
 const JUMP_SIZE: f32 = 0.1;
 /// But not if the motion itself is moving at least a third as fast.
 const JUMP_OVER_MOTION: f32 = 3.0;
+
+/// In seconds.
+const LONG_SILENCE: f64 = 20.0;
 
 /// For a song of one motion that is played from `start`: a warning if its beat map or the motion falls short.
 pub fn uncovered(PreparedSong { song, arrangement }: &PreparedSong, start: Frame) -> Vec<String> {
@@ -53,6 +56,7 @@ pub fn review(
     let pips = grid.pip_at(song.start)..Pip(grid.pip_at(song.last_frame()).0.saturating_add(1));
     let end = beat(pips.end);
     review_buses(&loader.plan, song, findings);
+    review_lengths(plan, song, findings);
     for section in plan.sections.iter().filter(|section| grid.frame_of(section.value.beat) >= song.end) {
         let name = &section.value.name;
         findings.warn(section.line, format!("the section {name} starts after the song's end, at beat {end}"));
@@ -103,6 +107,24 @@ pub fn review(
             let line = before.map_or(plan.line, |clip| line_of(plan, index, clip));
             findings.warn(line, gap(before, covered_to, pips.end));
         }
+    }
+}
+
+/// A slip of one digit in a song's `end` or in a vamp would show only on stage.
+fn review_lengths(plan: &SongPlan, song: &Song, findings: &mut Findings) {
+    let (grid, sound_ends) = (&song.grid, song.stems.iter().map(|it| it.sound.length).max());
+    if let Some((end, sound_ends)) = plan.mix.end.as_ref().zip(sound_ends.map(|it| grid.seconds_at(it)))
+        && grid.seconds_at(song.end).0 > sound_ends.0 + LONG_SILENCE
+    {
+        findings.warn(
+            end.line,
+            format!("the song ends at {}, and its sound at {sound_ends}", grid.seconds_at(song.end)),
+        );
+    }
+    let last = grid.tempo.beat_at(grid.seconds_at(song.end)).0;
+    for vamp in plan.vamps.iter().filter(|it| it.value.beats.end.0 > last + 0.01) {
+        findings
+            .warn(vamp.line, format!("this vamp is cut short by the song's end, at beat {}", number(last)));
     }
 }
 

@@ -19,9 +19,10 @@ pub(crate) fn of_clips(
     motions: &[LoadedMotion],
     rigs: usize,
     grid: &BeatGrid,
+    may_never_end: bool,
 ) -> (Vec<Track>, Extent) {
     let tracks: Vec<_> = (0..rigs).map(|rig| track(song, motions, rig)).collect();
-    let extent = extent(&tracks, song.length, grid);
+    let extent = extent(&tracks, song.length, grid, may_never_end);
     (tracks, extent)
 }
 
@@ -71,9 +72,12 @@ fn place(plan: &ClipPlan, motion: &LoadedMotion, at: Pip) -> Clip {
 }
 
 /// Without audio, a song runs from its first clip if that is before time 0, to its length or its last clip's end.
-fn extent(tracks: &[Track], length: Option<Pip>, grid: &BeatGrid) -> Extent {
+fn extent(tracks: &[Track], length: Option<Pip>, grid: &BeatGrid, may_never_end: bool) -> Extent {
     let last_clips = tracks.iter().filter_map(|track| track.clips().last());
     let last = length.or(last_clips.map(|clip| clip.span.end).max()).filter(|&end| end < Pip(i32::MAX));
+    if last.is_none() && may_never_end {
+        return Ok((Frame(0), Frame::NEVER));
+    }
     let last = last.context("a song without audio needs a length; add a line such as beats = 64")?;
     let first = tracks.iter().filter_map(|track| track.clips().first()).map(|clip| clip.span.start).min();
     let start = first.map_or(Frame(0), |pip| grid.frame_of(pip.beat()).min(Frame(0)));

@@ -44,7 +44,7 @@ pub use body_solver::{BodySolver, Stance};
 pub use bone_map::BoneMap;
 pub use geometry::ramp;
 pub use humanoid_bones::{HumanoidBone, TO_Y_UP};
-pub use joining::{Footprint, Piece, Placement, Stage, join, keep_feet_planted};
+pub use joining::{Footprint, Piece, Placement, Stage, join, join_on, keep_feet_planted};
 pub use mirror::Mirror;
 pub use posing::{ArmGoal, BodyMeasures};
 pub use retargeting::{Contact, RetargetOptions, RetargetReport, TrunkGirth, retarget};

@@ -71,7 +71,10 @@ def test_devices_lists_every_back_end_and_an_unclear_choice_is_refused(machine, 
     machine.add_alsa_device("test", "pulse")
     listed = run("devices", env=machine.env)
     rows = dict(line.split(maxsplit=1) for line in listed.stdout.splitlines())
-    assert set(rows) == {"jack:output", "pulseaudio:test", "alsa:test", "none"} and listed.stderr == ""
+    assert (
+        set(rows) == {"jack:output", "pulseaudio:test", "alsa:test", "none", "audio-in"}
+        and listed.stderr == ""
+    )
     assert rows["pulseaudio:test"].endswith("(default)")
     assert "matches several" in refusal(*flags, "--device", "test", env=machine.env)
     assert "  pulseaudio:test" in refusal(*flags, "--device", "headphones", env=machine.env)

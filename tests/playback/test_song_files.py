@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import subprocess
 
 import numpy as np
 import pytest
@@ -67,3 +69,15 @@ def test_the_cache_keeps_its_bound_is_never_stale_and_can_be_done_without(tmp_pa
 
     totals, warning = hear("a.wav", cache=song)
     assert totals == first[0] and "held whole in memory, because the cache cannot be written" in warning
+
+
+@pytest.mark.parametrize("suffix", ["ogg", "opus"])
+@pytest.mark.parametrize("zeroed", [(0.5, 1), (0.5, 0.51), (0.97, 0.98)])
+def test_a_hole_in_an_ogg_file_is_refused_at_its_time(tmp_path, suffix, zeroed):
+    song = tmp_path / f"song.{suffix}"
+    subprocess.run(["ffmpeg", "-v", "0", "-f", "lavfi", "-i", "anoisesrc=d=20:seed=1", song], check=True)
+    data = bytearray(song.read_bytes())
+    start, end = (int(share * len(data)) for share in zeroed)
+    song.write_bytes(data[:start] + bytes(end - start) + data[end:])
+    said = run("check", show_of(tmp_path, song), status=2).stderr
+    assert abs(float(re.search(r"damaged at 0:([\d.]+)", said)[1]) - 20 * zeroed[0]) < 1.5

@@ -43,7 +43,7 @@ class Machine:
             "PULSE_SERVER": f"unix:{self.folder}/native",
         }
 
-    def _succeeds(self, *command):
+    def succeeds(self, *command):
         return subprocess.run(command, env=self.env, timeout=30, **QUIET).returncode == 0
 
     def ask(self, *command):
@@ -61,10 +61,10 @@ class Machine:
         self.cleanup.callback(stop)
         return server
 
-    def start_jack(self, rate=48_000, outputs=2):
-        driver = ["-d", "dummy", "-r", rate, "-p", 1024, "-P", outputs]
-        server = self._serve(["jackd", "-n", "player_tests", "-S", *driver])
-        wait_for(lambda: self._succeeds("jack_lsp"))
+    def start_jack(self, rate=48_000, outputs=2, period=1024, options=()):
+        driver = ["-d", "dummy", "-r", rate, "-p", period, "-P", outputs]
+        server = self._serve(["jackd", "-n", "player_tests", "-S", *options, *driver])
+        wait_for(lambda: self.succeeds("jack_lsp"))
         return server
 
     def start_pulseaudio(self, sink="format=float32le rate=48000"):
@@ -77,7 +77,7 @@ class Machine:
         socket = f"module-native-protocol-unix socket={self.folder}/native auth-cookie={self.folder}/cookie"
         options = ["-n", "--daemonize=no", "--use-pid-file=no", "--exit-idle-time=-1", "--disable-shm=yes"]
         server = self._serve(["pulseaudio", *options, f"--load={sink}", f"--load={socket}"])
-        wait_for(lambda: self._succeeds("pactl", "info"))
+        wait_for(lambda: self.succeeds("pactl", "info"))
         return server
 
     def start_pipewire(self):
@@ -89,10 +89,10 @@ class Machine:
             folder.mkdir(parents=True, exist_ok=True)
             (folder / "90-enable-all.lua").write_text(script)
         self._serve(["pipewire"])
-        wait_for(lambda: self._succeeds("pw-cli", "info", "0"))
+        wait_for(lambda: self.succeeds("pw-cli", "info", "0"))
         self._serve(["wireplumber"])
         server = self._serve(["pipewire-pulse"])
-        wait_for(lambda: self._succeeds("pactl", "info"))
+        wait_for(lambda: self.succeeds("pactl", "info"))
         self.add_sink("test")
         self.set_default_sink("test")
         return server
@@ -104,7 +104,7 @@ class Machine:
         return self.ask("pactl", "load-module", "module-null-sink", *options)
 
     def set_default_sink(self, name):
-        wait_for(lambda: self._succeeds("pactl", "set-default-sink", name))
+        wait_for(lambda: self.succeeds("pactl", "set-default-sink", name))
         wait_for(lambda: self.ask("pactl", "get-default-sink") == name)
 
     def start_login_manager(self):
@@ -114,7 +114,7 @@ class Machine:
         bus = self._serve(["dbus-daemon", "--session", "--nofork", f"--address={address}"])
         wait_for((self.folder / "bus").exists)
         self._serve(["/usr/bin/python3", "-m", "dbusmock", "--system", "--template", "logind"])
-        wait_for(lambda: self._succeeds("systemd-inhibit", "--list"))
+        wait_for(lambda: self.succeeds("systemd-inhibit", "--list"))
         return bus
 
     def add_alsa_device(self, name, plugin):

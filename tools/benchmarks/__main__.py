@@ -1,6 +1,7 @@
 import argparse
 import os
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -18,6 +19,14 @@ def blender(_: Material) -> None:
 def exports(_: Material) -> None:
     settings = os.environ | {"PYTHONPATH": "tests", "PLAYER_BINARY": str(PLAYER)}
     subprocess.run([BLENDER_PYTHON, "-m", "blender.every_pair"], cwd=ROOT, env=settings, check=True)
+
+
+def with_desks(part: str) -> Callable[[Material], None]:
+    def measure(_: Material) -> None:
+        settings = os.environ | {"PYTHONPATH": "tests", "PLAYER_BINARY": str(PLAYER)}
+        subprocess.run([sys.executable, "-m", "sync.measure", part], cwd=ROOT, env=settings, check=True)
+
+    return measure
 
 
 PARTS: dict[str, Callable[[Material], None]] = {
@@ -39,6 +48,7 @@ PARTS: dict[str, Callable[[Material], None]] = {
     "dancing": dance.quality,
     "choreographing": dance.speed,
     "page": page.run,
+    **{part: with_desks(part) for part in ("clocks", "live-beats", "standby", "standby-loss")},
 }
 
 

@@ -26,9 +26,18 @@ pub(crate) struct ClockLine {
     frame: StreamFrame,
     heard: HostTime,
     seconds_per_frame: f64,
+    /// Of these frames, against the device's.
+    pub speed: f64,
 }
 
 impl ClockLine {
+    /// The line of other frames that pass at this speed, and are at `position` when the device is at `frame`.
+    pub(crate) fn at_speed(&self, frame: StreamFrame, position: f64, speed: f64) -> Self {
+        let seconds_per_frame = self.seconds_per_frame / speed;
+        let heard = self.time_of(frame) + Seconds(-position.fract() * seconds_per_frame);
+        Self { frame: StreamFrame(position as i64), heard, seconds_per_frame, speed }
+    }
+
     pub(crate) fn time_of(&self, frame: StreamFrame) -> HostTime {
         self.heard + Seconds((frame.0 - self.frame.0) as f64 * self.seconds_per_frame)
     }
@@ -67,6 +76,7 @@ impl ClockFilter {
             frame,
             heard,
             seconds_per_frame: self.nominal_seconds_per_frame,
+            speed: 1.0,
         });
         let frames = (frame.0 - line.frame.0) as f64;
         line = ClockLine { frame, heard: line.time_of(frame), ..line };

@@ -5,10 +5,6 @@ use player_motion::{Pip, Seconds};
 use crate::units::StreamFrame;
 use crate::{HostTime, Moment, PlayState, Snapshot};
 
-/// How far past the device's last frame the line is believed. Some back ends report too little latency,
-/// so running a little past it does not yet mean that the sound has stopped.
-const STARVATION_GRACE: Seconds = Seconds(0.02);
-
 /// Whatever the tempo, a real-time thread is not woken for pips closer together than this.
 const SHORTEST_PIP: Seconds = Seconds(0.000_25);
 
@@ -48,7 +44,7 @@ impl Follower {
         let first_frame = snapshot.timeline.first_frame()?;
         // With a negative lead, what is left to show was played even if the device has since stopped.
         let lag = Seconds(self.lead.0.min(0.0));
-        let starves_at = line.time_of(snapshot.rendered) + STARVATION_GRACE;
+        let starves_at = snapshot.starves_at()?;
         let believed = now.min(starves_at + Seconds(-lag.0));
         let frame = line.frame_at(believed + self.lead).max(self.shown);
         let due = |frame| line.time_of(frame) + Seconds(-self.lead.0);
@@ -59,7 +55,7 @@ impl Follower {
         self.shown = frame.max(first_frame);
         let place = snapshot.timeline.place_at(self.shown)?;
         let starved_for = Seconds((now - starves_at).0.max(0.0));
-        let moment = Moment { starved_for, ..Moment::new(&snapshot.timeline, &place) };
+        let moment = Moment { starved_for, speed: line.speed, ..Moment::new(&snapshot.timeline, &place) };
         let Moment { song, state, position, pip, .. } = moment;
         if pip != self.pip {
             (self.pip, self.pip_shown_at) = (pip, now);

@@ -36,7 +36,7 @@ impl Segment {
             return Some(Self { runs_out_at: self.repeat.as_ref()?.end, repeat: None, ..self });
         };
         let jump = QueuedJump { from: self.next_bar_line(), to: vamp.frames.end };
-        let jumps = vamp.leaves_at_bar && jump.from < jump.to && jump.to < self.song.end;
+        let jumps = vamp.leaves_at_bar && jump.from < jump.to && jump.to <= self.song.end;
         Some(Self {
             repeat: None,
             released_until: jump.to,

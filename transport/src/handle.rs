@@ -12,7 +12,9 @@ use ringbuf::{HeapProd, HeapRb};
 use crate::parameters::Parameters;
 use crate::playhead::Handover;
 use crate::read_ahead::SoundNeeds;
-use crate::{Command, HostTime, Playhead, SampleRate, Snapshot, SnapshotReader, Song, SoundNeed};
+use crate::{
+    Command, Frame, HostTime, Playhead, SPEEDS, SampleRate, Snapshot, SnapshotReader, Song, SoundNeed,
+};
 
 const COMMAND_CAPACITY: usize = 4096;
 /// The sound of this many waiting commands is read ahead.
@@ -49,11 +51,7 @@ impl PlayheadHandle {
         let snapshot = self.latest().clone();
         let handover = self.handover.take().or_else(|| Handover::new(snapshot, now, pause));
         let (playhead, mut successor, reader) = Self::connect(rate, channels, handover);
-        let (old, new) = (&self.reader.parameters, &successor.reader.parameters);
-        successor.set_volume(old.volume.get(), Seconds(old.volume_glide.get().into()));
-        new.is_faded.store(old.is_faded.load(Relaxed), Relaxed);
-        new.least_lead.set(old.least_lead.get());
-        new.greatest_lead.set(old.greatest_lead.get());
+        successor.reader.parameters.copy_settings(&self.reader.parameters);
         self.unconfirmed.drain(..).for_each(|command| successor.send(command));
         *self = successor;
         (playhead, reader)
@@ -121,6 +119,27 @@ impl PlayheadHandle {
     pub fn fade_out(&self, glide: Seconds) {
         self.reader.parameters.volume_glide.set(glide.0 as f32);
         self.reader.parameters.is_faded.store(true, Relaxed);
+    }
+
+    /// Silences every output, timecode too. It leaves the volume as it is.
+    pub fn set_muted(&self, is_muted: bool) {
+        self.reader.parameters.is_muted.store(is_muted, Relaxed);
+    }
+
+    /// Timecode is heard so many frames before its place in the song.
+    pub fn set_ltc_lead(&self, lead: Frame) {
+        self.reader.parameters.ltc_lead.store(lead.0, Relaxed);
+    }
+
+    /// Lets [`PlayheadHandle::set_speed`] act. Call it before the playhead first renders.
+    pub fn allow_varispeed(&self) {
+        self.reader.parameters.has_varispeed.store(true, Relaxed);
+    }
+
+    /// Of the songs against the device, within [`SPEEDS`]. Their pitch changes with it.
+    pub fn set_speed(&self, speed: f64) {
+        let speeding = (speed.clamp(*SPEEDS.start(), *SPEEDS.end()) - 1.0) as f32;
+        self.reader.parameters.speeding.set(if speeding.is_nan() { 0.0 } else { speeding });
     }
 
     /// What should be in memory now, the most urgent first. `next` is the song that a GO would start.

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use player_motion::Pip;
 
 use crate::segment::Segment;
-use crate::{Epoch, Frame};
+use crate::{Epoch, Frame, LaunchReplica};
 
 /// The most rigs that a song may have.
 pub const MAX_RIGS: usize = 32;
@@ -50,17 +50,46 @@ impl Launches {
 
     /// Launches a clip on the first bar line that is reached from the segment's start.
     pub(crate) fn add(&mut self, track: usize, clip: usize, segment: &Segment) {
+        self.insert(Launch { track, clip, start: next_bar_line(segment), length: None });
+    }
+
+    /// Adds one of another machine's to this epoch.
+    pub(crate) fn restore(
+        &mut self,
+        LaunchReplica { track, clip, start, length }: LaunchReplica,
+        epoch: Epoch,
+    ) {
+        let (start, length) =
+            (Elapsed { epoch, pips: start.into() }, length.map(|it| Pip(it.min(i32::MAX as u32) as i32)));
+        self.insert(Launch { track: track.into(), clip: clip as usize, start, length });
+    }
+
+    /// The last three of each track in this epoch, oldest first. No earlier one can still be seen.
+    pub(crate) fn replicas(&self, epoch: Epoch) -> Vec<LaunchReplica> {
+        let is_recent = |(index, it): &(usize, &Launch)| {
+            it.start.epoch == epoch
+                && self.0[*index..].iter().filter(|later| later.track == it.track).count() <= 3
+        };
+        let replica = |(_, it): (usize, &Launch)| LaunchReplica {
+            track: it.track as u8,
+            clip: it.clip as u32,
+            start: it.start.pips as i32,
+            length: it.length.map(|it| it.0.unsigned_abs()),
+        };
+        self.0.iter().enumerate().filter(is_recent).map(replica).collect()
+    }
+
+    fn insert(&mut self, launch @ Launch { track, start, .. }: Launch) {
         if track >= MAX_RIGS {
             return;
         }
-        let start = next_bar_line(segment);
         self.forget_from(track, start);
         if self.0.iter().filter(|it| it.track == track).count() == KEPT_FOR_EACH_RIG
             && let Some(oldest) = self.0.iter().position(|it| it.track == track)
         {
             self.0.remove(oldest);
         }
-        self.0.push(Launch { track, clip, start, length: None });
+        self.0.push(launch);
     }
 
     /// Lets the track's clip go on the first bar line that is reached from the segment's start.

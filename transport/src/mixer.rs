@@ -5,7 +5,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use arrayvec::ArrayVec;
 use player_motion::Seconds;
+use player_sync::LtcEncoder;
 
+use crate::ltc_track::add_ltc;
 use crate::parameters::Parameters;
 use crate::timeline::{Place, Timeline};
 use crate::units::StreamFrame;
@@ -24,6 +26,9 @@ pub(crate) struct Mixer {
     /// The volume, and the level of what only a panic fades. `None` until the first block, which has nothing to
     /// glide from.
     levels: Option<(f32, GainRamp)>,
+    /// Of everything. It is 0 while another machine plays the show.
+    audibility: Option<GainRamp>,
+    ltc: LtcEncoder,
     playing: Option<Voice>,
     fading: ArrayVec<Voice, 16>,
     scratch: Vec<f32>,
@@ -33,10 +38,40 @@ impl Mixer {
     pub(crate) fn new(rate: SampleRate, channels: usize) -> Self {
         let (fade_slope, scratch) =
             (1.0 / rate.frame_at(CROSSFADE).0.max(1) as f32, vec![0.0; 3 * LONGEST_RUN]);
-        Self { channels, fade_slope, levels: None, playing: None, fading: ArrayVec::new(), scratch }
+        Self {
+            channels,
+            fade_slope,
+            levels: None,
+            audibility: None,
+            ltc: LtcEncoder::default(),
+            playing: None,
+            fading: ArrayVec::new(),
+            scratch,
+        }
     }
 
     pub(crate) fn fill(
+        &mut self,
+        out: &mut [f32],
+        frame: StreamFrame,
+        timeline: &Timeline,
+        parameters: &Parameters,
+    ) {
+        self.fill_with_voices(out, frame, timeline, parameters);
+        let ltc_frame = StreamFrame(frame.0 + parameters.ltc_lead.load(Relaxed));
+        add_ltc(&mut self.ltc, out, self.channels, ltc_frame, timeline);
+        let is_muted = parameters.is_muted.load(Relaxed);
+        let audibility = self.audibility.get_or_insert(GainRamp { gain: (!is_muted).into(), slope: 0.0 });
+        audibility.slope = if is_muted { -self.fade_slope } else { self.fade_slope };
+        if is_muted || audibility.gain < 1.0 {
+            for (index, frame) in out.chunks_exact_mut(self.channels).enumerate() {
+                frame.iter_mut().for_each(|sample| *sample *= audibility.at(index));
+            }
+            audibility.advance(out.len() / self.channels);
+        }
+    }
+
+    fn fill_with_voices(
         &mut self,
         mut out: &mut [f32],
         mut frame: StreamFrame,
@@ -45,11 +80,7 @@ impl Mixer {
     ) {
         out.fill(0.0);
         while out.len() >= self.channels {
-            let place = timeline.place_at(frame);
-            let straight_for = match &place {
-                Some(place) => place.straight_for,
-                None => timeline.first_frame().map_or(i64::MAX, |first| first.0 - frame.0),
-            };
+            let (place, straight_for) = timeline.run_at(frame);
             self.follow(place.filter(|place| place.segment.state == PlayState::Playing));
             let count = straight_for.min((out.len() / self.channels).min(LONGEST_RUN) as i64);
             let (run, rest) = out.split_at_mut(count as usize * self.channels);

@@ -37,6 +37,8 @@ pub struct Moment<'a> {
     pub laps: [Option<Laps>; 2],
     /// For how long the device has had nothing to play. The position stands still meanwhile.
     pub starved_for: Seconds,
+    /// How fast the song plays against its own time. It is 1 unless another clock is followed.
+    pub speed: f64,
     pub(crate) elapsed: Elapsed,
     pub(crate) timeline: &'a Timeline,
 }
@@ -59,6 +61,7 @@ impl<'a> Moment<'a> {
             jump: segment.jump,
             laps: segment.laps_after(wraps),
             starved_for: Seconds(0.0),
+            speed: 1.0,
             elapsed: Elapsed { epoch: segment.epoch, pips },
             timeline,
         }
@@ -67,6 +70,11 @@ impl<'a> Moment<'a> {
     /// The time in the song.
     pub fn seconds(&self) -> Seconds {
         self.song.grid.seconds_at(self.position)
+    }
+
+    /// The tempo as it is heard, in beats a minute.
+    pub fn bpm(&self) -> f64 {
+        self.song.grid.bpm_at(self.position) * self.speed
     }
 
     /// Whether the song has stopped at its end.

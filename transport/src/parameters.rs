@@ -1,7 +1,7 @@
 //! The values that a playhead shares with its handle. They act at once, while commands are scheduled.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, AtomicU64};
 
 #[derive(Default)]
 pub(crate) struct AtomicF32(AtomicU32);
@@ -22,6 +22,24 @@ impl AtomicF32 {
     }
 }
 
+impl Parameters {
+    /// Takes what the handle has set for an earlier playhead.
+    pub(crate) fn copy_settings(&self, old: &Self) {
+        let numbers: [fn(&Self) -> &AtomicF32; _] = [
+            |it| &it.volume,
+            |it| &it.volume_glide,
+            |it| &it.speeding,
+            |it| &it.least_lead,
+            |it| &it.greatest_lead,
+        ];
+        let switches: [fn(&Self) -> &AtomicBool; _] =
+            [|it| &it.is_faded, |it| &it.is_muted, |it| &it.has_varispeed];
+        numbers.iter().for_each(|field| _ = field(self).set(field(old).get()));
+        switches.iter().for_each(|field| field(self).store(field(old).load(Relaxed), Relaxed));
+        self.ltc_lead.store(old.ltc_lead.load(Relaxed), Relaxed);
+    }
+}
+
 /// Each value stands alone, so no order among them is needed.
 #[derive(Default)]
 pub(crate) struct Parameters {
@@ -30,6 +48,12 @@ pub(crate) struct Parameters {
     pub volume_glide: AtomicF32,
     /// From a panic on. It silences all but timecode.
     pub is_faded: AtomicBool,
+    pub is_muted: AtomicBool,
+    /// In frames.
+    pub ltc_lead: AtomicI64,
+    /// How much faster than the device the timeline runs, as a share. It counts only with `has_varispeed`.
+    pub speeding: AtomicF32,
+    pub has_varispeed: AtomicBool,
     pub least_lead: AtomicF32,
     pub greatest_lead: AtomicF32,
     /// The largest sample since the handle last asked.

@@ -1,6 +1,7 @@
 //! The audio callback's side of the transport.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use player_motion::Seconds;
 use ringbuf::HeapCons;
@@ -11,6 +12,7 @@ use crate::mixer::Mixer;
 use crate::parameters::Parameters;
 use crate::timeline::Timeline;
 use crate::units::StreamFrame;
+use crate::varispeed::Varispeed;
 use crate::{Command, DeviceClock, HostTime, SampleRate, Snapshot, SnapshotReader, schedule};
 
 /// Allows for the callback's own work between reading the clock and publishing, and for a late wake-up.
@@ -43,6 +45,7 @@ pub struct Playhead {
     channels: usize,
     clock: DeviceClock,
     mixer: Mixer,
+    varispeed: Varispeed,
     state: Snapshot,
     handover: Option<Handover>,
     commands: HeapCons<Command>,
@@ -62,7 +65,18 @@ impl Playhead {
         handover: Option<Handover>,
     ) -> Self {
         let (clock, mixer, state) = (DeviceClock::new(rate), Mixer::new(rate, channels), Snapshot::default());
-        Self { channels, clock, mixer, state, handover, commands, waiting_since: None, parameters, readers }
+        Self {
+            channels,
+            clock,
+            mixer,
+            varispeed: Varispeed::new(channels),
+            state,
+            handover,
+            commands,
+            waiting_since: None,
+            parameters,
+            readers,
+        }
     }
 
     /// Spares the wait for the device's timestamps to settle. Call it before the first `render`. Real-time safe.
@@ -72,9 +86,20 @@ impl Playhead {
 
     /// Fills `out` with interleaved frames, the first of which will be `heard` then. Real-time safe.
     pub fn render(&mut self, out: &mut [f32], now: HostTime, heard: HostTime) {
-        let first = self.clock.taken();
-        let line = self.clock.observe(out.len() / self.channels, now, heard);
-        (self.state.line, self.state.rendered) = (Some(line), self.clock.taken());
+        let (taken, frames) = (self.clock.taken(), out.len() / self.channels);
+        let device = self.clock.observe(frames, now, heard);
+        let speed = self
+            .parameters
+            .has_varispeed
+            .load(Relaxed)
+            .then(|| 1.0 + f64::from(self.parameters.speeding.get()));
+        let (first, line, rendered) = match (speed, &self.varispeed) {
+            (Some(speed), tape) => {
+                (tape.mixed(), tape.line(&device, taken, speed), tape.mixed_after(frames, speed))
+            }
+            (None, _) => (taken, device, self.clock.taken()),
+        };
+        (self.state.line, self.state.rendered) = (Some(line), rendered);
         if self.clock.is_settled() {
             self.plan(first, &line, now);
         }
@@ -82,7 +107,12 @@ impl Playhead {
             reader.input_buffer_mut().copy_from(&self.state);
             reader.publish();
         }
-        self.mixer.fill(out, first, &self.state.timeline, &self.parameters);
+        let mut mix =
+            |out: &mut [f32], first| self.mixer.fill(out, first, &self.state.timeline, &self.parameters);
+        match speed {
+            Some(speed) => self.varispeed.fill(out, speed, mix),
+            None => mix(out, first),
+        }
         self.parameters.peak.raise_to(out.iter().fold(0.0, |peak, sample| sample.abs().max(peak)));
     }
 
@@ -93,10 +123,11 @@ impl Playhead {
             timeline.shift(line.frame_at(now).0 - handover.line.frame_at(now).0);
         }
         let lag = Seconds(f64::from(self.parameters.least_lead.get().min(0.0)) - HISTORY_MARGIN.0);
-        timeline.forget_before(line.frame_at(now + lag).min(first));
+        let ltc_first = StreamFrame(first.0 + self.parameters.ltc_lead.load(Relaxed));
+        timeline.forget_before(line.frame_at(now + lag).min(first).min(ltc_first));
         let lead = Seconds(self.parameters.greatest_lead.get().into());
         let unsent = line.frame_at(now + lead + SnapshotReader::ALERT_SLEEP + PUBLISHING);
-        schedule::update(timeline, unsent.max(first), |timeline| {
+        schedule::update(timeline, line, unsent.max(first).max(ltc_first), |timeline| {
             let destination = self.commands.first()?.destination(timeline);
             let waits = destination.is_some_and(|(song, position)| !song.is_ready_at(position))
                 && now - *self.waiting_since.get_or_insert(now) < DISK_PATIENCE

@@ -3,11 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use player_motion::{PIPS_PER_BEAT, Pip};
+
 use crate::PlayState::{Paused, Playing, Stopped};
+use crate::clock_filter::ClockLine;
 use crate::segment::{QueuedJump, Segment};
 use crate::timeline::Timeline;
 use crate::units::StreamFrame;
-use crate::{Frame, PlayState, Song, outlook};
+use crate::{Frame, HostTime, LaunchReplica, PlaceReplica, PlayState, Song, outlook};
 
 /// Commands take effect in order, at the first frame whose pose no output can have sent yet.
 ///
@@ -55,6 +58,14 @@ pub enum Command {
     },
     /// Ends the launched clip of the rig with this number on the next bar, and takes back one that waits.
     Unlaunch(usize),
+    /// Plays a song so that this frame of it is heard at this time, which may have passed. It is a seek otherwise.
+    Locate(Arc<Song>, Frame, HostTime),
+    /// Leaves out so many beats, from the next one on.
+    Skip(u16),
+    /// Takes the place at which another machine's playhead was at this time.
+    Restore(Arc<Song>, PlaceReplica, HostTime),
+    /// Adds one of that machine's launches. Those of a rig come in their order.
+    RestoreLaunch(LaunchReplica),
 }
 
 impl Command {
@@ -65,6 +76,7 @@ impl Command {
                 Some((song, *position))
             }
             Self::Queue(song, position) => Some((song, (*position)?)),
+            Self::Locate(song, position, _) => Some((song, *position)),
             Self::Loop(song, range) => Some((song, range.start)),
             Self::Play => timeline.place_at(timeline.committed).map(|it| (&*it.segment.song, it.position)),
             _ => None,
@@ -73,7 +85,15 @@ impl Command {
 
     /// Whether it makes it pointless for an earlier command to wait for its sound.
     pub(crate) fn overtakes(&self) -> bool {
-        matches!(self, Self::Load { .. } | Self::Seek(..) | Self::Pause | Self::Stop)
+        matches!(
+            self,
+            Self::Load { .. }
+                | Self::Seek(..)
+                | Self::Locate(..)
+                | Self::Restore(..)
+                | Self::Pause
+                | Self::Stop
+        )
     }
 }
 
@@ -81,6 +101,7 @@ impl Command {
 /// While the timeline is full, none is asked for. Real-time safe.
 pub(crate) fn update(
     timeline: &mut Timeline,
+    line: &ClockLine,
     frame: StreamFrame,
     mut next_command: impl FnMut(&Timeline) -> Option<Command>,
 ) {
@@ -89,7 +110,7 @@ pub(crate) fn update(
     while timeline.room() > usize::from(timeline.last().is_none_or(|last| last.start < timeline.committed))
         && let Some(command) = next_command(timeline)
     {
-        if let Some(mut next) = apply(timeline, command) {
+        if let Some(mut next) = apply(timeline, line, command) {
             next.position = next.position.min(next.song.last_frame());
             next.repeat = next.repeat.filter(|repeat| next.position < repeat.end);
             timeline.push(next);
@@ -99,13 +120,15 @@ pub(crate) fn update(
 }
 
 /// The segment that a command starts, if it starts one.
-fn apply(timeline: &mut Timeline, command: Command) -> Option<Segment> {
+fn apply(timeline: &mut Timeline, line: &ClockLine, command: Command) -> Option<Segment> {
     let start = timeline.committed;
     let mut current = timeline.last().map(|segment| segment.continued_at(start));
     if matches!(
         command,
         Command::Load { .. }
             | Command::Seek(..)
+            | Command::Locate(..)
+            | Command::Restore(..)
             | Command::Loop(..)
             | Command::Queue(..)
             | Command::Launch { .. }
@@ -140,6 +163,23 @@ fn apply(timeline: &mut Timeline, command: Command) -> Option<Segment> {
             let current = current.filter(|it| it.song.number == song.number)?;
             let to = to.map(|to| to.min(current.song.last_frame()));
             Some(Segment { jump: to.map(|to| QueuedJump { from: current.next_bar_line(), to }), ..current })
+        }
+        Command::Locate(song, position, heard) => {
+            let position = Frame(position.0 + start.0 - line.frame_at(heard).0);
+            Some(Segment { state: Playing, ..current?.jumped_to(song, position) })
+        }
+        Command::Skip(beats) => {
+            let current = current.filter(|it| it.jump.is_none())?;
+            let next = current.song.grid.unbounded_pip_at(current.position).0.div_euclid(PIPS_PER_BEAT) + 1;
+            let [from, to] = [next, next + i32::from(beats)]
+                .map(|it| current.song.grid.frame_of(Pip(it.saturating_mul(PIPS_PER_BEAT)).beat()));
+            let is_within = to < current.repeat.as_ref().map_or(current.song.end, |it| it.end);
+            is_within.then_some(Segment { jump: Some(QueuedJump { from, to }), ..current })
+        }
+        Command::Restore(song, place, then) => Some(place.restore(song, line.frame_at(then), current?)),
+        Command::RestoreLaunch(launch) => {
+            timeline.launches.restore(launch, current?.epoch);
+            None
         }
         Command::Unlaunch(track) => {
             timeline.launches.end(track, &current?);

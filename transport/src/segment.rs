@@ -9,7 +9,7 @@ use crate::units::StreamFrame;
 use crate::{Frame, Song};
 
 /// Whether the position moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum PlayState {
     /// It moves, and the sound is heard.
     Playing,

@@ -5,11 +5,15 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use player_motion::Seconds;
 
-use crate::Moment;
 use crate::clock_filter::ClockLine;
 use crate::parameters::Parameters;
 use crate::timeline::Timeline;
 use crate::units::StreamFrame;
+use crate::{Frame, HostTime, LaunchReplica, Moment, PlaceReplica, PlayState};
+
+/// How far past the device's last frame the line is believed. Some back ends report too little latency,
+/// so running a little past it does not yet mean that the sound has stopped.
+const STARVATION_GRACE: Seconds = Seconds(0.02);
 
 /// When each frame is heard, and what it holds.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +36,33 @@ impl Snapshot {
     /// False until the device's clock has settled and a song has been loaded.
     pub fn has_song(&self) -> bool {
         self.timeline.last().is_some()
+    }
+
+    /// When the device will have had nothing more to play, unless a newer snapshot says otherwise.
+    pub(crate) fn starves_at(&self) -> Option<HostTime> {
+        Some(self.line?.time_of(self.rendered) + STARVATION_GRACE)
+    }
+
+    /// Where a change of speed would begin: a time, and the position then if the planned moment is run straight
+    /// back or on to it. `None` unless that moment is playing.
+    pub fn leading_edge(&self) -> Option<(HostTime, Frame)> {
+        let planned = self.planned().filter(|it| it.state == PlayState::Playing)?;
+        Some((
+            self.line?.time_of(self.rendered),
+            Frame(planned.position.0 + self.rendered.0 - self.timeline.committed.0),
+        ))
+    }
+
+    /// The planned moment for another machine, with the time at which it is heard and the speed. It allocates.
+    pub fn replica(&self) -> Option<(PlaceReplica, Vec<LaunchReplica>, HostTime, f64)> {
+        let (line, Timeline { committed, launches, .. }) = (self.line?, &self.timeline);
+        let segment = self.timeline.place_at(*committed)?.segment.continued_at(*committed);
+        Some((
+            PlaceReplica::of(&segment),
+            launches.replicas(segment.epoch),
+            line.time_of(*committed),
+            line.speed,
+        ))
     }
 
     /// Where the next command will find the playhead. That is one largest lead ahead of what is heard.

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use player_motion::Seconds;
+use player_sync::{FrameRate, Timecode};
 
 use crate::sound::pages_of;
 use crate::{BeatGrid, Bus, Click, Frame, Sound, Stem};
@@ -20,6 +21,17 @@ pub struct Vamp {
     pub frames: Range<Frame>,
     /// Whether a release leaves it at the next bar line, and not at its end.
     pub leaves_at_bar: bool,
+}
+
+/// Where a song lies in the timecode.
+#[derive(Clone, Debug)]
+pub struct SongTimecode {
+    /// The label of its frame 0.
+    pub start: Timecode,
+    /// That of the timecode which is sent.
+    pub rate: FrameRate,
+    /// Where it is sent as sound, and at what gain.
+    pub ltc: Option<(Bus, f32)>,
 }
 
 /// Sounds and their beats, prepared beforehand for the real-time threads.
@@ -45,6 +57,8 @@ pub struct Song {
     pub click: Option<Click>,
     /// In order, and apart.
     pub vamps: Vec<Vamp>,
+    /// Without one, no timecode is sent while it plays.
+    pub timecode: Option<SongTimecode>,
 }
 
 impl Song {
@@ -70,6 +84,7 @@ impl Song {
             grid,
             click: None,
             vamps: Vec::new(),
+            timecode: None,
         }
     }
 

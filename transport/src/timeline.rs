@@ -56,6 +56,14 @@ impl Timeline {
         Some(Place { segment, position, straight_for: to_next.min(to_wrap), wraps })
     }
 
+    /// The place at a frame if there is one, and for how many frames that goes straight on.
+    pub(crate) fn run_at(&self, frame: StreamFrame) -> (Option<Place<'_>>, i64) {
+        let (place, to_first) =
+            (self.place_at(frame), self.first_frame().map_or(i64::MAX, |it| it.0 - frame.0));
+        let straight_for = place.as_ref().map_or(to_first, |place| place.straight_for);
+        (place, straight_for)
+    }
+
     /// For each change of song, the first segment of the new song.
     pub(crate) fn song_changes(&self) -> impl Iterator<Item = &Segment> {
         self.segments

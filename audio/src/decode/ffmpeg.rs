@@ -12,7 +12,7 @@ use player_transport::Frame;
 use symphonia::core::audio::{Channels, Position};
 
 use super::part::{BATCH_SAMPLES, Ending, Part, SoundFormat, checked_rate};
-use super::{DecodeError, Notice, ogg_end};
+use super::{DecodeError, Notice, ogg_pages};
 
 /// No playlist is among these, so that a song cannot make ffmpeg open another file.
 const FORMATS: &str = "aac,ac3,aiff,amr,ape,asf,au,avi,caf,dsf,dts,eac3,flac,flv,matroska,mov,mp3,mpc,mpc8,mpeg,\
@@ -56,10 +56,11 @@ impl<'a> Ffmpeg<'a> {
         let (has_failed, mut ending) = (!child.wait()?.success(), ending?);
         let (at, slack) = (ending.seconds(), ending.rate.seconds_at(LENGTH_SLACK).0 + 0.01);
         let damage = |at, cause| Err(DecodeError::Damaged { at, cause });
+        if self.description.contains("Input #0, ogg") {
+            ogg_pages::check(self.path, ending.rate)?;
+        }
         if let Some(length) = self.stated_length().filter(|length| at.0 + slack < length.0) {
             return damage(Some(at), format!("the audio ends here, but its header promises {length:.2}"));
-        } else if self.description.contains("Input #0, ogg") && ogg_end::ends_within_a_page(self.path)? {
-            return damage(Some(at), "the file has been cut short".into());
         } else if let Some(cause) = complaint.or(has_failed.then(|| "it stopped".into())) {
             return damage(None, format!("ffmpeg says: {cause}"));
         }

@@ -54,7 +54,7 @@ impl Mp3Frames {
     }
 
     /// Whether another song has been joined on after the last frame that was read.
-    pub(super) fn is_followed_by_more(self) -> bool {
+    pub(super) fn ends_before_more(self) -> bool {
         let rest = MediaSourceStream::new(
             Box::new(ReadOnlySource::new(self.ahead.chain(self.rest))),
             Default::default(),

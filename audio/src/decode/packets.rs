@@ -19,7 +19,7 @@ use super::containers::{BARE_FRAMES, container_in};
 use super::mp3_frames::{MPEG_FORMATS, Mp3Frames, Step};
 use super::part::{BATCH_SAMPLES, Ending, Part, SoundFormat, checked_rate};
 use super::trim::Trim;
-use super::{DecodeError, Notice, ogg_end};
+use super::{DecodeError, Notice, ogg_pages};
 
 /// `promised` is given the length that the file states, as soon as that is known.
 pub(super) fn read(
@@ -64,6 +64,10 @@ fn read_from(
     let rate = checked_rate(decoder.rate().or(codec.sample_rate).unwrap_or(0))?;
     let trim = Trim::find(path, format.as_mut(), &track, rate)?;
     *promised = trim.length().map(|length| rate.seconds_at(length));
+    if format.format_info().format == FORMAT_ID_OGG && path.is_file() {
+        // With no length promised, ffmpeg is not asked. It would pass over the damage too.
+        ogg_pages::check(path, rate).inspect_err(|_| *promised = None)?;
+    }
     let mut reader = Reader {
         mp3_frames: is_mp3.then(|| Mp3Frames::open(path)).transpose()?,
         rate,
@@ -74,9 +78,6 @@ fn read_from(
         trim,
     };
     reader.read_packets(format.as_mut(), decoder, &track)?;
-    if format.format_info().format == FORMAT_ID_OGG && ogg_end::ends_within_a_page(path)? {
-        return Err(reader.damage("the file has been cut short"));
-    }
     reader.finish()
 }
 
@@ -199,7 +200,7 @@ impl Reader<'_> {
         self.send_batch()?;
         let length = self.trim.song_length(self.decoded);
         let at = self.rate.seconds_at(length).0;
-        let has_more = self.mp3_frames.is_some_and(Mp3Frames::is_followed_by_more);
+        let has_more = self.mp3_frames.is_some_and(Mp3Frames::ends_before_more);
         let cuts = [
             (has_more, Notice::SecondPart(at)),
             (self.trim.lacks_its_end(self.decoded), Notice::LacksItsEnd(at)),

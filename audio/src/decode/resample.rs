@@ -10,7 +10,8 @@ use super::part::extend;
 /// About this many input frames go into each transform: enough for a filter that keeps all that is heard.
 const TRANSFORM_FRAMES: u32 = 1024;
 
-pub(super) struct Resampling {
+/// Takes samples at one rate, and gives them at another.
+pub struct Resampling {
     filter: Fft<f32>,
     /// Input that does not fill a transform yet.
     waiting: Vec<f32>,
@@ -20,7 +21,8 @@ pub(super) struct Resampling {
 }
 
 impl Resampling {
-    pub(super) fn new(from: SampleRate, to: SampleRate, channels: usize) -> Result<Self, DecodeError> {
+    /// For frames of so many channels.
+    pub fn new(from: SampleRate, to: SampleRate, channels: usize) -> Result<Self, DecodeError> {
         // With an even number of the rates' common periods, the filter's delay is a whole number of frames.
         let even_block = 2 * from.0 / num_integer::gcd(from.0, to.0);
         let frames = TRANSFORM_FRAMES.next_multiple_of(even_block) as usize;
@@ -36,7 +38,8 @@ impl Resampling {
         self.block.len()
     }
 
-    pub(super) fn push(&mut self, samples: &[f32], out: &mut Vec<f32>) -> Result<(), DecodeError> {
+    /// Adds to `out` as much as is ready.
+    pub fn push(&mut self, samples: &[f32], out: &mut Vec<f32>) -> Result<(), DecodeError> {
         let (channels, frames) = (self.filter.nbr_channels(), self.filter.input_frames_next());
         self.waiting.extend_from_slice(samples);
         for input in self.waiting.chunks_exact(frames * channels) {

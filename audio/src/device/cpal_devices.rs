@@ -35,7 +35,7 @@ fn by_id(id: &str) -> Option<Device> {
     host.device_by_id(&id).or_else(default)
 }
 
-fn connect(host: HostId) -> Option<Host> {
+pub(super) fn connect(host: HostId) -> Option<Host> {
     // This keeps ALSA from printing a screenful, on this thread, about every device that it cannot find.
     #[cfg(target_os = "linux")]
     let _ = alsa::Output::local_error_handler();

@@ -65,7 +65,6 @@ impl Health {
         }
     }
 
-    #[cfg(feature = "jack")]
     pub(super) fn is_lost(&self) -> bool {
         self.fatal.get().is_some()
     }

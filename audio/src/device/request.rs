@@ -35,6 +35,9 @@ pub enum DeviceError {
     /// With the device's id, and its back end's reason.
     #[error("cannot open the audio output {0}: {1}")]
     Open(String, String),
+    /// With the input that was asked for, and what is wrong with it.
+    #[error("cannot listen to the audio input {0}: {1}")]
+    Input(String, String),
     /// The device is there, but cannot be reopened at the rate that the songs were resampled to.
     #[error("{id} now runs at {} Hz, and the show needs {} Hz; set it back, or restart", now.0, needed.0)]
     OtherRate {

@@ -13,6 +13,8 @@ mod excerpts;
 mod features;
 mod grid;
 mod listening;
+mod live;
+mod live_path;
 mod metre;
 mod onsets;
 mod peaks;
@@ -31,6 +33,7 @@ use player_motion::{Beat, OnProgress, Seconds};
 use player_transport::Section;
 
 use self::evidence::Evidence;
+pub use self::live::{LIVE_RATE, LiveBeat, LiveTracker};
 pub use self::wheel::BeatModel;
 use crate::{FoundTempo, Hearing, Origin, SongBeats, TempoOptions};
 

@@ -3,13 +3,13 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use player_motion::typed::{LEAD_MS, TIMES};
+use player_motion::typed::TIMES;
 use player_motion::{Beat, Seconds};
 use player_show::PreparedSong;
 use player_transport::PlayState::{Paused, Playing, Stopped};
 use player_transport::{Command, Frame, HostTime, Moment, SHORTEST_LOOP, Song};
 
-use super::{Conductor, VOLUME_GLIDE};
+use super::{Conductor, VOLUME_GLIDE, checked_lead};
 use crate::{Control, Event, GoAction, NameKind, Refusal, SongChoice, VOLUMES};
 
 /// A second GO within this is a bouncing button or a doubled cue.
@@ -19,11 +19,12 @@ const MAX_DEFERRED: usize = 64;
 const MAX_NAMES_LISTED: usize = 8;
 
 impl Conductor {
-    /// A control that cannot be carried out changes nothing, and becomes a refusal. Quitting and reloading are the
-    /// caller's to do.
+    /// A control that cannot be carried out changes nothing, and becomes a refusal. Quitting, reloading and
+    /// changing over to a standby are the caller's to do.
     pub(crate) fn obey(&mut self, control: Control, now: HostTime) {
         self.observe();
-        if let Err(refusal) = self.try_to_obey(control, now) {
+        let control = self.obey_as_follower(control, now);
+        if let Err(refusal) = control.and_then(|it| it.map_or(Ok(()), |it| self.try_to_obey(it, now))) {
             self.events.push(Event::Refused(refusal));
         }
         self.read_ahead();
@@ -49,7 +50,18 @@ impl Conductor {
             Control::Pause => self.pause(),
             Control::Stop => self.stop(song),
             Control::Panic => self.panic(now),
-            Control::Quit | Control::Reload | Control::Subscribe(_) | Control::Unsubscribe(_) => {}
+            Control::Quit
+            | Control::Reload
+            | Control::Subscribe(_)
+            | Control::Unsubscribe(_)
+            | Control::TakeOver
+            | Control::HandOver => {}
+            Control::Follow(_) | Control::Nudge(_) | Control::Tap | Control::Downbeat | Control::Scale(_) => {
+            }
+            Control::Cue(_, false) if self.state == Playing => return Err(Refusal::IsPlaying),
+            Control::Cue(choice, plays) => {
+                self.choose_song(&choice, now).map(|()| _ = plays.then(|| self.play()))?
+            }
             Control::Song(choice) => self.choose_song(&choice, now)?,
             Seek(time) => self.seek(song, time, now)?,
             SeekBeat(beat) => self.seek(Arc::clone(&song), song.grid.tempo.seconds_at(beat), now)?,
@@ -159,7 +171,7 @@ impl Conductor {
         }
     }
 
-    fn pause(&mut self) {
+    pub(super) fn pause(&mut self) {
         self.awaited.iter_mut().for_each(|awaited| awaited.state = Paused);
         if self.state != Stopped {
             self.state = Paused;
@@ -242,10 +254,6 @@ fn frame_within(song: &Song, time: Seconds) -> Result<Frame, Refusal> {
     within("a time", time.0, TIMES, " seconds")?;
     let frame = Some(song.grid.rate.frame_at(time)).filter(|&frame| frame < song.end);
     frame.ok_or(Refusal::PastTheEnd(time, song.grid.seconds_at(song.end)))
-}
-
-fn checked_lead(lead: Seconds) -> Result<Seconds, Refusal> {
-    within("a lead", lead.0 * 1e3, LEAD_MS, " ms").map(|()| lead)
 }
 
 fn within(

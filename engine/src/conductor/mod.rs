@@ -1,6 +1,8 @@
 //! Takes the set from song to song. It reads no clock and does no I/O, so a rehearsal drives it too.
 
 mod controls;
+mod following;
+mod mirror;
 mod reload;
 mod report;
 
@@ -16,13 +18,15 @@ use player_transport::{
     ClockSource, Command, Follower, HostTime, Moment, PlayState, PlayheadHandle, SampleRate, Song,
 };
 
+use crate::follow::FollowedClock;
 use crate::handoff::HandoffSender;
 use crate::link::Wire;
+use crate::midi_sender::MidiSender;
 use crate::routing::Routing;
 use crate::sender::{PoseSender, PoseSenderHandle, SenderSettings};
 use crate::song_cache::SongCache;
 use crate::sound_reader::SoundReader;
-use crate::{Alarm, Control, Event, SongTitle};
+use crate::{Alarm, Control, Event, Refusal, SongTitle};
 
 /// Also smooths the steps of a fader.
 const VOLUME_GLIDE: Seconds = Seconds(0.02);
@@ -49,6 +53,10 @@ pub(crate) struct Conductor {
     pub events: Vec<Event>,
     pub has_ended: bool,
     pub on_audio_loss: AudioLoss,
+    /// The clock that it keeps to, if not its own.
+    pub followed: Option<FollowedClock>,
+    ltc_lead: Seconds,
+    sends_mtc: bool,
     go_releases: bool,
     reader: SoundReader,
     pub run: Run,
@@ -78,6 +86,11 @@ pub(crate) struct Conductor {
 
 /// How a conductor begins.
 pub(crate) struct Beginning {
+    pub midi: Vec<MidiSender>,
+    /// Whether another player has the show.
+    pub is_silent: bool,
+    /// Whether its dance is made as it plays.
+    pub is_improvised: bool,
     pub run: Run,
     pub source: SacnSource,
     pub state: PlayState,
@@ -90,12 +103,12 @@ impl Conductor {
         programme: Programme,
         clock: &mut dyn ClockSource,
         wires: Vec<Box<W>>,
-        Beginning { run, source, state, loads_in_background }: Beginning,
+        Beginning { run, source, state, loads_in_background, midi, is_silent, is_improvised }: Beginning,
     ) -> (Self, PoseSender<W>, HandoffSender<Routing<W>>) {
         let (rate, channels) = clock.format();
         let (playhead, playhead_handle, reader) = PlayheadHandle::new(rate, channels);
         let (sender, sender_handle, routings) =
-            PoseSender::new(Routing::new(&programme, wires, (run, &source)), reader);
+            PoseSender::new(Routing::new(&programme, wires, (run, &source)), midi, reader);
         let (song, arrangements) =
             (Arc::clone(&programme.first.song), vec![Arc::clone(&programme.first.arrangement)]);
         let mut conductor = Self {
@@ -109,12 +122,18 @@ impl Conductor {
             events: Vec::new(),
             has_ended: false,
             on_audio_loss: programme.on_audio_loss,
+            followed: FollowedClock::new(&programme.sync, is_improvised),
+            ltc_lead: programme.sync.ltc_lead,
+            sends_mtc: programme.sync.midi_outputs.iter().any(|it| it.value.sends_mtc),
             go_releases: programme.go_releases,
             reader: SoundReader::new(loads_in_background),
             run,
             entries: programme.entries,
             settings: SenderSettings {
                 arrangements,
+                is_silent,
+                is_blackout: programme.starts_dark,
+                midi_aheads: programme.sync.midi_outputs.iter().map(|it| it.value.lead).collect(),
                 holds: vec![None; programme.rigs.len()],
                 ..SenderSettings::default()
             },
@@ -130,6 +149,10 @@ impl Conductor {
             stop_at: None,
         };
         conductor.apply_leads();
+        conductor.playhead.set_muted(is_silent);
+        conductor.playhead.set_ltc_lead(rate.frame_at(conductor.ltc_lead));
+        conductor.followed.iter().for_each(|_| conductor.playhead.allow_varispeed());
+        let state = if state == Playing && conductor.is_held() { Paused } else { state };
         conductor.playhead.send(Command::Load { song, position: programme.first_position, state });
         conductor.playhead.set_volume(conductor.volume, VOLUME_GLIDE);
         conductor.read_ahead();
@@ -146,6 +169,8 @@ impl Conductor {
             self.playhead.send(Command::Stop);
         }
         self.tend_songs(now);
+        // Before a song that was waited for is put at its start, timecode may put it elsewhere.
+        self.follow(now);
         if let Some(awaited) = self.awaited.take_if(|awaited| self.cache.get(awaited.number).is_some()) {
             self.change_song(awaited.number, awaited.state);
             awaited.controls.into_iter().for_each(|control| self.obey(control, now));
@@ -260,9 +285,22 @@ impl Conductor {
         self.sender.settings.send(self.settings.clone());
     }
 
-    /// Whether the song waits for the audio to come back.
+    pub(crate) fn is_silent(&self) -> bool {
+        self.settings.is_silent
+    }
+
+    /// For each MIDI output, how long before it is heard a message is queued.
+    pub(crate) fn set_midi_aheads(&mut self, aheads: Vec<Seconds>) {
+        if self.settings.midi_aheads != aheads {
+            self.settings.midi_aheads = aheads;
+            self.apply_leads();
+        }
+    }
+
+    /// Whether the song waits for the audio to come back, or for a beat to follow.
     fn is_held(&self) -> bool {
-        self.settings.no_audio && self.on_audio_loss == AudioLoss::Hold
+        (self.settings.no_audio && self.on_audio_loss == AudioLoss::Hold)
+            || self.followed.as_ref().is_some_and(|it| it.is_waited_for)
     }
 
     /// Learns what the playhead did by itself: go on to the next song, or stop at the end of this one.
@@ -296,10 +334,15 @@ impl Conductor {
                 Some(AwaitedSong { number, state, controls: Vec::new(), mention_at: Some(HostTime::NEVER) });
             return;
         };
-        self.awaited = None;
-        self.enter(&song);
-        let state = self.want(state);
+        let state = self.put_in(&song, state);
         self.playhead.send(Command::Load { position: song.start, song, state });
+    }
+
+    /// As `enter` and `want` together, in place of any song that was waited for.
+    fn put_in(&mut self, song: &Arc<Song>, state: PlayState) -> PlayState {
+        self.awaited = None;
+        self.enter(song);
+        self.want(state)
     }
 
     /// Notes that a command is about to put the playhead in this song.
@@ -324,10 +367,13 @@ impl Conductor {
             |it: &Destination| (it.lead.0 + self.lead.0).clamp(LEAD_MS.start() / 1e3, LEAD_MS.end() / 1e3);
         let leads = self.destinations.iter().map(total);
         // The playhead must look far enough ahead before any output does.
-        self.playhead.set_leads(
-            Seconds(leads.clone().fold(0.0, f64::min))..=Seconds(leads.clone().fold(0.0, f64::max)),
-        );
+        let all = leads.clone().chain(self.settings.midi_aheads.iter().map(|it| it.0));
+        self.playhead.set_leads(Seconds(all.clone().fold(0.0, f64::min))..=Seconds(all.fold(0.0, f64::max)));
         let leads = leads.map(Seconds).collect();
         self.tell_sender(|settings| settings.leads = leads);
     }
+}
+
+fn checked_lead(lead: Seconds) -> Result<Seconds, Refusal> {
+    LEAD_MS.contains(&(lead.0 * 1e3)).then_some(lead).ok_or(Refusal::OutOfRange("a lead", LEAD_MS, " ms"))
 }

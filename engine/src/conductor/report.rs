@@ -3,6 +3,7 @@
 use player_animation::Arrangement;
 use player_motion::Seconds;
 use player_show::{Destination, ResumePoint, Rig};
+use player_sync::Timecode;
 use player_transport::{Follower, Frame, HostTime, PlayState};
 
 use super::Conductor;
@@ -24,7 +25,13 @@ impl Conductor {
             || (moment.state == PlayState::Stopped && moment.position == moment.song.start);
         let (song, seconds) =
             (next.filter(|_| moment.has_ended()).unwrap_or(heard), (!is_at_rest).then(|| moment.seconds().0));
-        Some(ResumePoint { song, name: self.entries[song].name.clone(), seconds, volume: self.volume })
+        Some(ResumePoint {
+            song,
+            name: self.entries[song].name.clone(),
+            seconds,
+            volume: self.volume,
+            is_blackout: self.settings.is_blackout,
+        })
     }
 
     /// All but what is known only of a live performance: the device and the lost events. `None` before the first sound.
@@ -79,6 +86,13 @@ impl Conductor {
             sections: grid.sections.clone(),
             repeat: repeat.map(|frames| grid.pip_at(frames.start).beat()..grid.pip_at(frames.end).beat()),
             armed: Armed::at(&moment),
+            timecode: song
+                .timecode
+                .as_ref()
+                .filter(|it| it.ltc.is_some() || self.sends_mtc)
+                .map(|it| Timecode::at(Seconds(it.start.start(it.rate).0 + moment.seconds().0), it.rate)),
+            source: self.followed.as_ref().map(|it| it.state(now)),
+            pair: None,
             go,
             is_blackout: settings.is_blackout,
             rigs: self.rigs.iter().enumerate().map(rig).collect::<Option<_>>()?,

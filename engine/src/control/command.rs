@@ -62,6 +62,22 @@ pub enum Control {
     Hold(String, Option<String>),
     /// Sets the own lead of the output of this name.
     OutputLead(String, Seconds),
+    /// Goes to a song, and with `true` plays it. With `false` it is refused while another plays.
+    Cue(SongChoice, bool),
+    /// Puts the show on its source's clock, or takes it off.
+    Follow(bool),
+    /// Moves the show this much later against that clock.
+    Nudge(Seconds),
+    /// One beat, for a show that follows taps.
+    Tap,
+    /// Makes the nearest beat the first of a bar.
+    Downbeat,
+    /// Makes the tempo that is followed so many times as fast.
+    Scale(f64),
+    /// Makes this player the active one of its pair.
+    TakeOver,
+    /// Makes the other one so.
+    HandOver,
     /// Keeps the status and the position coming to this port of the sender's computer, or to the sender's own.
     /// Only a sender of OSC has an address, so only OSC has this control.
     Subscribe(Option<u16>),

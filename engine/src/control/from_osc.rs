@@ -54,9 +54,16 @@ impl TargetNames {
             results
                 .extend(targets.into_iter().map(|target| make(&declaration.argument, target, named, args)));
         }
-        // Too much depends on the show going on for a stray wildcard to end it, or to darken it.
+        // Too much depends on the show going on for a stray wildcard to end it, darken it, or change its clock.
+        let needs_its_name = |control: &Control| {
+            use Control::{Blackout, Downbeat, Follow, HandOver, Nudge, Quit, Scale, TakeOver, Tap};
+            matches!(
+                control,
+                Quit | Blackout(_) | Follow(_) | Nudge(_) | Tap | Downbeat | Scale(_) | TakeOver | HandOver
+            )
+        };
         results.retain(|it| {
-            !(is_pattern(address) && matches!(it, Ok(Some(Control::Quit | Control::Blackout(_)))))
+            !(is_pattern(address) && matches!(it, Ok(Some(control)) if needs_its_name(control)))
         });
         match results.iter().find(|result| result.is_ok()).or(results.first()) {
             None => Err(ControlError::UnknownAddress(address.clone())),

@@ -13,7 +13,8 @@ use player_osc::has_address;
 use player_transport::HostTime;
 
 use super::TargetNames;
-use crate::handle::{Input, Latest};
+use crate::handle::{Caller, Input, Latest};
+use crate::heartbeat::Heartbeat;
 use crate::{Control, Refusal};
 
 /// From each sender. A bank of faders sends a few hundred.
@@ -23,6 +24,7 @@ const BURST: f64 = 500.0;
 const MAX_SENDERS: usize = 64;
 /// The longest that UDP carries, so that a panic is found in any datagram.
 const RECEIVE_BYTES: usize = 1 << 16;
+const MOST_HEARTBEATS_QUEUED: usize = 512;
 const PANIC: &str = "/player/panic";
 
 /// The thread lasts until the engine has gone.
@@ -35,7 +37,13 @@ pub(crate) fn listen(
         let (mut datagram, mut limiter) = (vec![0; RECEIVE_BYTES], Limiter::default());
         loop {
             let Some((length, from)) = listener.receive(&mut datagram) else { continue };
-            if limiter
+            if let Some(heartbeat) = Heartbeat::decode(&datagram[..length]) {
+                let caller = Caller { address: from, at: player_audio::now(), is_at_control_port: true };
+                // A flood of them must leave room for the controls.
+                if inputs.len() < MOST_HEARTBEATS_QUEUED {
+                    let _ = inputs.try_send(Input::Heartbeat(heartbeat.into(), caller));
+                }
+            } else if limiter
                 .read(&datagram[..length], &targets.get().unwrap_or_default(), from, player_audio::now())
                 .any(|it| inputs.send(it).is_err())
             {

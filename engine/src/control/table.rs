@@ -111,6 +111,19 @@ pub const CONTROLS: &[Declaration] = &[
     Player.has(&["volume"], "volume", "Set the gain of the sound", VOLUME),
     Player.has(&["lead"], "lead", "Add to every output's lead", LEAD),
     Output.has(&["lead"], "lead", "Set one output's own lead", OUTPUT_LEAD),
+    Player.has(&["follow"], "follow", "Follow the source's clock, or run free", FOLLOW),
+    Player.has(&["nudge"], "nudge", "Move later against that clock, or earlier", NUDGE),
+    Player.has(&["tap"], "tap", "Tap a beat, starting on a bar's first", Button(|_| Control::Tap)),
+    Player.has(&["downbeat"], "downbeat", "Start the bar on this beat", Button(|_| Control::Downbeat)),
+    Player.has(&["half"], "half", "Dance at half the tempo", Button(|_| Control::Scale(0.5))),
+    Player.has(&["double"], "double", "Dance at twice the tempo", Button(|_| Control::Scale(2.0))),
+    Player.has(&["takeover"], "takeover", "Play the show from this computer", Button(|_| Control::TakeOver)),
+    Player.has(
+        &["handover"],
+        "handover",
+        "Give the show to the other computer",
+        Button(|_| Control::HandOver),
+    ),
     Player.has(&["reload"], "reload", "Take the changes in the show file", Button(|_| Control::Reload)),
     Player.has(&["quit"], "quit", "Fade out and exit", Button(|_| Control::Quit)),
 ];
@@ -143,6 +156,10 @@ const HOLD: Argument = Name(
     |rig, pose| Control::Hold(rig, Some(pose)),
     |state, rig| (state.rigs[rig].held.clone(), state.rigs[rig].poses.clone()),
 );
+const FOLLOW: Argument =
+    Switch(Control::Follow, |state| state.source.as_ref().is_some_and(|it| it.is_followed));
+const NUDGE: Argument =
+    Number(Quantity::Lead, |_, ms| Control::Nudge(Seconds(ms / 1e3)), |_, _| (0.0, LEAD_MS));
 const VOLUME: Argument = Number(
     Quantity::Plain,
     |_, gain| Control::Volume(gain as f32),

@@ -110,6 +110,32 @@ impl<W: Wire + ?Sized> Output<W> {
         }
     }
 
+    /// The next sequence of a pose stream.
+    pub(crate) fn sequence(&self) -> Option<i32> {
+        if let Encoder::Poses(stream) = &self.encoder { Some(stream.encoder.sequence()) } else { None }
+    }
+
+    /// Takes its place in a pair: the pose stream that it carries on, and whether its sACN outranks the other's.
+    pub(crate) fn join_pair(&mut self, carried_on: Option<(Run, i32)>, outranks: bool) {
+        match (&mut self.encoder, carried_on) {
+            (Encoder::Poses(stream), Some((run, sequence))) => stream.carry_on(run, sequence),
+            (Encoder::Dmx(_, Some(encoder)), _) => encoder.outranks = outranks,
+            _ => {}
+        }
+    }
+
+    /// Gives its receivers up to the other player, or takes them over. Only sACN is told, since the rest go on.
+    pub(crate) fn set_silent(&mut self, is_silent: bool) {
+        match &mut self.encoder {
+            Encoder::Dmx(_, Some(encoder)) if is_silent => encoder.terminate(|packet| self.wire.send(packet)),
+            Encoder::Dmx(_, Some(encoder)) => encoder.refresh(),
+            Encoder::Messages(messages) => messages.refresh(),
+            _ => {}
+        }
+        self.follower.restart(self.follower.lead());
+        self.wire.flush();
+    }
+
     /// If it sends a pose, it gives the time at which that was due.
     pub(crate) fn send_due_pose(&mut self, poser: &mut Poser, poll: &Poll) -> Option<HostTime> {
         let deadline = self.pacer.steady_slot().unwrap_or(self.follower.next_change());
@@ -163,7 +189,7 @@ impl<W: Wire + ?Sized> Output<W> {
     fn send_pose(&mut self, poser: &mut Poser, moment: &Moment, track: &Track, poll: &Poll) {
         let (grid, pip, has_lost) = (&moment.song.grid, moment.pip, self.wire.take_loss());
         let start_of = |pip: i32| grid.tempo.seconds_at(Pip(pip).beat()).0;
-        let pip_length = || Seconds(start_of(pip.0) - start_of(pip.0.max(i32::MIN + 1) - 1));
+        let pip_length = || Seconds((start_of(pip.0) - start_of(pip.0.max(i32::MIN + 1) - 1)) / moment.speed);
         if let Some(joints) = self.joints.as_mut().filter(|it| it.has_speeds()) {
             joints.follow(poser.pose_before(moment, track, poll.now), pip_length());
         }
@@ -175,7 +201,7 @@ impl<W: Wire + ?Sized> Output<W> {
             joints,
             pip,
             bar: grid.bars.at(pip),
-            bpm: grid.bpm_at(moment.position),
+            bpm: moment.bpm(),
             song: &moment.song.name,
             section: section_at(&grid.sections, pip).map(|place| &*grid.sections[place].name),
             is_playing: moment.state == PlayState::Playing,

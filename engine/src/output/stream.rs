@@ -23,12 +23,7 @@ pub(crate) fn status(moment: &Moment, no_audio: bool) -> Status {
         PlayState::Paused => StatusState::Paused,
         PlayState::Stopped => StatusState::Stopped,
     };
-    Status {
-        state,
-        pip: moment.pip,
-        bpm: moment.song.grid.bpm_at(moment.position),
-        seconds: moment.seconds(),
-    }
+    Status { state, pip: moment.pip, bpm: moment.bpm(), seconds: moment.seconds() }
 }
 
 /// Says what is playing, ten times a second and on each change. Real-time safe once built.
@@ -74,6 +69,11 @@ impl PoseStream {
             next_chunk: 0,
             next_chunk_at: HostTime::LONG_AGO,
         }
+    }
+
+    pub(super) fn carry_on(&mut self, run: Run, sequence: i32) {
+        self.encoder.carry_on(run, sequence);
+        self.announcer.iter_mut().for_each(|it| it.encoder.carry_on(run));
     }
 
     /// Sends the profile's chunks and the status, as far as they are due, and says when the next status is.

@@ -90,3 +90,16 @@ fn the_volume_leaves_the_click_and_timecode_and_a_panic_leaves_only_timecode() {
     assert_eq!(levels(Fader::Panic), [0.5, 0.0, 0.5]);
     assert_eq!(levels(Fader::Fixed), [0.5; 3]);
 }
+
+#[test]
+fn a_vamp_that_ends_its_song_can_be_left_at_the_next_bar() {
+    for continues in [false, true] {
+        let mut programme = programme(&[continues, false], 1536, &[0.0]);
+        let vamps = vec![Vamp { frames: Frame(96_000)..programme.first.song.end, leaves_at_bar: true }];
+        programme.first.song = Song { vamps, ..(*programme.first.song).clone() }.into();
+        let mut show = Show::new(programme, PlayState::Playing);
+        assert_eq!(show.run(2.5).obey(Control::Go).run(1.4).status(), (StatusState::Playing, "song1"));
+        let then = if continues { (StatusState::Playing, "song2") } else { (StatusState::Stopped, "song1") };
+        assert_eq!(show.run(0.3).status(), then);
+    }
+}

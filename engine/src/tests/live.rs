@@ -23,7 +23,15 @@ impl Wire for FaultyWire {
 fn setup() -> Setup {
     let request = DeviceRequest { device: Some("none".into()), ..DeviceRequest::default() };
     let device = DeviceSupervisor::open(&request).unwrap();
-    Setup { device, control: None, starts_at_once: true, has_operator: true, is_resumed: false }
+    Setup {
+        device,
+        control: None,
+        starts_at_once: true,
+        has_operator: true,
+        is_resumed: false,
+        standby_for: None,
+        improviser: None,
+    }
 }
 
 fn wait_for_state(handle: &EngineHandle, holds: impl Fn(&ShowState) -> bool) -> Arc<ShowState> {

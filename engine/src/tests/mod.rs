@@ -3,11 +3,14 @@
 mod bodies;
 mod controls;
 mod disk;
+mod following;
 mod form;
 mod joins;
 mod live;
+mod midi;
 mod outputs;
 mod reloading;
+mod standby;
 
 use std::sync::Arc;
 
@@ -59,8 +62,11 @@ fn song(number: usize, pips: usize) -> PreparedSong {
 
 /// `continues` has an entry for each song.
 fn programme(continues: &[bool], pips: usize, leads: &[f64]) -> Programme {
-    let entry =
-        |(index, &continues): (usize, &bool)| SetEntry { name: format!("song{}", index + 1), continues };
+    let entry = |(index, &continues): (usize, &bool)| SetEntry {
+        name: format!("song{}", index + 1),
+        continues,
+        timecode: None,
+    };
     let destination = |(index, &lead): (usize, &f64)| Destination {
         name: Some(format!("out{index}")),
         rig: 0,
@@ -82,8 +88,10 @@ fn programme(continues: &[bool], pips: usize, leads: &[f64]) -> Programme {
         first: song(0, pips),
         first_position: Frame(0),
         first_volume: 1.0,
+        starts_dark: false,
         least_outputs: 0,
         go_releases: false,
+        sync: SyncPlan::default(),
         load: Arc::new(move |number| Ok((song(number, pips), Vec::new()))),
         on_audio_loss: AudioLoss::Hold,
     }
@@ -109,8 +117,12 @@ struct Show {
 
 impl Show {
     fn new(programme: Programme, state: PlayState) -> Self {
+        Self::with_midi(programme, state, Vec::new())
+    }
+
+    fn with_midi(programme: Programme, state: PlayState, midi: Vec<midi_sender::MidiSender>) -> Self {
         Self {
-            rehearsal: Rehearsal::new(programme, state),
+            rehearsal: Rehearsal::new(programme, state, midi),
             sound: Vec::new(),
             poses: Vec::new(),
             statuses: Vec::new(),

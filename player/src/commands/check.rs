@@ -4,9 +4,9 @@ use std::io;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use player_engine::{DEFAULT_FORMAT, claim_descriptors};
+use player_engine::{DEFAULT_FORMAT, check_sync, claim_descriptors};
 use player_net::{LOOK_UP_PATIENCE, look_up_all};
-use player_show::{At, Loudness, Payload, SongLoader, Survey, describe_tempo, loudness};
+use player_show::{At, Loudness, Payload, SongLoader, Survey, TimecodeSpans, describe_tempo, loudness};
 use player_transport::Frame;
 
 use super::stage;
@@ -21,29 +21,50 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(Args { file, stage }: Args) -> Result<()> {
-    let (plan, mut findings) = player_show::read(&file)?;
+    let (mut plan, mut findings) = player_show::read(&file)?;
     let (mut faults, mut warnings, mut format) = (Vec::new(), Vec::new(), DEFAULT_FORMAT);
     let stage = stage.or_from(&plan.settings);
+    plan.follow(stage.follow.clone(), &mut findings);
+    check_sync(&plan.sync, true, &mut findings);
     let opened = stage.open(plan.has_sound(), plan.least_outputs()).map_err(stage::with_alternatives);
     match opened.and_then(|mut device| device.wait_until_running().map(|()| device)) {
         Ok(mut device) => {
             warnings.extend(device.take_warning());
             format = device.format();
             plan.check_buses(device.outputs, &mut findings);
-            say(format!("ok: the audio output {}, {} Hz, {} channels", device.id(), format.0.0, format.1))?;
+            say(format!(
+                "ok: the audio output {}, {} Hz, {} channels",
+                device.id(),
+                format.0.0,
+                format.1.min(device.outputs)
+            ))?;
         }
         Err(error) => faults.push(error),
     }
     faults.extend(
         stage.open_ports().map_or_else(|error| vec![error], |(_, missing_networks)| missing_networks),
     );
-    let (loader, mut survey) = (SongLoader::new(plan), Survey::default());
+    let (loader, mut survey, mut spans) =
+        (SongLoader::new(plan), Survey::default(), TimecodeSpans::default());
     for number in 0..loader.plan.songs.len() {
         let Some(prepared) = loader.load(number, || format, &mut findings, &mut |_, _| {}) else { continue };
         let song = &prepared.song;
-        let (length, tempo) =
-            (song.grid.seconds_at(Frame(song.end.0 - song.start.0)), describe_tempo(&song.grid.tempo));
-        say(format!("ok: song {} ({}), {length}, {tempo}", number + 1, song.name))?;
+        let length = (song.end != Frame::NEVER)
+            .then(|| song.grid.seconds_at(Frame(song.end.0 - song.start.0)).to_string());
+        let tempo = stage
+            .follow
+            .as_ref()
+            .filter(|it| !it.is_timecode())
+            .map_or(describe_tempo(&song.grid.tempo), |it| format!("following {it}"));
+        say(format!(
+            "ok: song {} ({}), {}, {tempo}",
+            number + 1,
+            song.name,
+            length.as_deref().unwrap_or("endless")
+        ))?;
+        if let Some([first, last]) = spans.add(&loader.plan, song, &mut findings) {
+            say(format!("    timecode {first} to {last}"))?;
+        }
         let line = loader.plan.songs[number].line;
         for Loudness { bus, lufs, peak_db } in
             findings.check(line, loudness(&loader.plan, song)).unwrap_or_default()

@@ -9,7 +9,7 @@ use player_skeleton::Stage;
 
 use super::stage::Opening;
 use super::tempo_flags::TempoFlags;
-use super::{show, stage};
+use super::{live_dance, show, stage};
 use crate::{progress, report, values};
 
 #[derive(clap::Args)]
@@ -62,6 +62,19 @@ pub(crate) fn run(args: Args) -> Result<()> {
         playing,
     } = args;
     let request = DanceRequest { takes, character, character_map, output, seed, stage: floor, overwrite };
+    if let Some(clock) = playing.follow.as_ref().filter(|_| songs.is_empty()) {
+        ensure!(!clock.is_timecode(), "timecode has no beats; give the songs that it stands for");
+        ensure!(
+            request.output.is_none() && !tempo.any_given(),
+            "a dance that follows a tempo has no song, and writes no folder"
+        );
+        return live_dance::run(&request, playing);
+    }
+    ensure!(
+        playing.follow.as_ref().is_none_or(|it| it.is_timecode())
+            || matches!(&songs[..], [folder] if is_show(folder)),
+        "a dance that follows a tempo has no song; leave the song out, or --follow"
+    );
     if songs.is_empty() {
         let (folder, page) = (new_folder(request.output.as_deref())?, playing.serve_page()?);
         page.open_in_browser();
@@ -93,12 +106,9 @@ pub(crate) fn run(args: Args) -> Result<()> {
     if no_play { Ok(()) } else { show_off(show::read(&written.show)?, playing) }
 }
 
-/// Plays a new dance, and opens its page. A player that has no page plays all the same, unless one was asked for.
+/// Plays a new dance, and opens its page.
 pub(super) fn show_off(plan: Plan, playing: stage::Args) -> Result<()> {
     let playing = playing.or_from(&plan.settings);
-    let lack =
-        player_server::lack_of_page().filter(|_| playing.web.is_none()).inspect(|it| report::warning(it));
-    let page = lack.is_none().then(|| playing.serve_page()).transpose()?;
-    page.iter().for_each(player_server::PageHandle::open_in_browser);
+    let page = playing.open_page()?;
     show::play(plan, Opening::AT_ONCE, playing.or_silent(), page)
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use player_animation::{Clip, PoseTable, Track};
 use player_authoring::demo;
 use player_choreography::DanceRequest;
@@ -36,6 +36,10 @@ pub(crate) fn run(Args { export, band, playback }: Args) -> Result<()> {
     } else if let Some(folder) = band {
         return demo::export_band(&folder, &map, &tempo, &player_choreography::example_moves()?, tell);
     }
+    ensure!(
+        playback.stage.follow.is_none(),
+        "the demo has its own music; `player dance --follow` dances to another's"
+    );
     if playback.stage.web.is_some() {
         return on_the_page(playback, &map, &tempo);
     }

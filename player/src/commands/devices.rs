@@ -1,12 +1,23 @@
 use anyhow::Result;
 use player_audio::{DeviceError, SilentClock};
+use player_midi::Direction;
 
 use crate::report::{self, printable};
 
 pub(crate) fn run() -> Result<()> {
     let (table, timeout) = table();
     timeout.iter().for_each(report::warning);
-    Ok(report::line(table)?)
+    report::line(table)?;
+    // A sound server that hangs would hold up the other lists too.
+    if timeout.is_some() {
+        return Ok(());
+    }
+    let inputs = player_audio::inputs().into_iter().map(|it| format!("{}  {}", it.id, it.name)).collect();
+    let [midi_in, midi_out] = [Direction::In, Direction::Out].map(player_midi::ports);
+    for (kind, names) in [("audio-in", inputs), ("midi-in", midi_in), ("midi-out", midi_out)] {
+        names.iter().try_for_each(|name| report::line(format_args!("{kind:8}  {}", printable(name))))?;
+    }
+    Ok(())
 }
 
 /// Each id that `--device` takes, with its name, and the error for any back end that did not answer.

@@ -13,6 +13,7 @@ pub(crate) mod devices;
 pub(crate) mod export;
 pub(crate) mod import;
 pub(crate) mod inspect;
+mod live_dance;
 pub(crate) mod looping;
 pub(crate) mod manuals;
 pub(crate) mod monitor;

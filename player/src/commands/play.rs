@@ -4,7 +4,7 @@ use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use player_show::{At, CharacterPlan, SongPlan, describe_tempo};
+use player_show::{At, CharacterPlan, ClockChoice, SongPlan, describe_tempo};
 
 use super::playback;
 use super::song_flags::SongFlags;
@@ -42,9 +42,11 @@ pub(crate) fn run(args: Args) -> Result<()> {
         [args.character, args.character_map].map(|it| it.map(|value| At { line: 0, value }));
     plan.characters.extend(character.map(|path| CharacterPlan { rig: 0, path, bone_map }));
     let (programme, device) = playback.stage.load(plan, 0)?;
-    report::note(format_args!(
-        "tempo: {}, from {tempo_from}",
-        describe_tempo(&programme.first.song.grid.tempo)
-    ));
+    if playback.stage.follow.as_ref().is_none_or(ClockChoice::is_timecode) {
+        report::note(format_args!(
+            "tempo: {}, from {tempo_from}",
+            describe_tempo(&programme.first.song.grid.tempo)
+        ));
+    }
     playback.play(programme, device)
 }

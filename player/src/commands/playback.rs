@@ -46,12 +46,9 @@ impl Args {
                 _ => {}
             }
         }
-        stage::perform(
-            programme,
-            device,
-            ports,
-            ConsoleStyle::StatusLine.available(),
-            stage::Opening::AT_ONCE,
-        )
+        // Taps and corrections of the beat need the screen's keys.
+        let has_keys = self.stage.follow.as_ref().is_some_and(|it| !it.is_timecode());
+        let style = if has_keys { ConsoleStyle::Screen } else { ConsoleStyle::StatusLine };
+        stage::perform(programme, device, ports, style.available(), stage::Opening::AT_ONCE)
     }
 }

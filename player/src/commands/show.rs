@@ -6,6 +6,7 @@ use anyhow::Result;
 use player_console::ConsoleStyle;
 use player_engine::SongTitle;
 use player_motion::Seconds;
+use player_net::Endpoint;
 use player_server::PageHandle;
 use player_show::{Plan, ResumePoint};
 
@@ -22,16 +23,21 @@ pub(crate) struct Args {
     /// After a crash, wait for GO in the song and at the place where the show was
     #[arg(long)]
     resume: bool,
+    /// Stay silent and follow the player whose --control port this is, and take over if it dies
+    #[arg(long, value_name = "HOST:PORT", conflicts_with = "resume")]
+    standby_for: Option<Endpoint>,
     #[command(flatten)]
     stage: stage::Args,
 }
 
-pub(crate) fn run(Args { file, go, resume, stage }: Args) -> Result<()> {
+pub(crate) fn run(Args { file, go, resume, standby_for, stage }: Args) -> Result<()> {
     let plan = read(&file)?;
-    let found = ResumePoint::find(&file, &plan);
+    let found = ResumePoint::find(&file, &plan).filter(|_| standby_for.is_none());
     let place = found.as_ref().map(|it| {
         let time = it.seconds.map_or("its start".into(), |seconds| Seconds(seconds).to_string());
-        format!("{} at {time}", SongTitle(it.song, it.name.clone()))
+        let name = &plan.songs[it.song].name;
+        let change = if *name == it.name { String::new() } else { format!(", where {} was", it.name) };
+        format!("{} at {time}{change}", SongTitle(it.song, name.clone()))
     });
     match (place, resume) {
         (Some(place), true) => report::note(format_args!("resuming {place}")),
@@ -42,7 +48,12 @@ pub(crate) fn run(Args { file, go, resume, stage }: Args) -> Result<()> {
         (None, false) => {}
     }
     let stage = stage.or_from(&plan.settings);
-    play(plan, Opening { starts_at_once: go, resumed: found.filter(|_| resume) }, stage, None)
+    play(
+        plan,
+        Opening { starts_at_once: go, resumed: found.filter(|_| resume), standby_for, improviser: None },
+        stage,
+        None,
+    )
 }
 
 pub(super) fn read(file: &Path) -> Result<Plan> {
@@ -60,14 +71,18 @@ pub(super) fn play(plan: Plan, opening: Opening, stage: stage::Args, page: Optio
     let (mut ports, style) = (stage.listen(page)?, ConsoleStyle::Screen.available());
     ports.is_locked = is_locked;
     let (mut programme, device) = stage.load(plan, opening.resumed.as_ref().map_or(0, |it| it.song))?;
-    if let Some(ResumePoint { seconds, volume, .. }) = opening.resumed {
+    if let Some(ResumePoint { seconds, volume, is_blackout, .. }) = opening.resumed {
         let song = &programme.first.song;
         let position =
             seconds.map(|it| song.grid.rate.frame_at(Seconds(it))).filter(|&it| it < song.last_frame());
         (programme.first_position, programme.first_volume) = (position.unwrap_or(song.start), volume);
+        programme.starts_dark = is_blackout;
     }
     stage.announce(&device);
-    if waits && ports.control.is_none() && ports.page.is_none() && style != ConsoleStyle::Screen {
+    let is_moved =
+        stage.follow.is_some() || opening.standby_for.is_some() || !programme.sync.midi_inputs.is_empty();
+    if waits && !is_moved && ports.control.is_none() && ports.page.is_none() && style != ConsoleStyle::Screen
+    {
         report::warning("the show will wait for a GO, but has no terminal to take it; give --control PORT");
     }
     stage::perform(programme, device, ports, style, opening)

@@ -48,6 +48,7 @@ impl SongFlags {
         SongPlan {
             mix: Default::default(),
             vamps: Vec::new(),
+            timecode: None,
             line: 0,
             name: audio.as_deref().and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into(),
             tempo: At { line: 0, value: tempo.source(audio.as_deref()) },

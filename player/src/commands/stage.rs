@@ -9,10 +9,12 @@ use anyhow::{Result, anyhow, ensure};
 use player_audio::{DeviceError, DeviceRequest, SilentClock, StayAwake};
 use player_console::ConsoleStyle;
 use player_documents::Faults;
-use player_engine::{DEFAULT_FORMAT, DeviceSupervisor, Engine, Setup, claim_descriptors};
+use player_engine::{DEFAULT_FORMAT, DeviceSupervisor, Engine, Setup, check_sync, claim_descriptors};
 use player_net::{Endpoint, Listener, Networks, listen_tcp, look_up};
 use player_server::{Advert, PageHandle, WEB_ADDRESS};
-use player_show::{Findings, Plan, Programme, ResumePoint, SongLoader, StageSettings};
+use player_show::{
+    ClockChoice, Findings, Improviser, Plan, Programme, ResumePoint, SongLoader, StageSettings,
+};
 
 use super::devices;
 use crate::{progress, report, signals};
@@ -30,15 +32,21 @@ pub(super) struct Ports {
 }
 
 /// How a show begins.
+#[derive(Default)]
 pub(super) struct Opening {
     /// Whether it plays without a GO.
     pub starts_at_once: bool,
     /// Where, if not at the top.
     pub resumed: Option<ResumePoint>,
+    /// The main player, if this one is its standby.
+    pub standby_for: Option<Endpoint>,
+    /// What makes the dance as it plays.
+    pub improviser: Option<Box<dyn Improviser>>,
 }
 
 impl Opening {
-    pub(super) const AT_ONCE: Self = Self { starts_at_once: true, resumed: None };
+    pub(super) const AT_ONCE: Self =
+        Self { starts_at_once: true, resumed: None, standby_for: None, improviser: None };
 }
 
 #[derive(clap::Args)]
@@ -59,12 +67,15 @@ pub(crate) struct Args {
     /// Serve a page that shows, runs and edits the show. On any address but this computer's own it asks for a token
     #[arg(long, value_name = "HOST:PORT", num_args = 0..=1, default_missing_value = WEB_ADDRESS)]
     pub web: Option<Endpoint>,
+    /// Follow timecode (ltc:INPUT[:CHANNEL], mtc:PORT) or a tempo (midi-clock:PORT, link, audio:INPUT, tap)
+    #[arg(long, value_name = "SOURCE")]
+    pub follow: Option<ClockChoice>,
 }
 
 impl Args {
     /// Takes from a show file what no flag gives.
     pub(super) fn or_from(self, file: &StageSettings) -> Self {
-        let StageSettings { device, device_channels, control, oscquery, web } = file.clone();
+        let StageSettings { device, device_channels, control, oscquery, web, follow } = file.clone();
         let web = web.and_then(|address| address.or(WEB_ADDRESS.parse().ok()));
         Self {
             // The file's number of channels is for the file's device.
@@ -74,6 +85,7 @@ impl Args {
             control: self.control.or(control),
             oscquery: self.oscquery.or(oscquery),
             web: self.web.or(web),
+            follow: self.follow.or(follow),
         }
     }
 
@@ -92,8 +104,17 @@ impl Args {
         })
     }
 
+    /// Fits a plan to the clock that is to be followed.
+    pub(super) fn fit(&self, plan: &mut Plan) -> Result<()> {
+        let mut findings = Findings::new(&plan.written_in);
+        plan.follow(self.follow.clone(), &mut findings);
+        check_sync(&plan.sync, false, &mut findings);
+        findings.verdict().map(|warnings| warnings.iter().for_each(report::warning))
+    }
+
     /// The device opens and settles while the first song loads. A fault in a file is reported before one in the device.
-    pub(super) fn load(&self, plan: Plan, first_song: usize) -> Result<(Programme, DeviceSupervisor)> {
+    pub(super) fn load(&self, mut plan: Plan, first_song: usize) -> Result<(Programme, DeviceSupervisor)> {
+        self.fit(&mut plan)?;
         player_engine::sharpen_timers();
         let (has_sound, mut device) = (plan.has_sound(), Err(DeviceError::NoDefault));
         let (least_outputs, buses) = (
@@ -124,6 +145,13 @@ impl Args {
         let page = PageHandle::serve(self.web.as_ref())?;
         page.directions(std::io::stderr().is_terminal()).iter().for_each(report::note);
         Ok(page)
+    }
+
+    /// Serves the page and opens it. A player that has no page plays all the same, unless one was asked for.
+    pub(super) fn open_page(&self) -> Result<Option<PageHandle>> {
+        let lack =
+            player_server::lack_of_page().filter(|_| self.web.is_none()).inspect(|it| report::warning(it));
+        Ok(lack.is_none().then(|| self.serve_page()).transpose()?.inspect(PageHandle::open_in_browser))
     }
 
     /// For a first try: a computer with no sound card plays without sound, unless a device was named.
@@ -167,6 +195,7 @@ impl Args {
             None => "output: no sound; the silent clock keeps time".into(),
         });
         self.control.iter().for_each(|control| report::note(format_args!("control: listening on {control}")));
+        self.follow.iter().for_each(|clock| report::note(format_args!("following: {clock}")));
         self.oscquery.iter().for_each(|query| report::note(format_args!("OSCQuery: http://{query}/")));
     }
 }
@@ -177,7 +206,7 @@ pub(super) fn perform(
     device: DeviceSupervisor,
     Ports { control, oscquery, page, is_locked }: Ports,
     style: ConsoleStyle,
-    Opening { starts_at_once, resumed }: Opening,
+    Opening { starts_at_once, resumed, standby_for, improviser }: Opening,
 ) -> Result<()> {
     if let Err(shortage) =
         claim_descriptors(programme.destinations.len(), oscquery.is_some() || page.is_some())
@@ -198,6 +227,8 @@ pub(super) fn perform(
         starts_at_once,
         has_operator: style == ConsoleStyle::Screen,
         is_resumed: resumed.is_some(),
+        standby_for,
+        improviser,
     };
     let (engine, handle, events) = Engine::start(programme, setup)?;
     page.iter().for_each(|page| page.attach(handle.clone(), file.clone(), format, is_locked));

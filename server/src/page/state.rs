@@ -2,7 +2,9 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use player_engine::{FormChange, GoAction, LinkState, OutputState, Readiness, RigState, ShowState};
+use player_engine::{
+    FormChange, GoAction, LinkState, Lock, OutputState, Readiness, RigState, ShowState, SourceState,
+};
 use player_transport::Section;
 use serde_json::{Map, Value, json};
 
@@ -40,7 +42,7 @@ fn start(Starting { request, songs, folder, .. }: &Starting) -> Value {
     json!({"folder": folder.to_string_lossy(), "song": names(songs), "take": names(&request.takes), "character": names(request.character.as_slice())})
 }
 
-fn show(state: &ShowState) -> [(&'static str, Value); 8] {
+fn show(state: &ShowState) -> [(&'static str, Value); 9] {
     let (bar, beat) = state.bar_and_beat();
     let rounded = |value: f64| (value * 1e3).round() / 1e3;
     let readiness = |(song, readiness): (usize, Readiness)| {
@@ -101,12 +103,31 @@ fn show(state: &ShowState) -> [(&'static str, Value); 8] {
         ("now", now),
         ("song", song),
         ("health", health),
+        (
+            "sync",
+            json!({
+                "timecode": state.timecode.map(|it| it.to_string()),
+                "source": state.source.as_ref().map(source),
+                "pair": state.pair.map(|it| json!({"text": it.to_string(), "isActive": it.is_active()})),
+            }),
+        ),
         ("set", state.set.iter().map(|it| json!({"name": it.name, "continues": it.continues})).collect()),
         ("rigs", state.rigs.iter().map(rig).collect()),
         ("outputs", state.outputs.iter().map(|it| output(it, state)).collect()),
         ("log", state.log.iter().map(|(number, event)| json!([number, event.to_string()])).collect()),
         ("run", state.run.0.into()),
     ]
+}
+
+fn source(it: &SourceState) -> Value {
+    let kind = if it.choice.is_timecode() {
+        "timecode"
+    } else if it.is_tapped() {
+        "tap"
+    } else {
+        "tempo"
+    };
+    json!({"text": it.to_string(), "kind": kind, "isLocked": it.lock == Lock::Locked, "isFollowed": it.is_followed, "offsetMs": (it.offset.0 * 1e6).round() / 1e3})
 }
 
 fn output(OutputState { name, rig, place, own_lead, link, .. }: &OutputState, state: &ShowState) -> Value {

@@ -93,12 +93,17 @@ impl<'a, 's> Cursor<'a, 's> {
 
     /// The tables under `[[key]]`, or the one under `[key]`.
     pub(super) fn tables(&self, key: &'static str) -> Vec<Self> {
+        self.tables_like(key, "tables")
+    }
+
+    /// `form` says what is expected of a list that holds anything else.
+    pub(super) fn tables_like(&self, key: &'static str, form: &str) -> Vec<Self> {
         let cursor = |item: &'a Spanned<DeValue<'s>>| {
             Some(Self::new(self.text, item.get_ref().as_table()?, self.text.line_of(item.span().start)))
         };
         let found = self.get_at(key, |value| match value {
             DeValue::Array(items) => {
-                items.iter().map(cursor).collect::<Option<_>>().ok_or_else(|| expected("tables", value))
+                items.iter().map(cursor).collect::<Option<_>>().ok_or_else(|| expected(form, value))
             }
             DeValue::Table(table) => Ok(vec![Self::new(self.text, table, 0)]),
             _ => Err(expected(&format!("a [[{key}]] line of its own"), value)),

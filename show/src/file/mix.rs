@@ -63,7 +63,7 @@ pub(super) fn song(
         table.finish("a stem");
         Some(StemPlan { audio: audio?, bus, gain_db })
     };
-    let stems = song.tables("stems");
+    let stems = song.tables_like("stems", "tables, as in [{ audio = \"keys.wav\" }]");
     if let Some(extra) = stems.get(MAX_STEMS) {
         song.fault(extra.line, format_args!("a song may have {MAX_STEMS} stems"));
     }
@@ -94,7 +94,13 @@ fn bus(value: &DeValue, buses: &[BusPlan]) -> Result<Option<Bus>, String> {
     }
     Err(match nearest(&name, buses.iter().map(|it| it.name.as_str())) {
         Some(known) => format!("there is no bus {name:?}; did you mean {known:?}?"),
-        None => format!("there is no bus {name:?}; give it its outputs under [buses], as in {name} = [3]"),
+        None if buses.is_empty() => {
+            format!("there is no bus {name:?}; give it its outputs under [buses], as in {name} = [3]")
+        }
+        None => format!(
+            "there is no bus {name:?}; [buses] has {}",
+            Vec::from_iter(buses.iter().map(|it| &*it.name)).join(", ")
+        ),
     })
 }
 

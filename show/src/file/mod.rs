@@ -7,6 +7,7 @@ mod outputs;
 mod rules;
 mod settings;
 mod songs;
+mod sync;
 mod tempo;
 mod text;
 mod value;
@@ -68,15 +69,18 @@ fn fill(plan: &mut Plan, show: &Cursor, folder: &Path) {
     plan.go_releases = show.get("go_releases", boolean).unwrap_or(false);
     (plan.settings, plan.buses) = (settings::read(show), mix::buses(show));
     let (songs, outputs, rigs) = (show.tables("songs"), show.tables("outputs"), show.tables("rigs"));
+    let (midi_outputs, outputs): (Vec<_>, Vec<_>) = outputs.into_iter().partition(|it| it.has("midi"));
+    (plan.timecode, plan.sync) = (sync::timecode(show, &plan.buses), sync::read(show, &midi_outputs));
     show.finish("a show");
-    for (tables, key) in [(&songs, "songs"), (&outputs, "outputs")] {
-        if tables.is_empty() && !show.has_fault() {
+    for (count, key) in [(songs.len(), "songs"), (outputs.len() + midi_outputs.len(), "outputs")] {
+        if count == 0 && !show.has_fault() {
             show.text.fault(1, format_args!("a show needs at least one [[{key}]] table"));
         }
     }
     let mut reader =
         SongReader { folder, buses: plan.buses.clone(), rigs: Vec::new(), rig_lines: Vec::new() };
     plan.songs = songs.iter().zip(1..).map(|(song, number)| reader.song(song, number)).collect();
+    sync::settle_timecodes(plan, show);
     warn_of_doubled_names(plan, &mut show.text.findings.borrow_mut());
     plan.outputs = outputs::read(&outputs, &reader.rigs, &plan.songs);
     for rig in &rigs {

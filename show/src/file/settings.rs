@@ -23,5 +23,6 @@ pub(super) fn read(show: &Cursor) -> StageSettings {
         control: show.get("control", endpoint),
         oscquery: show.get("oscquery", endpoint),
         web: show.get("web", web).flatten(),
+        follow: show.get("follow", |value| text(value)?.parse()),
     }
 }

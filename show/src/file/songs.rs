@@ -55,6 +55,7 @@ impl SongReader<'_> {
             audio,
             mix,
             vamps: vamps::read(song),
+            timecode: song.get_at("timecode", |value| value.as_str().unwrap_or_default().parse()),
             beats_per_bar: song.get("beats_per_bar", beats_per_bar),
             click: song.get("click", boolean).unwrap_or(false),
             sections: song.tables("sections").iter().flat_map(sections).collect(),

@@ -20,8 +20,21 @@ const LEAST_REACH: i64 = 3;
 /// The rows of each piece's span, joined. The spans follow each other, and `times` has the seconds of each of
 /// their frames. Without a stage the first piece stays where it is.
 pub fn join(body: &BodySolver, pieces: &[Piece], times: &[f64], stage: Option<Stage>) -> Vec<Vec<f32>> {
+    join_placed(body, pieces, times, &placements(body, pieces, stage, stage.is_some()))
+}
+
+/// As [`join`], for a dance that is under way: the first piece stays where it is on the stage.
+pub fn join_on(body: &BodySolver, pieces: &[Piece], times: &[f64], stage: Stage) -> Vec<Vec<f32>> {
+    join_placed(body, pieces, times, &placements(body, pieces, Some(stage), false))
+}
+
+fn join_placed(
+    body: &BodySolver,
+    pieces: &[Piece],
+    times: &[f64],
+    placements: &[Transform],
+) -> Vec<Vec<f32>> {
     let (width, start) = (body.width(), pieces[0].span.start);
-    let placements = placements(body, pieces, stage);
     let placed = |(piece, &by): (&Piece, &Transform)| {
         let mut values = vec![0.0; (piece.span.end - piece.span.start) as usize * width];
         for (row, frame) in values.chunks_exact_mut(width).zip(piece.span.clone()) {
@@ -30,7 +43,7 @@ pub fn join(body: &BodySolver, pieces: &[Piece], times: &[f64], stage: Option<St
         }
         values
     };
-    let mut tables = Vec::from_iter(pieces.iter().zip(&placements).map(placed));
+    let mut tables = Vec::from_iter(pieces.iter().zip(placements).map(placed));
     let mut rows = Vec::from_iter(tables.iter_mut().flat_map(|it| it.chunks_exact_mut(width)));
 
     let cut = |next: usize| {
@@ -95,7 +108,7 @@ fn plant(footwork: &Footwork, rows: &mut [&mut [f32]]) {
     footwork.body.stand(rows, times, &shifts, &feet);
 }
 
-fn placements(body: &BodySolver, pieces: &[Piece], stage: Option<Stage>) -> Vec<Transform> {
+fn placements(body: &BodySolver, pieces: &[Piece], stage: Option<Stage>, is_centred: bool) -> Vec<Transform> {
     let (mut row, mut world) = (vec![0.0; body.width()], Vec::new());
     let mut solve = |piece: &Piece, frame: i64, places: &mut Vec<DVec3>| {
         piece.pose(frame, &mut row);
@@ -110,7 +123,8 @@ fn placements(body: &BodySolver, pieces: &[Piece], stage: Option<Stage>) -> Vec<
         let headings = Vec::from_iter(frames.map(|frame| solve(piece, frame, &mut places).heading()));
         let footprint = Footprint::new(headings.into_iter(), places.drain(..));
         placed.push(match placed.last() {
-            None => stage.map_or(Transform::IDENTITY, |_| footprint.centre.inverse()),
+            None if is_centred => footprint.centre.inverse(),
+            None => Transform::IDENTITY,
             Some(&before) if piece.join == 0 => before,
             Some(&before) => {
                 let exit = solve(&pieces[index - 1], cut, &mut places).moved(before);

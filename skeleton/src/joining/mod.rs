@@ -11,6 +11,6 @@ mod legs;
 mod piece;
 mod stage;
 
-pub use job::{join, keep_feet_planted};
+pub use job::{join, join_on, keep_feet_planted};
 pub use piece::Piece;
 pub use stage::{Footprint, Placement, Stage};

@@ -65,6 +65,15 @@ function OutputCard({
     PROTOCOLS.find((it) => it in table) ?? "osc",
   ];
   const [rig, isDmx] = [table.rig ?? USUAL_RIG, protocol === "artnet" || protocol === "sacn"];
+  const inTheFile = Object.entries({ midi: "MIDI", psn: "PosiStageNet" }).find(([key]) => key in table);
+  if (inTheFile) {
+    return (
+      <Card title={`Output ${index + 1}: ${inTheFile[1]}`}>
+        <Findings found={found} />
+        <p class="quiet">This kind of output is set up in the show file.</p>
+      </Card>
+    );
+  }
   return (
     <Card title={`Output ${index + 1}: ${KINDS[protocol].title}`}>
       <Findings found={found} />

@@ -8,7 +8,7 @@ export interface Section {
 export type FileKind = "song" | "take" | "character";
 
 export interface Now {
-  headline: "NO AUDIO" | "PANIC" | "PLAYING" | "PAUSED" | "ENDED" | "READY";
+  headline: "NO AUDIO" | "PANIC" | "STANDBY" | "PLAYING" | "PAUSED" | "ENDED" | "READY";
   seconds: number;
   pip: number;
   /** The bar and the beat in it count from 1. */
@@ -52,6 +52,19 @@ export interface Health {
   leadMs: number;
 }
 
+export interface Sync {
+  /** The song's own, while it is sent. */
+  timecode: string | null;
+  source: {
+    text: string;
+    kind: "timecode" | "tap" | "tempo";
+    isLocked: boolean;
+    isFollowed: boolean;
+    offsetMs: number;
+  } | null;
+  pair: { text: string; isActive: boolean } | null;
+}
+
 export interface Rig {
   name: string;
   launchable: string[];
@@ -85,6 +98,7 @@ export type ShowState = Partial<{
   now: Now;
   song: Song;
   health: Health;
+  sync: Sync;
   set: { name: string; continues: boolean }[];
   rigs: Rig[];
   outputs: Output[];

@@ -11,7 +11,7 @@ import { LEAD_STEP_MS, stepLead, stepVolume, VOLUME_STEP } from "./actions";
 const QUIETEST_DB = -60;
 
 /** It has no slider, which a finger that scrolls would throw to one end. */
-function Stepper({
+export function Stepper({
   label,
   shown,
   onStep,
@@ -34,7 +34,7 @@ function Stepper({
   );
 }
 
-function milliseconds(ms: number): string {
+export function milliseconds(ms: number): string {
   return `${ms > 0 ? "+" : ""}${rounded(ms, 1)} ms`;
 }
 

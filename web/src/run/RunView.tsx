@@ -9,6 +9,7 @@ import { Log } from "./Log";
 import { Rigs } from "./Rigs";
 import { Sections, SetList } from "./SetList";
 import { Share } from "./Share";
+import { Pair, Source } from "./Sync";
 import { Form, Position, Transport } from "./Transport";
 
 export function RunView(): JSX.Element {
@@ -22,6 +23,8 @@ export function RunView(): JSX.Element {
         <Transport />
       </div>
       <div class="column">
+        <Source />
+        <Pair />
         <SetList />
         <Sections />
         <Rigs />

@@ -23,6 +23,7 @@ const FOR_RUNNING: Keys = {
   g: actions.go,
   b: actions.toggleBlackout,
   n: actions.queueNext,
+  t: () => command(show.value.sync?.source?.kind === "tap" ? "tap" : "downbeat"),
   0: actions.unlaunch,
   arrowup: () => actions.pointAtSong(-1),
   arrowdown: () => actions.pointAtSong(1),

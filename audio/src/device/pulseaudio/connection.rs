@@ -17,6 +17,7 @@ const SILENCE_LIMIT: Duration = Duration::from_secs(10);
 const COOKIE_BYTES: usize = 256;
 /// The server answers in order, so requests need no numbers to tell their replies apart.
 const SEQUENCE: u32 = 0;
+const COMMAND_CHANNEL: u32 = u32::MAX;
 
 pub(super) struct Connection {
     socket: BufReader<UnixStream>,
@@ -86,9 +87,29 @@ impl Connection {
 
     /// After [`Command::Reply`], [`Self::reply`] gives its content.
     pub(super) fn receive(&mut self) -> Result<Command, ProtocolError> {
-        let length = protocol::read_descriptor(&mut self.socket)?.length;
+        self.read_message()?;
+        self.command()
+    }
+
+    /// The next bytes of a recording. `None` if the server has ended it.
+    pub(super) fn receive_samples(&mut self) -> Result<Option<&[u8]>, ProtocolError> {
+        while self.read_message()? == COMMAND_CHANNEL {
+            if matches!(self.command()?, Command::RecordStreamKilled(_)) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(&self.message))
+    }
+
+    /// Gives its channel.
+    fn read_message(&mut self) -> Result<u32, ProtocolError> {
+        let protocol::Descriptor { length, channel, .. } = protocol::read_descriptor(&mut self.socket)?;
         self.message.clear();
         self.socket.by_ref().take(length.into()).read_to_end(&mut self.message)?;
+        Ok(channel)
+    }
+
+    fn command(&mut self) -> Result<Command, ProtocolError> {
         let mut rest = self.message.as_slice();
         let (_, command) = Command::read_tag_prefixed(&mut rest, self.version)?;
         self.reply_at = self.message.len() - rest.len();

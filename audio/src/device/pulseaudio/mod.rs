@@ -6,5 +6,7 @@
 mod connection;
 mod playback;
 mod sinks;
+mod sources;
 
 pub(super) use self::sinks::{default_id, open, outputs};
+pub(super) use self::sources::{inputs, record};

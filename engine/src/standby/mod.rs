@@ -1,0 +1,8 @@
+//! Two players with one show, of which one plays and the other stands by.
+
+mod line;
+mod pair;
+
+pub(crate) use self::line::PairLine;
+#[cfg(test)]
+pub(crate) use self::pair::Pair;
