@@ -42,6 +42,8 @@ pub(crate) struct Heartbeat {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ShowReplica {
     pub song: usize,
+    /// The start of its name, by which it is found while only one of the two has been reloaded.
+    pub name: String,
     pub place: PlaceReplica,
     /// When that place is heard.
     pub at: f64,

@@ -6,7 +6,7 @@ use anyhow::Result;
 use crossbeam::channel::{Receiver, Sender, bounded};
 use player_midi::{Direction, MidiPort};
 use player_motion::Seconds;
-use player_show::{At, ClockChoice, Findings, SyncPlan};
+use player_show::{At, ClockChoice, Findings, MidiOutputPlan, Plan, SyncPlan};
 use player_sync::SourceLine;
 use player_transport::{HostTime, PlayState};
 
@@ -22,8 +22,9 @@ const ARRIVAL_QUEUE: usize = 4096;
 const GRACE: Seconds = Seconds(1.5);
 
 /// Adds what is wrong with a show's clock and its MIDI maps. With `wants_ports`, a MIDI port that is not there is a warning.
-pub fn check_sync(plan: &SyncPlan, wants_ports: bool, findings: &mut Findings) {
-    plan.midi_inputs.iter().for_each(|it| MidiMap::check(&it.value, findings));
+pub fn check_sync(show: &Plan, wants_ports: bool, findings: &mut Findings) {
+    let plan = &show.sync;
+    plan.midi_inputs.iter().for_each(|it| MidiMap::check(&it.value, show, findings));
     if plan.leads_link || plan.follow == Some(ClockChoice::Link) {
         findings.check(0, LinkSession::check());
     }
@@ -88,7 +89,7 @@ impl Peripherals {
 
     /// Call this before the conductor's own tick.
     pub(crate) fn tend(&mut self, conductor: &mut Conductor, now: HostTime) {
-        let ahead = |(output, (port, _)): (&At<player_show::MidiOutputPlan>, &(MidiPort, bool))| {
+        let ahead = |(output, (port, _)): (&At<MidiOutputPlan>, &(MidiPort, bool))| {
             Seconds(output.value.lead.0 + port.notice().0 + MIDI_MARGIN.0)
         };
         conductor.set_midi_aheads(self.plan.midi_outputs.iter().zip(&self.ports).map(ahead).collect());

@@ -179,7 +179,7 @@ impl Display for PairState {
             Self::Alone => "ACTIVE, and the other player does not answer",
             Self::StandingBy { is_ready: true } => "STANDBY, ready to take over",
             Self::StandingBy { is_ready: false } => "STANDBY, not ready yet",
-            Self::Waiting => "STANDBY, waiting for the main player, which needs --control",
+            Self::Waiting => "STANDBY, waiting for an answer from the main player",
             Self::OtherHasQuit { is_active: true } => "ACTIVE, and the other player has quit",
             Self::OtherHasQuit { is_active: false } => {
                 "STANDBY, and the other player has quit; `takeover` carries on here"

@@ -2,7 +2,9 @@
 
 use player_sync::Timecode;
 
-use crate::{At, AudioLoss, ClockChoice, Findings, MixPlan, Plan, SongPlan, TempoSource, WrittenIn};
+use crate::{
+    At, AudioLoss, ClockChoice, Findings, MixPlan, Plan, SongPlan, SongPoint, TempoSource, WrittenIn,
+};
 
 /// A song that follows a tempo is laid out at this one, and played faster or slower.
 pub const FOLLOWING_BPM: u8 = 120;
@@ -51,6 +53,9 @@ fn keep_tempo(song: &mut SongPlan, is_one_motion: bool, findings: &mut Findings)
         );
     }
     song.tempo.value = TempoSource { bpm: Some(i64::from(FOLLOWING_BPM).into()), ..TempoSource::default() };
-    (song.audio, song.click, song.mix, song.timecode) = (None, false, MixPlan::default(), None);
+    let [start, end] = [&mut song.mix.start, &mut song.mix.end]
+        .map(|it| it.take().filter(|it| matches!(it.value, SongPoint::Beat(_))));
+    (song.audio, song.click, song.mix, song.timecode) =
+        (None, false, MixPlan { start, end, ..MixPlan::default() }, None);
     song.clips.iter_mut().filter(|_| is_one_motion).for_each(|clip| clip.looped = Some(true));
 }

@@ -56,8 +56,6 @@ def test_a_client_can_build_every_control_from_the_tree(served):
         "play pause stop go panic quit seek seek/seconds seek/beat song section lead volume loop loop/beats"
     )
     others = ["/player/reload", "/player/loop/release", "/rig/main/launch", "/output/wall/lead"]
-    for word in "follow", "nudge", "tap", "downbeat", "half", "double", "takeover", "handover":
-        others.append(f"/player/{word}")
     others += ["/player/blackout", "/player/queue/section", "/player/queue/cancel", "/rig/main/unlaunch"]
     assert set(controls) == {*(f"/player/{name}" for name in player.split()), *others}
     del controls["/player/quit"]

@@ -1,5 +1,6 @@
 """Following other programs' timecode and beats, and taking their MIDI. The benchmark measures how closely."""
 
+import re
 import subprocess
 import time
 
@@ -145,3 +146,12 @@ def test_what_cannot_be_followed_is_refused(tmp_path):
     assert "leave the song out" in refusal("dance", "song.wav", "--follow", "tap")
     show = ramp_show(tmp_path, [{"osc": 9640}], [{"beats": 8}, {"beats": 8}])
     assert "no timecode can choose Song 2" in refusal("show", show, "--follow", "mtc:x")
+
+
+def test_check_warns_of_a_midi_command_that_names_nothing_and_keeps_a_start_in_beats(tmp_path):
+    commands = "song 9", "queue chrous", "launch nobody x", "launch main clpa", "song 1"
+    inputs = [{"port": "x", "map": [{"note": 1, "command": command} for command in commands]}]
+    show = ramp_show(tmp_path, [{"osc": 9640}], [{"start": 32, "end": 48, "beats": 64}], midi_inputs=inputs)
+    done = run("check", show, "--follow", "tap")
+    assert re.findall(r"has no such (\w+)", done.stderr) == ["song", "section", "rig", "clip"]
+    assert "0:08.0, following taps" in done.stdout

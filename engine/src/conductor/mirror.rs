@@ -15,12 +15,11 @@ impl Conductor {
     pub(crate) fn replica(&mut self) -> Option<ShowReplica> {
         let snapshot = self.playhead.latest();
         let ((place, launches, at, speed), planned) = (snapshot.replica()?, snapshot.planned()?);
+        let song =
+            if planned.song.revision == self.song.revision { planned.song.number } else { self.song.number };
         Some(ShowReplica {
-            song: if planned.song.revision == self.song.revision {
-                planned.song.number
-            } else {
-                self.song.number
-            },
+            song,
+            name: start_of(&self.entries[song].name).collect(),
             place,
             at: at.0,
             speed,
@@ -75,11 +74,14 @@ impl Conductor {
 
     /// `at` is the replica's time on our clock. Says whether it was taken, which it is not while its song loads.
     pub(crate) fn mirror_place(&mut self, theirs: &ShowReplica, at: HostTime) -> bool {
-        let Some(song) = self.cache.get(theirs.song).map(|it| Arc::clone(&it.song)) else {
-            let is_asked_for = self.awaited.as_ref().is_some_and(|it| it.number == theirs.song)
-                || self.cache.has_failed(theirs.song);
-            if theirs.song < self.entries.len() && !is_asked_for {
-                self.change_song(theirs.song, Stopped);
+        let namesakes =
+            (0..self.entries.len()).filter(|&it| start_of(&self.entries[it].name).eq(theirs.name.chars()));
+        let number = namesakes.min_by_key(|it| it.abs_diff(theirs.song)).unwrap_or(theirs.song);
+        let Some(song) = self.cache.get(number).map(|it| Arc::clone(&it.song)) else {
+            let is_asked_for =
+                self.awaited.as_ref().is_some_and(|it| it.number == number) || self.cache.has_failed(number);
+            if number < self.entries.len() && !is_asked_for {
+                self.change_song(number, Stopped);
             }
             return false;
         };
@@ -123,4 +125,8 @@ impl Conductor {
             self.tell_sender(|settings| settings.outranks = outranks);
         }
     }
+}
+
+fn start_of(name: &str) -> impl Iterator<Item = char> {
+    name.chars().take(64)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use player_show::{At, Findings, MidiInputPlan, MidiRule};
+use player_show::{At, Findings, MidiInputPlan, MidiRule, Plan};
 use player_sync::{ChannelMessage, MidiKind, ShowControl};
 
 use super::{Control, SongChoice};
@@ -22,9 +22,13 @@ impl MidiMap {
         Self { plan, pressed: HashSet::new() }
     }
 
-    /// Adds a fault for each entry whose command is none.
-    pub(crate) fn check(plan: &MidiInputPlan, findings: &mut Findings) {
+    /// Adds a fault for each entry whose command is none, and a warning for one that the show would refuse.
+    pub(crate) fn check(plan: &MidiInputPlan, show: &Plan, findings: &mut Findings) {
         for At { line, value: rule } in &plan.rules {
+            if let Some(lack) = command(rule, 0).ok().and_then(|it| lack(&it, show)) {
+                findings
+                    .warn(*line, format_args!("command: {:?}: the show has no such {lack}", rule.command));
+            }
             if let Some(cause) = [0, 127].into_iter().find_map(|value| command(rule, value).err()) {
                 let cause =
                     cause.unwrap_or("this is no command; write it as it is typed on the screen".into());
@@ -75,6 +79,39 @@ fn command(
     let value = low + (high - low) * f64::from(value) / 127.0;
     let value = if command.trim().to_lowercase().starts_with("song") { value.round() } else { value };
     Control::parse(&command.replace(VALUE, &value.to_string()))
+}
+
+/// What kind of thing a control names that the show lacks.
+fn lack(control: &Control, show: &Plan) -> Option<&'static str> {
+    let is_called =
+        |own: &str, given: &str| own.to_lowercase() == given.to_lowercase() || given.contains('_');
+    let rig = |name: &str| show.rigs.iter().position(|it| is_called(it.as_str(), name));
+    let mut clips = show.songs.iter().flat_map(|song| &song.clips);
+    // A song with no sections of its own may get some with its beats.
+    let may_have = |name: &str| {
+        show.songs.iter().any(|song| {
+            let are_found = song.sections.is_empty() && song.tempo.value.file().is_some();
+            are_found || song.sections.iter().any(|it| is_called(&it.value.name, name))
+        })
+    };
+    match control {
+        Control::Song(SongChoice::Number(number)) => {
+            (!(1..=show.songs.len()).contains(number)).then_some("song")
+        }
+        Control::Song(SongChoice::Name(name)) => {
+            show.songs.iter().all(|it| !is_called(&it.name, name)).then_some("song")
+        }
+        Control::Section(name) | Control::Queue(Some(name)) => (!may_have(name)).then_some("section"),
+        Control::Launch(name, _) | Control::Unlaunch(name) | Control::Hold(name, _)
+            if rig(name).is_none() =>
+        {
+            Some("rig")
+        }
+        Control::Launch(_, name) => {
+            clips.all(|it| it.name.as_ref().is_none_or(|own| !is_called(own, name))).then_some("clip")
+        }
+        _ => None,
+    }
 }
 
 fn of_show_control(order: ShowControl) -> Vec<Control> {

@@ -49,21 +49,18 @@ impl TargetNames {
             _ => {}
         }
         let mut results = Vec::new();
-        for declaration in CONTROLS {
+        // Nor may one change its clock or its standby.
+        let may_match = |it: &&Declaration| {
+            !(is_pattern(address) && matches!(it.scope, Scope::Following | Scope::Paired))
+        };
+        for declaration in CONTROLS.iter().filter(may_match) {
             let Some((targets, named)) = self.find(declaration, address) else { continue };
             results
                 .extend(targets.into_iter().map(|target| make(&declaration.argument, target, named, args)));
         }
-        // Too much depends on the show going on for a stray wildcard to end it, darken it, or change its clock.
-        let needs_its_name = |control: &Control| {
-            use Control::{Blackout, Downbeat, Follow, HandOver, Nudge, Quit, Scale, TakeOver, Tap};
-            matches!(
-                control,
-                Quit | Blackout(_) | Follow(_) | Nudge(_) | Tap | Downbeat | Scale(_) | TakeOver | HandOver
-            )
-        };
+        // Too much depends on the show going on for a stray wildcard to end it, or to darken it.
         results.retain(|it| {
-            !(is_pattern(address) && matches!(it, Ok(Some(control)) if needs_its_name(control)))
+            !(is_pattern(address) && matches!(it, Ok(Some(Control::Quit | Control::Blackout(_)))))
         });
         match results.iter().find(|result| result.is_ok()).or(results.first()) {
             None => Err(ControlError::UnknownAddress(address.clone())),
@@ -80,7 +77,7 @@ impl TargetNames {
     ) -> Option<(Vec<String>, Option<&'a str>)> {
         let (first, rest) = address.strip_prefix('/')?.split_once('/')?;
         let (start, names, (target, path)) = match declaration.scope {
-            Scope::Player => ("player", &[][..], ("", rest)),
+            Scope::Player | Scope::Following | Scope::Paired => ("player", &[][..], ("", rest)),
             Scope::Rig | Scope::RigWithPoses => ("rig", &self.rigs[..], rest.split_once('/')?),
             Scope::Output => ("output", &self.outputs[..], rest.split_once('/')?),
         };

@@ -17,7 +17,7 @@ impl Control {
 /// `None` if the words do not have this control's form.
 fn read(declaration: &Declaration, words: &str) -> Option<Result<Control, String>> {
     let (target, rest) = match declaration.scope {
-        Scope::Player => ("", words),
+        Scope::Player | Scope::Following | Scope::Paired => ("", words),
         _ => Some(first_word(words)).filter(|(target, _)| !target.is_empty())?,
     };
     let (target, beat) = (target.to_owned(), |text| typed::finite(text).map(Beat));

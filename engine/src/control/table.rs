@@ -6,7 +6,7 @@ use player_motion::typed::LEAD_MS;
 use player_motion::{Beat, Seconds};
 
 use self::Argument::{Button, Loop, Name, Number, Song, Switch};
-use self::Scope::{Output, Player, Rig, RigWithPoses};
+use self::Scope::{Following, Output, Paired, Player, Rig, RigWithPoses};
 use super::{Control, VOLUMES};
 use crate::ShowState;
 
@@ -30,6 +30,10 @@ pub struct Declaration {
 pub enum Scope {
     /// `/player/...`
     Player,
+    /// As `Player`, but offered only by a show that follows a clock.
+    Following,
+    /// As `Player`, but offered only by one of a pair.
+    Paired,
     /// `/rig/<name>/...`
     Rig,
     /// As `Rig`, but offered only for those that have stored poses.
@@ -111,14 +115,14 @@ pub const CONTROLS: &[Declaration] = &[
     Player.has(&["volume"], "volume", "Set the gain of the sound", VOLUME),
     Player.has(&["lead"], "lead", "Add to every output's lead", LEAD),
     Output.has(&["lead"], "lead", "Set one output's own lead", OUTPUT_LEAD),
-    Player.has(&["follow"], "follow", "Follow the source's clock, or run free", FOLLOW),
-    Player.has(&["nudge"], "nudge", "Move later against that clock, or earlier", NUDGE),
-    Player.has(&["tap"], "tap", "Tap a beat, starting on a bar's first", Button(|_| Control::Tap)),
-    Player.has(&["downbeat"], "downbeat", "Start the bar on this beat", Button(|_| Control::Downbeat)),
-    Player.has(&["half"], "half", "Dance at half the tempo", Button(|_| Control::Scale(0.5))),
-    Player.has(&["double"], "double", "Dance at twice the tempo", Button(|_| Control::Scale(2.0))),
-    Player.has(&["takeover"], "takeover", "Play the show from this computer", Button(|_| Control::TakeOver)),
-    Player.has(
+    Following.has(&["follow"], "follow", "Follow the source's clock, or run free", FOLLOW),
+    Following.has(&["nudge"], "nudge", "Move later against that clock, or earlier", NUDGE),
+    Following.has(&["tap"], "tap", "Tap a beat, starting on a bar's first", Button(|_| Control::Tap)),
+    Following.has(&["downbeat"], "downbeat", "Start the bar on this beat", Button(|_| Control::Downbeat)),
+    Following.has(&["half"], "half", "Dance at half the tempo", Button(|_| Control::Scale(0.5))),
+    Following.has(&["double"], "double", "Dance at twice the tempo", Button(|_| Control::Scale(2.0))),
+    Paired.has(&["takeover"], "takeover", "Play the show from this computer", Button(|_| Control::TakeOver)),
+    Paired.has(
         &["handover"],
         "handover",
         "Give the show to the other computer",
@@ -192,7 +196,7 @@ impl Declaration {
     /// How it is typed, as in `hold RIG NAME`.
     pub fn usage(&self) -> String {
         let target = match self.scope {
-            Player => "",
+            Player | Following | Paired => "",
             Rig | RigWithPoses => " RIG",
             Output => " OUTPUT",
         };
@@ -215,7 +219,9 @@ impl Declaration {
         let outputs =
             state.outputs.iter().zip(0..).filter_map(|(it, place)| Some((it.name.as_ref()?, place)));
         let targets: Vec<_> = match self.scope {
-            Player => vec![("/player".into(), 0)],
+            Following if state.source.is_none() => Vec::new(),
+            Paired if state.pair.is_none() => Vec::new(),
+            Player | Following | Paired => vec![("/player".into(), 0)],
             Rig | RigWithPoses => rigs.map(|(rig, place)| (format!("/rig/{}", rig.name), place)).collect(),
             Output => outputs.map(|(name, place)| (format!("/output/{name}"), place)).collect(),
         };

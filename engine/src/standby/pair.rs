@@ -39,6 +39,8 @@ pub(crate) struct Pair {
     is_operated_alone: bool,
     /// Whether the two have ever had the same show.
     has_matched: bool,
+    /// Whether the log has been told that they do not now.
+    differs: bool,
     pub state: Option<PairState>,
 }
 
@@ -54,6 +56,7 @@ impl Pair {
             took_over_at: HostTime::LONG_AGO,
             is_operated_alone: false,
             has_matched: false,
+            differs: false,
             state: None,
         }
     }
@@ -145,6 +148,9 @@ impl Pair {
         conductor.outrank(has_taken_over && (is_alone || now - self.took_over_at < OUTRANK_FOR));
         let state = self.describe(is_alone);
         conductor.events.extend((self.state.replace(state) != Some(state)).then_some(Event::Pair(state)));
+        let differs = self.alarm() == Some(Alarm::OtherShow);
+        let is_news = !std::mem::replace(&mut self.differs, differs) && differs;
+        conductor.events.extend(is_news.then_some(Event::Alarm(Alarm::OtherShow)));
         Heartbeat {
             sent_at: now.0,
             echo: self.peer.as_ref().map(|(peer, at)| (peer.id, peer.sent_at, at.0)),

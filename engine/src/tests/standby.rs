@@ -197,3 +197,15 @@ fn a_damaged_heartbeat_is_dropped_or_harmless() {
     }
     assert!(understood > 1000);
 }
+
+#[test]
+fn while_only_the_main_has_been_reloaded_its_song_is_found_by_name_and_there_is_an_alarm() {
+    let mut both = TwoPlayers::new(5);
+    both.players[0].0.rehearsal.conductor.entries.rotate_right(1);
+    both.players[0].1.set_show(Some("changed".into()));
+    both.obey(0, Control::Song(SongChoice::Name("song1".into()))).obey(0, Control::Go).run(0.5).is_alive[0] =
+        false;
+    let standby = &both.run(0.3).players[1].0;
+    assert_eq!(standby.status(), (StatusState::Playing, "song1"));
+    assert_eq!(standby.events().iter().filter(|it| it.contains("has another show")).count(), 1);
+}

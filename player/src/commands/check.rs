@@ -25,7 +25,7 @@ pub(crate) fn run(Args { file, stage }: Args) -> Result<()> {
     let (mut faults, mut warnings, mut format) = (Vec::new(), Vec::new(), DEFAULT_FORMAT);
     let stage = stage.or_from(&plan.settings);
     plan.follow(stage.follow.clone(), &mut findings);
-    check_sync(&plan.sync, true, &mut findings);
+    check_sync(&plan, true, &mut findings);
     let opened = stage.open(plan.has_sound(), plan.least_outputs()).map_err(stage::with_alternatives);
     match opened.and_then(|mut device| device.wait_until_running().map(|()| device)) {
         Ok(mut device) => {

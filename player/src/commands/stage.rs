@@ -108,7 +108,7 @@ impl Args {
     pub(super) fn fit(&self, plan: &mut Plan) -> Result<()> {
         let mut findings = Findings::new(&plan.written_in);
         plan.follow(self.follow.clone(), &mut findings);
-        check_sync(&plan.sync, false, &mut findings);
+        check_sync(plan, false, &mut findings);
         findings.verdict().map(|warnings| warnings.iter().for_each(report::warning))
     }
 
