@@ -97,11 +97,19 @@ def python_on(cleanup, host, script, *arguments):
     return rows
 
 
-def link_network(cleanup):
-    hosts = network(cleanup, 2)
-    for host in hosts:
+def link_session(cleanup, folder, leads):
+    """A player and a peer at 97 BPM, on two computers. Gives the rows of `RECEIVER` and of `LINK_PEER`."""
+    ours, theirs = network(cleanup, 2)
+    for host in ours, theirs:
         host.shell("ip route add 224.0.0.0/4 dev stage")
-    return hosts
+    poses, session = (
+        python_on(cleanup, theirs, RECEIVER),
+        python_on(cleanup, theirs, LINK_PEER, *([] if leads else [97])),
+    )
+    keys = {"lead_link": True} if leads else {"follow": "link"}
+    show = ramp_show(folder, [{"osc": "10.0.0.2:9640"}], [{"bpm": 97, "beats": 999}], **keys)
+    Logged(cleanup, "show", show, "--go", through=ours.through).said("playing from")
+    return poses, session
 
 
 def off_the_session(poses, session):

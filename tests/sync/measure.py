@@ -117,12 +117,7 @@ def on_midi_clock(cleanup, folder):
 
 
 def with_link(cleanup, folder, leads):
-    ours, theirs = clocks.link_network(cleanup)
-    poses = clocks.python_on(cleanup, theirs, clocks.RECEIVER)
-    session = clocks.python_on(cleanup, theirs, clocks.LINK_PEER, *([] if leads else [97]))
-    keys = {"lead_link": True} if leads else {"follow": "link"}
-    show = ramp_show(folder, [{"osc": "10.0.0.2:9640"}], [{"bpm": 97, "beats": 999}], **keys)
-    Logged(cleanup, "show", show, "--go", through=ours.through).said("playing from")
+    poses, session = clocks.link_session(cleanup, folder, leads)
     time.sleep(12)
     row("Leading Link" if leads else "On Link", clocks.off_the_session(poses[-800:], session))
 

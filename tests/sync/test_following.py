@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from support import clocks, ltc
 from support.binary import refusal, run, spawn, wait_for
-from support.clocks import Logged, feed, ramp_show
+from support.clocks import feed, ramp_show
 from support.dancer import write_take
 from support.desk import Desk
 from support.documents import ramp, save
@@ -131,12 +131,7 @@ def test_taps_start_the_dance_and_the_corrections_change_its_tempo(cleanup, tmp_
 
 @pytest.mark.parametrize("leads", [False, True])
 def test_it_follows_and_leads_another_programs_link_session(cleanup, tmp_path, leads):
-    ours, theirs = clocks.link_network(cleanup)
-    poses = clocks.python_on(cleanup, theirs, clocks.RECEIVER)
-    session = clocks.python_on(cleanup, theirs, clocks.LINK_PEER, *([] if leads else [97]))
-    keys = {"lead_link": True} if leads else {"follow": "link"}
-    show = ramp_show(tmp_path, [{"osc": "10.0.0.2:9640"}], [{"bpm": 97, "beats": 999}], **keys)
-    Logged(cleanup, "show", show, "--go", through=ours.through).said("playing from")
+    poses, session = clocks.link_session(cleanup, tmp_path, leads)
     wait_for(lambda: round(session[-1][1]) == 97 and len(poses) > 50)
     wait_for(lambda: abs(np.median(clocks.off_the_session(poses[-50:], session))) < 0.005)
 

@@ -39,8 +39,8 @@ export function Log(): JSX.Element {
       </div>
       <p class="quiet keys">
         <kbd>Space</kbd> GO <kbd>Esc</kbd> panic <kbd>p</kbd> play <kbd>s</kbd> stop <kbd>↑ ↓ Enter</kbd> song{" "}
-        <kbd>← →</kbd> bar <kbd>[ ]</kbd> section <kbd>l</kbd> loop <kbd>1–9</kbd> launch <kbd>- +</kbd> volume{" "}
-        <kbd>{"< >"}</kbd> lead <kbd>:</kbd> type
+        <kbd>← →</kbd> bar <kbd>[ ]</kbd> section <kbd>l</kbd> loop <kbd>t</kbd> tap <kbd>1–9</kbd> launch{" "}
+        <kbd>- +</kbd> volume <kbd>{"< >"}</kbd> lead <kbd>:</kbd> type
       </p>
     </Card>
   );
