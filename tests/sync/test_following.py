@@ -104,16 +104,15 @@ def test_a_dancer_idles_until_music_is_heard_and_then_dances_the_takes_to_it(cle
     )
     flags = "--follow", "audio:test.monitor", "--takes", take.parent, "--web", free_port(1)
     operator = Operator(cleanup, listener, "dance", *flags, env=machine.env)
-    idle = operator.until(lambda status: status.pip > 128, bpm=120, state="playing").pip
+    # Other tests may be sending to the usual port too.
+    idle = operator.until(lambda status: status.pip > 128, song="live", bpm=120, state="playing")
     spawn(cleanup, ["paplay", song], env=machine.env, stderr=subprocess.DEVNULL)
-    heard = operator.until(lambda status: abs(status.bpm - 132) < 2).pip
-    operator.until(lambda status: status.pip > heard + 13 * 64)
+    heard = operator.until(lambda status: abs(status.bpm - 132) < 2, song="live").pip
+    operator.until(lambda status: status.pip > heard + 13 * 64, song="live")
     assert "the music on test.monitor: locked" in operator.quit()
-    pips, steps = (
-        [it.pip for it in listener.frames()],
-        np.abs(np.diff([it.values for it in listener.frames()], axis=0)),
-    )
-    assert pips == sorted(pips) and 0 < 2 * steps[:idle].mean() < steps[-100:].mean()
+    frames = [it for it in listener.frames() if it.run == idle.run]
+    pips, steps = [it.pip for it in frames], np.abs(np.diff([it.values for it in frames], axis=0))
+    assert pips == sorted(pips) and 0 < 2 * steps[: idle.pip].mean() < steps[-100:].mean()
 
 
 def test_taps_start_the_dance_and_the_corrections_change_its_tempo(cleanup, tmp_path):
