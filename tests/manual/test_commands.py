@@ -7,6 +7,7 @@ import json
 import re
 import shutil
 import signal
+import threading
 
 import pytest
 from support import manual
@@ -73,7 +74,11 @@ def test_a_pages_commands_work_in_their_order(cleanup, tmp_path, inputs, page, m
         player, log = host.start(PLAYER, *command), []
         # With no song, it only waits for files on its page, and is interrupted as any other command is.
         is_empty = command == ["dance"]
-        ready = "page: " if is_empty else "playing from|waiting for GO at|listening on"
+        ready = "page: " if is_empty else "playing from|waiting for GO at|paused at|listening on"
+        # A command that never gets ready must fail the test, and not hold it for ever.
+        patience = threading.Timer(120, player.kill)
+        cleanup.callback(patience.cancel)
+        patience.start()
         while not re.search(ready, "".join(log)):
             log.append(player.stderr.readline())
             assert log[-1], f"{command}: {''.join(log)}"
