@@ -74,7 +74,9 @@ def test_a_pages_commands_work_in_their_order(cleanup, tmp_path, inputs, page, m
         player, log = host.start(PLAYER, *command), []
         # With no song, it only waits for files on its page, and is interrupted as any other command is.
         is_empty = command == ["dance"]
-        ready = "page: " if is_empty else "playing from|waiting for GO at|paused at|listening on"
+        ready = "page: " if is_empty else "playing from|waiting for GO at|paused at"
+        # A show names its control port before it catches interrupts, so only the monitor is ready by then.
+        ready = "listening on" if command[0] == "monitor" else ready
         # A command that never gets ready must fail the test, and not hold it for ever.
         patience = threading.Timer(120, player.kill)
         cleanup.callback(patience.cancel)

@@ -79,9 +79,8 @@ def long_song(material: Material) -> None:
                     await_line(process, "playing from")
                     waited, meter = time.monotonic() - began, Meter(process.pid)
                     time.sleep(6)
-                    memory = (
-                        f"{meter.megabytes():.0f} MB while playing, {meter.megabytes('VmHWM'):.0f} MB at most"
-                    )
+                    most, shared = meter.megabytes("VmHWM"), meter.megabytes("RssShmem")
+                    memory = f"{most:.0f} MB at most, of which {shared:.0f} are shared with JACK"
                     await_line(process, "ended at 120:00")
                 print(f"two hours of stereo FLAC at {rate} Hz, {state}: starts in {waited:.2f} s, {memory}")
             song.unlink()

@@ -18,7 +18,7 @@ SECONDS = 240
 def run(material: Material) -> None:
     scene, show = Scene(material), material.folder / "stems.toml"
     stems = [shutil.copy(material.music(SECONDS), material.folder / f"stem{it}.flac") for it in range(STEMS)]
-    print(f"{'stereo stems':14}{'% of a core':>12}{'MB at most':>12}{'ms late, 99%':>14}")
+    print(f"{'stereo stems':14}{'% of a core':>12}{'MB at most':>12}{'of JACK':>9}{'ms late, 99%':>14}")
     with sound_server(outputs=8):
         for count in 1, STEMS:
             text = _show(scene, [str(it) for it in stems[:count]])
@@ -31,10 +31,15 @@ def run(material: Material) -> None:
                     time.sleep(2)
                     meter = Meter(process.pid)
                     time.sleep(30)
-                    share, memory = meter.percent(), meter.megabytes("VmHWM")
+                    share, memory, shared = (
+                        meter.percent(),
+                        meter.megabytes("VmHWM"),
+                        meter.megabytes("RssShmem"),
+                    )
             first_song = text[: text.rindex("[[songs]]")] + 'end = "0:22"\n'
             late = measure([PLAYER, "show", show, "--go", *DEVICE], scene.pip_times, (show, first_song))
-            print(f"{count:<14}{share:12.1f}{memory:12.0f}{np.percentile(np.abs(late), 99):14.3f}")
+            most = np.percentile(np.abs(late), 99)
+            print(f"{count:<14}{share:12.1f}{memory:12.0f}{shared:9.0f}{most:14.3f}")
 
 
 def _show(scene: Scene, stems: list[str]) -> str:
