@@ -25,15 +25,13 @@ pub struct MidiClockReader {
     is_running: Option<bool>,
     /// Whether a clock has come since the last start.
     has_begun: bool,
-    /// How often the sender has said where it is. Before that its beats have no bars.
-    pub locations: u64,
 }
 
 impl MidiClockReader {
     /// It runs on for `freewheel` after the clocks have ceased.
     pub fn new(freewheel: Seconds) -> Self {
         let fit = ClockFit::new(6, 192);
-        Self { freewheel, fit, line: None, next_clock: 0, is_running: None, has_begun: false, locations: 0 }
+        Self { freewheel, fit, line: None, next_clock: 0, is_running: None, has_begun: false }
     }
 
     /// Takes a message that came at this time.
@@ -45,7 +43,7 @@ impl MidiClockReader {
             Transport::Start => (self.is_running, self.next_clock) = (Some(true), 0),
             Transport::SongPosition(steps) => self.next_clock = steps * CLOCKS_PER_STEP,
         }
-        (self.has_begun, self.locations) = (false, self.locations + 1);
+        self.has_begun = false;
     }
 
     /// There is a line only while it runs.

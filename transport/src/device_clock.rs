@@ -38,13 +38,13 @@ impl DeviceClock {
         line
     }
 
-    /// The first frame that the device has not been given.
     /// Takes the reported `time` of a block's first frame, and gives it without its jitter.
     pub fn time_of_block(&mut self, frames: usize, now: HostTime, time: HostTime) -> HostTime {
         let first = self.taken;
         self.observe(frames, now, time).time_of(first)
     }
 
+    /// The first frame that the device has not been given.
     pub(crate) fn taken(&self) -> StreamFrame {
         self.taken
     }

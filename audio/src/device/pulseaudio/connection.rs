@@ -19,6 +19,18 @@ const COOKIE_BYTES: usize = 256;
 const SEQUENCE: u32 = 0;
 const COMMAND_CHANNEL: u32 = u32::MAX;
 
+/// For playing and for recording alike.
+pub(super) fn stream_flags() -> protocol::stream::StreamFlags {
+    protocol::stream::StreamFlags {
+        no_remap_channels: true,
+        no_remix_channels: true,
+        // The stream then ignores a new default, and ends with its device instead of moving to another.
+        no_move: true,
+        adjust_latency: true,
+        ..Default::default()
+    }
+}
+
 pub(super) struct Connection {
     socket: BufReader<UnixStream>,
     version: u16,

@@ -4,13 +4,13 @@ use std::ffi::{CStr, CString};
 
 use player_transport::SampleRate;
 use pulseaudio::protocol::sample_spec::MAX_CHANNELS;
-use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
+use pulseaudio::protocol::stream::BufferAttr;
 use pulseaudio::protocol::{
     Command, CreatePlaybackStreamReply, DEFAULT_SINK, GetSinkInfo, PlaybackStreamParams, Prop, Props,
     ProtocolError, PulseError, SampleFormat, SampleSpec, SinkInfo, SinkInfoList,
 };
 
-use super::connection::Connection;
+use super::connection::{Connection, stream_flags};
 use super::playback;
 use crate::device::open_stream::{OpenStream, period_frames};
 use crate::device::renderer::Renderer;
@@ -97,14 +97,7 @@ fn create_stream(sink: &SinkInfo, rate: SampleRate) -> Command {
             minimum_request_length: period,
             ..Default::default()
         },
-        flags: StreamFlags {
-            no_remap_channels: true,
-            no_remix_channels: true,
-            // The stream then ignores a new default, and ends with its sink instead of moving to another.
-            no_move: true,
-            adjust_latency: true,
-            ..Default::default()
-        },
+        flags: stream_flags(),
         props,
         ..Default::default()
     })

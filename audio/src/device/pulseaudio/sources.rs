@@ -1,13 +1,13 @@
 //! Lists the server's sources, and records from one.
 
 use player_transport::{Frame, SampleRate};
-use pulseaudio::protocol::stream::{BufferAttr, StreamFlags};
+use pulseaudio::protocol::stream::BufferAttr;
 use pulseaudio::protocol::{
     Command, CreateRecordStreamReply, ProtocolError, RecordStreamParams, SampleFormat, SampleSpec,
     SourceInfo, SourceInfoList,
 };
 
-use super::connection::Connection;
+use super::connection::{Connection, stream_flags};
 use crate::device::recorded::{Recorded, one_channel};
 use crate::device::request::DeviceInfo;
 
@@ -49,13 +49,7 @@ pub(in crate::device) fn record(
             fragment_size: rate.0 / BLOCKS_A_SECOND * frame_bytes as u32,
             ..Default::default()
         },
-        flags: StreamFlags {
-            no_remap_channels: true,
-            no_remix_channels: true,
-            no_move: true,
-            adjust_latency: true,
-            ..Default::default()
-        },
+        flags: stream_flags(),
         ..Default::default()
     });
     server.ask::<CreateRecordStreamReply>(&request).map_err(failed)?;
