@@ -4,16 +4,41 @@ import bpy
 from bpy.props import CollectionProperty, StringProperty
 
 from .animator import operators as animator
+from .audit import operators as audit
+from .baking import operators as baking
 from .bridge import operators as bridge
+from .cameras import operators as cameras
+from .dayz import operators as dayz
 from .errors import Refusal
+from .jobs import operators as jobs
 from .live import operators as live
 from .live import runtime
 from .live.panel import LivePanel
+from .physics import operators as physics
 from .posing import operators as posing
+from .preview import operators as preview
+from .refine import operators as refine
+from .retarget import operators as retarget
 from .scene import context
 from .settings import Preferences, RigLink, preferences
+from .ui import REPORT
 
-_CLASSES = Preferences, RigLink, *live.CLASSES, LivePanel, *bridge.CLASSES, *posing.CLASSES, *animator.CLASSES
+_TOOLS = (
+    live,
+    jobs,
+    bridge,
+    baking,
+    retarget,
+    posing,
+    refine,
+    cameras,
+    physics,
+    preview,
+    dayz,
+    animator,
+    audit,
+)
+_CLASSES = Preferences, RigLink, LivePanel, *(cls for tool in _TOOLS for cls in tool.CLASSES)
 # Reloading scripts discards this module, so the address is kept in `driver_namespace` meanwhile.
 _RESUME = "player_receiver_address"
 
@@ -22,7 +47,7 @@ def register() -> None:
     for cls in _CLASSES:
         bpy.utils.register_class(cls)
     bpy.types.Scene.player_links = CollectionProperty(type=RigLink)
-    setattr(bpy.types.WindowManager, animator.REPORT, StringProperty())
+    setattr(bpy.types.WindowManager, REPORT, StringProperty())
     runtime.add_handlers()
     context.add_handlers()
     address = bpy.app.driver_namespace.pop(_RESUME, None)
@@ -39,11 +64,12 @@ def unregister() -> None:
     if runtime.session:
         bpy.app.driver_namespace[_RESUME] = runtime.session.address
     try:
+        jobs.end_job()
         runtime.stop()
     finally:
         runtime.remove_handlers()
         context.remove_handlers()
         del bpy.types.Scene.player_links
-        delattr(bpy.types.WindowManager, animator.REPORT)
+        delattr(bpy.types.WindowManager, REPORT)
         for cls in reversed(_CLASSES):
             bpy.utils.unregister_class(cls)

@@ -1,6 +1,6 @@
-"""What `player blender COMMAND` runs inside Blender.
+"""What `player blender COMMAND`, or a job that a button started, runs inside Blender.
 
-The binary has parsed the command line, and left the request in a temporary folder. Notes and the result
+The request waits in a temporary folder. Notes and the result
 go back as lines of JSON in a file there, apart from all that Blender prints.
 """
 
@@ -9,40 +9,35 @@ import json
 import os
 import sys
 import traceback
-from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+import bpy
+
+from . import progress
 from .animator.preflight import preflight
 from .audit.command import audit
+from .baking.command import apply, bake
 from .bridge.capture import capture_action
 from .bridge.catalogue import catalogue
 from .bridge.export import export_profile
 from .bridge.import_source import import_source
-from .bridge.playback import apply, bake
 from .bridge.record import record
+from .cameras.command import camera
+from .dayz.command import txa
 from .errors import Refusal, printable
 from .formats.documents import Json
+from .jobs.handover import write_new_actions
+from .physics.command import simulate
 from .posing.command import pose
 from .preview.command import preview
+from .refine.command import refine
 from .retarget.command import retarget
 from .scene.blend import check_new_blend, open_blend, save_new_blend, show_all_actions
 
-_COMMANDS: dict[str, Callable[..., Json]] = {
-    "export-profile": export_profile,
-    "capture-action": capture_action,
-    "apply": apply,
-    "bake": bake,
-    "import-source": import_source,
-    "catalogue": catalogue,
-    "record": record,
-    "preflight": preflight,
-    "retarget": retarget,
-    "pose": pose,
-    "audit": audit,
-    "preview": preview,
-}
-_PATHS = {"blend", "save", "path", "output", "output_dir", "previous", "profile", "motion", "target_beat_map"}
-_PATHS |= {"source", "bone_map", "character", "prop", "registry", "still", "export", "audio", "beat_map"}
+_BRIDGE = export_profile, capture_action, import_source, catalogue, record, apply, bake
+_ANIMATOR = preflight, retarget, pose, refine, audit, camera, simulate, preview, txa
+_COMMANDS: dict[str, Any] = {it.__name__.replace("_", "-"): it for it in (*_BRIDGE, *_ANIMATOR)}
 
 
 def _reply(folder: Path, **message: object) -> None:
@@ -53,8 +48,13 @@ def _reply(folder: Path, **message: object) -> None:
 def _run(folder: Path) -> Json:
     """The request is the path of the binary, and an object with the `command` and its options."""
     player, request = json.loads((folder / "request.json").read_bytes())
-    options: Json = {k: Path(v) if k in _PATHS else v for k, v in request.items() if v is not None}
-    command, save = _COMMANDS[options.pop("command")], options.pop("save", None)
+    options: Json = {name: value for name, value in request.items() if value is not None}
+    command, job = _COMMANDS[options.pop("command")], options.pop("job", None)
+    blend, save = (Path(options.pop(name)) if name in options else None for name in ("blend", "save"))
+    wanted = inspect.signature(command).parameters
+    options |= {
+        name: Path(options[name]) for name in options if wanted[name].annotation in (Path, Path | None)
+    }
     services = {
         "player": player,
         "note": lambda text: _reply(folder, note=printable(text)),
@@ -62,15 +62,23 @@ def _run(folder: Path) -> Json:
     }
     if save:
         check_new_blend(save)
-    open_blend(blend := options.pop("blend", None))
-    wanted = inspect.signature(command).parameters
+    open_blend(blend, use_scripts=bool(job and job["use_scripts"]))
+    earlier = set(bpy.data.actions)
+    if job:
+        progress.listen(lambda doing, share: _report_progress(folder, doing, share))
     result = command(**options, **{name: value for name, value in services.items() if name in wanted})
     if save:
         if blend is None:
             show_all_actions()
         save_new_blend(save)
         result["path"] = str(save)
-    return result
+    return {"result": result} | ({"assigned": write_new_actions(folder, earlier)} if job else {})
+
+
+def _report_progress(folder: Path, doing: str, share: float) -> None:
+    if (folder / "interrupt").exists():
+        raise Refusal("cancelled")
+    _reply(folder, doing=doing, share=share)
 
 
 def main(folder: Path) -> None:
@@ -78,7 +86,7 @@ def main(folder: Path) -> None:
     status = 1
     try:
         try:
-            _reply(folder, result=_run(folder))
+            _reply(folder, **_run(folder))
         except Refusal as problem:
             _reply(folder, refusal=str(problem))
         status = 0

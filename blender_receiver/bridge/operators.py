@@ -3,7 +3,7 @@
 import contextlib
 from typing import Any
 
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context, Event, Operator, Panel
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
@@ -17,7 +17,6 @@ from .capture import capture_action
 from .catalogue import catalogue
 from .export import export_profile
 from .import_source import import_source
-from .playback import apply, bake
 
 
 def _as_typed(number: float) -> float:
@@ -108,47 +107,6 @@ class CaptureAction(_WithDocument, ExportHelper, Operator):
         return f"Captured {result['frames']} frames"
 
 
-class Apply(_WithDocument, ImportHelper, Operator):
-    """Put one pip of a motion on the rig, as a new Action"""
-
-    bl_idname = "player.apply"
-    bl_label = "Apply pose"
-    bl_options = {"UNDO"}
-
-    pip: IntProperty(name="Pip", description="64 to a beat")
-
-    def run(self, context: Context) -> str:
-        motion = user_path(self.filepath)
-        result = apply(
-            player=player_program(), motion=motion, pip=self.pip, armature=self.armature, note=self.note
-        )
-        return f'Posed "{result["armature"]}"'
-
-
-class Bake(_WithDocument, ImportHelper, Operator):
-    """Put a whole motion on the rig, as a new Action"""
-
-    bl_idname = "player.bake"
-    bl_label = "Bake motion"
-    bl_options = {"UNDO"}
-
-    action_name: StringProperty(name="Action", description="Leave empty for the motion's name")
-    frame_start: FloatProperty(name="Start", description="Where the first pip falls", default=1)
-    target_beat_map: StringProperty(name="Beat map", description="Leave empty for the motion's own tempo")
-
-    def run(self, context: Context) -> str:
-        result = bake(
-            player=player_program(),
-            motion=user_path(self.filepath),
-            armature=self.armature,
-            action_name=self.action_name,
-            frame_start=self.frame_start,
-            target_beat_map=user_path(self.target_beat_map) if self.target_beat_map else None,
-            note=self.note,
-        )
-        return f'Baked "{result["action"]}", to frame {result["frame_end"]:.0f}'
-
-
 class ImportSource(Reporting, ImportHelper, Operator):
     """Import BVH, FBX or glTF motion, and set the scene's frame rate and range from it"""
 
@@ -176,7 +134,7 @@ class Catalogue(Reporting, ImportHelper, Operator):
         return f"Wrote {result['metarigs']} metarigs and {result['components']} components"
 
 
-_OPERATORS = ImportSource, ExportProfile, CaptureAction, Apply, Bake, Catalogue
+_OPERATORS = ImportSource, ExportProfile, CaptureAction, Catalogue
 
 
 class BridgePanel(InSidebar, Panel):
@@ -186,8 +144,8 @@ class BridgePanel(InSidebar, Panel):
 
     def draw(self, _context: Context) -> None:
         column = self.layout.column(align=True)
-        for operator in _OPERATORS:
-            column.operator(operator.bl_idname)
+        for name in ("import_source", "export_profile", "capture_action", "apply", "bake", "catalogue"):
+            column.operator(f"player.{name}")
 
 
 CLASSES = *_OPERATORS, BridgePanel

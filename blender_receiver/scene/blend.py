@@ -14,13 +14,13 @@ def open_file() -> Path | None:
     return Path(bpy.data.filepath) if bpy.data.filepath else None
 
 
-def open_blend(path: Path | None) -> None:
-    """Without a path, use the default scene without its cube. Scripts in the file are never run."""
+def open_blend(path: Path | None, use_scripts: bool = False) -> None:
+    """Without a path, use the default scene without its cube."""
     if path is None:
         bpy.data.batch_remove([*(item for item in bpy.data.objects if item.type == "MESH"), *bpy.data.meshes])
         return
     try:
-        bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), use_scripts=False)
+        bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), use_scripts=use_scripts)
     except RuntimeError as error:
         raise Refusal(f"{path} does not open: {operator_error(error)}. Give --blend a .blend file") from None
 

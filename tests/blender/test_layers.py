@@ -11,12 +11,13 @@ PACKAGE = ROOT / "blender_receiver"
 
 # Each may import from the lines above its own, and not from its neighbours.
 LAYERS = [
-    "errors",
+    "errors progress",
     "formats vectors",
     "stream",
     "scene ui settings",
     "rig",
-    "live bridge audit posing preview retarget",
+    "jobs",
+    "live bridge baking audit refine posing preview retarget cameras physics dayz",
     "animator",
     "addon command",
     "__init__",

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use player_beats::Origin;
 use serde::Serialize;
 
 use crate::values;
@@ -91,45 +90,6 @@ pub(crate) enum BridgeCommand {
         /// Capture the deforming bones in place of the controls, so that the dance can go on any character
         #[arg(long, conflicts_with_all = ["profile", "visual"])]
         solved: bool,
-    },
-    /// Put one pip of a motion on an armature, as a new Action
-    Apply {
-        /// A rig motion, or anything else that `player --motion` plays
-        #[arg(long, value_name = "FILE")]
-        motion: PathBuf,
-        /// Which of a package's motions
-        #[arg(long, value_name = "ID")]
-        clip: Option<String>,
-        /// The pip, at 64 to a beat
-        #[arg(long, allow_negative_numbers = true)]
-        pip: i32,
-        #[command(flatten)]
-        #[serde(flatten)]
-        save: SaveFlags,
-    },
-    /// Put a whole motion on an armature, as a new Action
-    Bake {
-        /// A rig motion, or anything else that `player --motion` plays
-        #[arg(long, value_name = "FILE")]
-        motion: PathBuf,
-        /// Which of a package's motions
-        #[arg(long, value_name = "ID")]
-        clip: Option<String>,
-        #[command(flatten)]
-        #[serde(flatten)]
-        save: SaveFlags,
-        /// What to call the Action [default: the motion's name]
-        #[arg(long, value_name = "NAME")]
-        action_name: Option<String>,
-        /// Where the motion's first pip falls [default: 1]
-        #[arg(long, value_name = "FRAME", value_parser = values::finite, allow_negative_numbers = true)]
-        frame_start: Option<f64>,
-        /// The tempo to bake at [default: the motion's nominal one]
-        #[arg(long, value_name = "FILE")]
-        target_beat_map: Option<PathBuf>,
-        /// Which of a tempo file's beats is beat 0 [default: downbeat]
-        #[arg(long, value_parser = values::word::<Origin>())]
-        origin: Option<String>,
     },
     /// Write the pose stream into a new Action
     Record {

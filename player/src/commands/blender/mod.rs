@@ -1,7 +1,12 @@
 //! `player blender`. Each option reaches the Python function of its command under its own name.
 
 mod animator;
+mod baking;
 mod bridge;
+mod dayz;
+mod passes;
+mod posing;
+mod staging;
 
 use std::io;
 use std::io::Write;
@@ -14,7 +19,12 @@ use player_documents::file;
 use player_documents::json::Value;
 
 use self::animator::AnimatorCommand;
+use self::baking::BakingCommand;
 use self::bridge::BridgeCommand;
+use self::dayz::DayzCommand;
+use self::passes::PassesCommand;
+use self::posing::PosingCommand;
+use self::staging::StagingCommand;
 use crate::{report, signals};
 
 #[derive(clap::Subcommand)]
@@ -31,6 +41,16 @@ pub(crate) enum Command {
     Bridge(BridgeCommand),
     #[command(flatten)]
     Animator(AnimatorCommand),
+    #[command(flatten)]
+    Baking(BakingCommand),
+    #[command(flatten)]
+    Posing(PosingCommand),
+    #[command(flatten)]
+    Passes(PassesCommand),
+    #[command(flatten)]
+    Staging(StagingCommand),
+    #[command(flatten)]
+    Dayz(DayzCommand),
 }
 
 pub(crate) fn run(command: &Command) -> Result<ExitCode> {
@@ -39,6 +59,11 @@ pub(crate) fn run(command: &Command) -> Result<ExitCode> {
         Command::Bridge(command @ BridgeCommand::Record { .. }) => in_blender(command, Interrupt::Finish),
         Command::Bridge(command) => in_blender(command, Interrupt::Kill),
         Command::Animator(command) => in_blender(command, Interrupt::Kill),
+        Command::Baking(command) => in_blender(command, Interrupt::Kill),
+        Command::Posing(command) => in_blender(command, Interrupt::Kill),
+        Command::Passes(command) => in_blender(command, Interrupt::Kill),
+        Command::Staging(command) => in_blender(command, Interrupt::Kill),
+        Command::Dayz(command) => in_blender(command, Interrupt::Kill),
     }?;
     report::json(&result)?;
     // A failed gate is an answer, not bad input.

@@ -1,0 +1,1 @@
+"""`apply` and `bake`: a motion as new Actions."""

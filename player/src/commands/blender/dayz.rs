@@ -1,0 +1,10 @@
+//! The options of `txa`.
+
+use serde::Serialize;
+
+#[derive(clap::Subcommand, Serialize)]
+#[serde(tag = "command", rename_all = "kebab-case")]
+pub(crate) enum DayzCommand {
+    /// Txa
+    Txa {},
+}
