@@ -1,7 +1,7 @@
 """Registering everything with Blender, and taking it all away again."""
 
 import bpy
-from bpy.props import CollectionProperty, StringProperty
+from bpy.props import StringProperty
 
 from .animator import operators as animator
 from .audit import operators as audit
@@ -20,7 +20,7 @@ from .preview import operators as preview
 from .refine import operators as refine
 from .retarget import operators as retarget
 from .scene import context
-from .settings import Preferences, RigLink, preferences
+from .settings import Preferences, RigLink, preferences, scene_settings
 from .ui import REPORT
 
 _TOOLS = (
@@ -46,7 +46,8 @@ _RESUME = "player_receiver_address"
 def register() -> None:
     for cls in _CLASSES:
         bpy.utils.register_class(cls)
-    bpy.types.Scene.player_links = CollectionProperty(type=RigLink)
+    for name, setting in scene_settings().items():
+        setattr(bpy.types.Scene, name, setting)
     setattr(bpy.types.WindowManager, REPORT, StringProperty())
     runtime.add_handlers()
     context.add_handlers()
@@ -69,7 +70,8 @@ def unregister() -> None:
     finally:
         runtime.remove_handlers()
         context.remove_handlers()
-        del bpy.types.Scene.player_links
+        for name in scene_settings():
+            delattr(bpy.types.Scene, name)
         delattr(bpy.types.WindowManager, REPORT)
         for cls in reversed(_CLASSES):
             bpy.utils.unregister_class(cls)

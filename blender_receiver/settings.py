@@ -1,9 +1,16 @@
-"""What the user sets: preferences for this computer, and in each scene the armature for each rig name."""
+"""What the user sets: preferences for this computer, and in each scene how it follows the stream."""
 
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, PointerProperty, StringProperty
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    PointerProperty,
+    StringProperty,
+)
 from bpy.types import AddonPreferences, Context, Object, PropertyGroup
 
 from .stream.address import DEFAULT_ADDRESS
@@ -37,6 +44,31 @@ def preferences() -> Any:
 def player_program() -> str:
     """The path of the `player` program, or empty for the one on PATH."""
     return str(bpy.path.abspath(preferences().player_path))
+
+
+def scene_settings() -> dict[str, Any]:
+    """The properties that the extension gives every scene."""
+    ways = [
+        ("OFF", "Stays still", "Only what the stream has channels for moves"),
+        ("BEATS", "Follows the beat", "Keys made at a steady tempo land on the song's beats, at any tempo"),
+        (
+            "SECONDS",
+            "Follows the song's time",
+            "The song's start is the first frame, and a second is a second",
+        ),
+    ]
+    return {
+        "player_links": CollectionProperty(type=RigLink),
+        "player_follow": EnumProperty(name="Timeline", items=ways, options=set()),
+        "player_bpm": FloatProperty(
+            name="Keyed at BPM",
+            description="The tempo that the scene was animated to. Its first frame is beat 0",
+            default=120,
+            min=1,
+            max=1000,
+            options=set(),
+        ),
+    }
 
 
 def _is_armature(_link: PropertyGroup, item: Object) -> bool:

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use player_authoring::{inputs, tempo_inputs};
-use player_beats::Origin;
+use player_beats::{Origin, SongBeats, TempoOptions};
 use player_documents::json::{Choice, Value};
 use player_motion::package::motion_name;
 use player_motion::{Beat, BeatMap, Exact, PIPS_PER_BEAT, Pip, Seconds, TempoCurve};
@@ -21,6 +21,8 @@ use crate::solved::SolvedCapture;
 /// Names the form of the questions and answers. The extension and the binary are installed separately, so it
 /// changes whenever they do.
 pub const PROTOCOL: &str = "4";
+
+const MOST_BARS: usize = 1_000_000;
 
 /// Paths are `OsString`s, which serde reads as lists of numbers, because a file's name need not be Unicode.
 #[derive(Deserialize)]
@@ -44,6 +46,8 @@ enum Question {
     Seconds { tempo: TempoFile, beats: Vec<f64> },
     /// The beat at each time, as doubles. With `hold`, it stops at the ends of a map that does not extrapolate.
     Beats { tempo: TempoFile, seconds: Vec<f64>, hold: bool },
+    /// The time of each bar line from one time to another, as doubles.
+    Bars { tempo: TempoFile, from: f64, to: f64 },
     /// A song from one frame up to another, as interleaved 16-bit samples, silent before its start and after its end.
     Sound { path: OsString, rate: u32, frames: [i64; 2] },
 }
@@ -106,6 +110,7 @@ impl<W: Write> Reply<W> {
                 let beats = seconds.into_iter().map(|time| curve.beat_at(Seconds(time)).0.clamp(low, high));
                 self.send_doubles(Value::Null, beats)
             }
+            Question::Bars { tempo, from, to } => self.bars(&tempo, Seconds(from), Seconds(to)),
             Question::Sound { path, rate, frames } => self.sound(path.as_ref(), SampleRate(rate), frames),
         }
     }
@@ -130,7 +135,7 @@ impl<W: Write> Reply<W> {
         };
         let start = Pip(pip.unwrap_or(low));
         let seconds = if let Some(tempo) = tempo {
-            seconds_of_rows(&self.beat_map(&tempo)?, start, rows.len())
+            seconds_of_rows(&self.beats(&tempo)?.map, start, rows.len())
                 .context(tempo.path.display().to_string())?
         } else {
             let nominal = BeatMap::constant(&Exact::from_float(first.clock().bpm)?, &0.into(), "nominal")?;
@@ -149,6 +154,16 @@ impl<W: Write> Reply<W> {
         self.send_doubles(about, seconds.into_iter().chain(physical))
     }
 
+    fn bars(&mut self, tempo: &TempoFile, from: Seconds, to: Seconds) -> Result<()> {
+        let (curve, bars) = (self.curve(tempo)?, self.beats(tempo)?.bars.unwrap_or_default());
+        let first = bars.at(Pip((curve.beat_at(from).0 * f64::from(PIPS_PER_BEAT)).floor() as i32)).number;
+        let lines = (first..).take(MOST_BARS).map(|number| curve.seconds_at(bars.start_of(number)).0);
+        self.send_doubles(
+            Value::Null,
+            lines.skip_while(|&it| it < from.0 - 1e-9).take_while(|&it| it <= to.0),
+        )
+    }
+
     fn sound(&mut self, path: &Path, rate: SampleRate, frames: [i64; 2]) -> Result<()> {
         let (sound, notices) = player_audio::decode(path, rate, 2).context(path.display().to_string())?;
         self.warnings.extend(notices.iter().map(|notice| format!("{}: {notice}", path.display())));
@@ -162,15 +177,17 @@ impl<W: Write> Reply<W> {
         Ok(())
     }
 
-    fn beat_map(&mut self, tempo: &TempoFile) -> Result<BeatMap> {
-        let (map, warnings) =
-            tempo_inputs::beat_map(tempo.path.as_ref(), Origin::from_json(tempo.origin.as_str().into())?)?;
+    fn beats(&mut self, tempo: &TempoFile) -> Result<SongBeats> {
+        let (path, origin) = (Path::new(&tempo.path), Origin::from_json(tempo.origin.as_str().into())?);
+        let found = tempo_inputs::read(path, &TempoOptions { origin, ..TempoOptions::default() })?;
+        let (beats, warnings) = tempo_inputs::for_playing(path, found);
+        self.warnings.retain(|known| !warnings.contains(known));
         self.warnings.extend(warnings);
-        Ok(map)
+        Ok(beats)
     }
 
     fn curve(&mut self, tempo: &TempoFile) -> Result<TempoCurve> {
-        let curve = TempoCurve::new(&self.beat_map(tempo)?, Seconds(0.0));
+        let curve = TempoCurve::new(&self.beats(tempo)?.map, Seconds(0.0));
         curve.with_context(|| {
             format!("{}: its beats are too close together to tell apart", tempo.path.display())
         })

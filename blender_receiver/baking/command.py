@@ -11,10 +11,10 @@ from ..formats.binary import tempo_file
 from ..formats.documents import Json
 from ..formats.motion import MotionRows, sample_motion
 from ..formats.values import Values
-from ..rig.actions import write_rows
 from ..rig.binding import require_binding
 from ..rig.choice import find_armature, require_editable, scene_armatures
 from ..rig.create import create_rig
+from ..rig.performance import write_rows
 from ..scene.data_blocks import new_data
 from ..scene.timeline import LAST_FRAME, scene_fps
 

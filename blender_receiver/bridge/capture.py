@@ -1,4 +1,4 @@
-"""`capture-action`: an armature's controls, frame by frame."""
+"""`capture-action`: an armature's controls and a scene's properties, frame by frame."""
 
 import contextlib
 import math
@@ -6,23 +6,29 @@ from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
 
+import bpy
 import numpy as np
 from bpy.types import Object
 
+from .. import progress
 from ..errors import Refusal
 from ..formats.capture import LONGEST_NUMBER, CaptureLimits, FrameRange, check_ranges, write_capture
 from ..formats.documents import Json, canonical
 from ..formats.output import check_output
-from ..formats.profile import Profile, read_profile
+from ..formats.profile import read_profile
+from ..formats.scene import parts_of
 from ..formats.values import ChannelLimits, Values
-from ..rig.actions import range_to_capture, uncaptured_paths
+from ..rig.actions import range_to_capture
+from ..rig.binding import Binding
 from ..rig.choice import find_armature
 from ..rig.controls import Controls
 from ..rig.match import require_match
-from ..rig.suspend import restore
+from ..rig.suspend import restore_all
 from ..rig.visual import VisualPose, baked_physics
 from ..scene.blend import open_file
 from ..scene.timeline import LAST_FRAME, go_to, same_frame, scene_fps
+from .left_out import left_out
+from .scene_values import all_evaluated, read_scene
 from .solved import capture_solved
 
 _PROBES = 16
@@ -44,9 +50,12 @@ def capture_action(
     note: Callable[[str], None] = print,
 ) -> Json:
     check_output(output, overwrite, [profile, open_file()])
-    rig = find_armature(armature)
-    restore(rig)  # The receiver may have set its Action aside.
-    frames = _frame_range(range_to_capture(rig), frame_start, frame_end, frame_step, sample_fps)
+    wanted = read_profile(profile) if profile and not solved else None
+    rig = None if wanted and parts_of(wanted).body is None else find_armature(armature)
+    restore_all()  # The receiver may have set the animation aside.
+    scene = bpy.context.scene
+    usual = range_to_capture(rig) if rig else (scene.frame_start, scene.frame_end)
+    frames = _frame_range(usual, frame_start, frame_end, frame_step, sample_fps)
     provenance = {
         "producer": "player Blender bridge",
         "source_kind": "solved_bones" if solved else "visual_pose" if visual else "control_values",
@@ -55,17 +64,19 @@ def capture_action(
         "blender_frame_end": float(frames.end),
         "blender_frame_step": float(frames.step),
     }
-    if solved:
+    if solved and rig:
+        _warn(left_out(rig, None), note)
         return capture_solved(rig, frames, output, provenance, player, note)
-    if profile is None:
-        raise Refusal("Give the path of the rig's profile. Export profile writes one")
-    wanted = read_profile(profile)
-    require_match(rig, wanted, str(profile), note)
-    if left_out := uncaptured_paths(rig, wanted):
-        more = f" and {len(left_out) - 1} more" if left_out[1:] else ""
-        note(f"warning: the Action moves {left_out[0]}{more}, which the profile has no channel for")
-    sampler, limits = _Sampler(rig, wanted, visual), CaptureLimits(wanted)
-    with same_frame():
+    if wanted is None:
+        raise Refusal("Choose the rig's profile. Export profile writes one")
+    if rig:
+        require_match(rig, wanted, str(profile), note)
+    binding = Binding(wanted, armature_name=rig.name if rig else "")
+    if lacks := binding.scene.problems():
+        raise Refusal(f"{profile}: {lacks[0]}. Export the profile again")
+    _warn(left_out(rig, binding), note)
+    sampler, limits = _Sampler(rig, binding, visual), CaptureLimits(wanted)
+    with same_frame(), all_evaluated() if binding.scene.channels else contextlib.nullcontext():
         _refuse_early(sampler, limits, frames)
         with baked_physics() if visual else contextlib.nullcontext():
             rows, texts = _sample_all(sampler, limits, frames)
@@ -75,6 +86,11 @@ def capture_action(
     if sampler.visual:
         result["visual_bones"] = sampler.visual.bones
     return result
+
+
+def _warn(warnings: list[str], note: Callable[[str], None]) -> None:
+    for warning in warnings:
+        note(f"warning: {warning}")
 
 
 def _frame_range(
@@ -95,18 +111,24 @@ def _frame_range(
 
 
 class _Sampler:
-    def __init__(self, rig: Object, profile: Profile, visual: bool) -> None:
-        self.profile = profile
-        self.visual = VisualPose(rig, profile) if visual else None
+    def __init__(self, rig: Object | None, binding: Binding, visual: bool) -> None:
+        self.profile = binding.profile
+        body, self._columns, _ = parts_of(self.profile)
+        self.visual = VisualPose(rig, body) if visual and rig and body else None
         self._rig = rig
-        self._controls = Controls(rig, profile.channels)
-        self._limits = ChannelLimits(profile)
+        self._controls = Controls(rig, binding.channels) if rig else None
+        self._places = binding.scene.places()
+        self._limits = ChannelLimits(self.profile)
 
     def row(self, frame: Fraction, previous: Values | None = None) -> Values:
         go_to(frame)
-        row = self._controls.read(self._rig)
-        if self.visual:
-            self.visual.overlay(row, previous)
+        row = np.empty(len(self.profile.channels))
+        if self._controls:
+            bones = self._controls.read(self._rig)
+            if self.visual:
+                self.visual.overlay(bones, None if previous is None else previous[self._columns])
+            row[self._columns] = bones
+        read_scene(self._places, row, previous)
         usable = self._limits.normalise(row)
         if not usable.all():
             channel = self.profile.channels[int(np.argmin(usable))]
@@ -129,7 +151,7 @@ def _refuse_early(sampler: _Sampler, limits: CaptureLimits, frames: FrameRange) 
 def _sample_all(sampler: _Sampler, limits: CaptureLimits, frames: FrameRange) -> tuple[Values, list[bytes]]:
     rows = np.empty((frames.count, len(sampler.profile.channels)))
     texts, size = [], 0
-    for index in range(frames.count):
+    for index in progress.counted("Capturing", range(frames.count)):
         rows[index] = sampler.row(frames.frame(index), rows[index - 1] if index else None)
         texts.append(canonical(rows[index].tolist()))
         size += len(texts[-1]) + 1

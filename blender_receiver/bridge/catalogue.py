@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from .. import progress
 from ..formats.documents import Json, canonical
 from ..formats.output import check_output, write_document
 from ..formats.profile import RIGIFY_TYPES, Profile
@@ -22,6 +23,7 @@ def catalogue(*, output_dir: Path, overwrite: bool = False, note: Callable[[str]
     leave_edit_modes()
     for number, preset in enumerate(found, 1):
         note(f"Generating {preset.model} ({number} of {len(found)})")
+        progress.report(f"Generating {preset.model}", (number - 1) / len(found))
         with new_data(keep=False):
             profile = discover(generate(preset, "sample"), preset.model, preset.kind, Bounds())
         profile.source["scene_unit_scale_length"] = 1.0  # A preset is the same in any scene.

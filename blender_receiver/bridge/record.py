@@ -4,16 +4,18 @@ import contextlib
 import math
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from bpy.types import Object
 
 from ..errors import Refusal
 from ..formats.documents import Json
 from ..formats.profile import Profile
-from ..rig.actions import write_take
+from ..formats.scene import parts_of
 from ..rig.binding import Binding, require_binding
 from ..rig.choice import find_armature, require_editable, scene_armatures
 from ..rig.create import check_buildable, create_rig
+from ..rig.performance import write_take
 from ..stream.address import DEFAULT_ADDRESS
 from ..stream.listener import Listener
 from ..stream.receiver import Receiver
@@ -35,7 +37,8 @@ def record(
     """Runs from the first pose until `seconds` are up, the player ends, or Ctrl-C."""
     if seconds is not None and not seconds > 0:
         raise Refusal("--seconds must be above 0")
-    target = find_armature(armature) if armature or scene_armatures() else None
+    if armature:
+        find_armature(armature)
     take = LiveTake(seconds or math.inf)
     with contextlib.closing(Listener(listen)) as listener:
         listener.receiver.takes[rig] = take
@@ -48,25 +51,33 @@ def record(
             others = [name for name, stream in listener.receiver.streams.items() if stream.pose]
             if others and rig not in listener.receiver.streams:
                 raise Refusal(f'the stream has no rig "{rig}". Choose with --rig: {", ".join(others)}')
+        has_body = parts_of(take.profile).body is not None
+        target = find_armature(armature) if has_body and (armature or scene_armatures()) else None
         binding = _check(target, take.profile, note)
         note("Recording; Ctrl-C ends it early")
         while not (take.ended or interrupted() or _sender_ended(listener.receiver, rig, listener.poll())):
             listener.wait(0.05)
-    target = target or create_rig(take.profile, "rig")
+    if has_body and target is None:
+        target = create_rig(take.profile, "rig")
+        binding = replace(binding, armature_name=target.name)
     performance = write_take(f"{rig} take", take, binding)
     performance.assign(target)
     if take.ended:
         note(f"The recording ended because {take.ended}")
-    action = performance.action
-    return {"armature": target.name, "action": action.name, "poses": len(take), "seconds": take.seconds}
+    names = {"armature": target and target.name, "action": performance.action.name}
+    return names | {
+        "actions": [it.name for it in performance.actions],
+        "poses": len(take),
+        "seconds": take.seconds,
+    }
 
 
 def _check(target: Object | None, profile: Profile, note: Callable[[str], None]) -> Binding:
     """Refuse a wrong rig now, before the user has recorded a whole take on it."""
     if target is None:
         check_buildable(profile)
-        return Binding(profile)
-    require_editable(target)
+    else:
+        require_editable(target)
     return require_binding(target, profile, "the stream", note)
 
 

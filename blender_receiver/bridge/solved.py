@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
+from .. import progress
 from ..errors import Refusal
 from ..formats.binary import ask
 from ..formats.capture import FrameRange
@@ -33,7 +34,7 @@ def capture_solved(
     metres = bpy.context.scene.unit_settings.scale_length
     columns, matrices = np.empty((len(bones), 4, 4), np.float32), np.empty((frames.count, len(tree), 4, 4))
     with scratch_scene(rig, copy=True), baked_physics():
-        for index in range(frames.count):
+        for index in progress.counted("Capturing", range(frames.count)):
             go_to(frames.frame(index))
             if index == 0:
                 description = describe(rig, tree)

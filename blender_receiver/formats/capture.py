@@ -12,6 +12,7 @@ from .channel import Channel
 from .documents import MAX_BYTES, MAX_VALUES, Json, canonical
 from .output import write_document
 from .profile import CAPTURE_FORMAT, Profile
+from .scene import is_owner
 from .values import ChannelLimits, Values
 
 LONGEST_NUMBER = 25
@@ -81,6 +82,8 @@ def check_ranges(profile: Profile, rows: Values, frames: FrameRange) -> None:
 
 
 def _advice(channel: Channel, value: float, reach: int) -> str:
+    if is_owner(channel.bone):
+        return "Export the profile again, without --previous, and its range will fit"
     if channel.data_path == "location":
         return f"Export the profile again with --location-range {reach}"
     if channel.unit == "radian":

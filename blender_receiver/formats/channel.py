@@ -25,6 +25,15 @@ Target = tuple[str, str, int]
 """Bone, data path and array index."""
 
 
+def custom_key_in(path: str) -> str | None:
+    """The key in a path of the form `["key"]`. Paths are only ever matched, never evaluated."""
+    found = _CUSTOM_PATH.fullmatch(path)
+    try:
+        return str(json.loads(found[1])) if found else None
+    except ValueError:
+        return None
+
+
 @dataclass(frozen=True)
 class Channel:
     number: int
@@ -47,12 +56,7 @@ class Channel:
 
     @property
     def custom_key(self) -> str | None:
-        """The key in a path of the form `["key"]`. Paths are only ever matched, never evaluated."""
-        found = _CUSTOM_PATH.fullmatch(self.data_path)
-        try:
-            return str(json.loads(found[1])) if found else None
-        except ValueError:
-            return None
+        return custom_key_in(self.data_path)
 
     @property
     def drivable(self) -> bool:

@@ -1,13 +1,16 @@
 """The buttons of the live panel."""
 
+import bpy
 from bpy.props import StringProperty
 from bpy.types import Action, Context, Operator
 
 from ..errors import Refusal
 from ..rig.create import create_rig
+from ..rig.view import present
 from ..settings import preferences
 from ..ui import Reporting
 from . import runtime
+from .session import last_takes
 
 
 def _recorded(actions: list[Action]) -> str:
@@ -55,6 +58,7 @@ class CreateRig(Reporting, Operator):
         links = context.scene.player_links
         link = links[self.rig] if self.rig in links else links.add()
         link.name, link.armature = self.rig, armature
+        present(armature)
         return f'Created "{armature.name}"'
 
 
@@ -74,4 +78,22 @@ class Record(Reporting, Operator):
         return ""
 
 
-CLASSES = Listen, Stop, CreateRig, Record
+class UseTake(Reporting, Operator):
+    """Stop listening, and give all that was recorded its new Action. Earlier ones stay in the file"""
+
+    bl_idname = "player.use_take"
+    bl_label = "Use the take"
+    bl_options = {"UNDO"}
+
+    def run(self, context: Context) -> str:
+        runtime.stop()
+        takes = [take for take in last_takes.values() if take.actions]
+        last_takes.clear()
+        if not takes:
+            raise Refusal("This file has no recording. Press Record while the player plays")
+        for take in takes:
+            take.assign(bpy.data.objects.get(take.binding.armature_name))
+        return "The take is on the timeline, from its first frame"
+
+
+CLASSES = Listen, Stop, CreateRig, Record, UseTake

@@ -1,17 +1,13 @@
 """The Player tab in the 3D view's sidebar."""
 
-import textwrap
-
 from bpy.types import Context, Panel, UILayout
 
+from ..formats.scene import parts_of
 from ..settings import preferences
-from ..ui import InSidebar
+from ..ui import InSidebar, paragraph
 from . import runtime
 from .report import PanelReport, PanelState
-from .session import LiveSession
-
-_PIXELS_PER_CHARACTER = 6.2
-_MARGIN_PIXELS = 60
+from .session import LiveSession, last_takes
 
 
 class LivePanel(InSidebar, Panel):
@@ -20,25 +16,32 @@ class LivePanel(InSidebar, Panel):
 
     def draw(self, context: Context) -> None:
         layout, session = self.layout, runtime.session
-        # Labels do not wrap by themselves, and would hide the end of every explanation.
-        pixels = context.region.width / (context.preferences.system.ui_scale or 1) - _MARGIN_PIXELS
-        width = max(int(pixels / _PIXELS_PER_CHARACTER), 16)
         address = layout.row()
         address.enabled = session is None
         address.prop(preferences(), "address", text="")
         if session is None:
             layout.operator("player.listen", icon="PLAY")
-            _draw_report(layout, PanelReport(PanelState.OFF), width)
+            _draw_report(layout, context, PanelReport(PanelState.OFF))
+            _draw_take(layout)
             return
         layout.operator("player.stop", icon="CANCEL", depress=True)
-        _draw_report(layout, session.report, width)
+        _draw_report(layout, context, session.report)
         for name in sorted({*session.rig_reports, *context.scene.player_links.keys()}):
-            _draw_rig(layout.box(), context, session, name, width)
+            _draw_rig(layout.box(), context, session, name)
         text = "Finish recording" if session.takes else "Record"
         layout.operator("player.record", text=text, icon="REC", depress=bool(session.takes))
+        _draw_take(layout)
+        layout.prop(context.scene, "player_follow")
+        if context.scene.player_follow == "BEATS":
+            layout.prop(context.scene, "player_bpm")
 
 
-def _draw_rig(box: UILayout, context: Context, session: LiveSession, name: str, width: int) -> None:
+def _draw_take(layout: UILayout) -> None:
+    if any(take.actions for take in last_takes.values()):
+        layout.operator("player.use_take", icon="ACTION")
+
+
+def _draw_rig(box: UILayout, context: Context, session: LiveSession, name: str) -> None:
     link = context.scene.player_links.get(name)
     if link is None:
         box.label(text=name)
@@ -48,22 +51,22 @@ def _draw_rig(box: UILayout, context: Context, session: LiveSession, name: str, 
     if (take := session.takes.get(name)) is not None:
         line = f"Recording ended: {take.ended}" if take.ended else f"Recording: {take.seconds:.0f} s"
         report = report._replace(lines=(*report.lines, line))
-    _draw_report(box, report, width)
+    _draw_report(box, context, report)
     stream = session.streams.get(name)
     if (
         stream
         and stream.pose
+        and parts_of(stream.pose.profile).body
         and (report.state in (PanelState.NO_ARMATURE, PanelState.WRONG_RIG) or not link or not link.armature)
     ):
         box.operator("player.create_rig", icon="OUTLINER_OB_ARMATURE").rig = name
 
 
-def _draw_report(layout: UILayout, report: PanelReport, width: int) -> None:
+def _draw_report(layout: UILayout, context: Context, report: PanelReport) -> None:
     title, icon = report.state.value
     column = layout.column(align=True)
     heading = column.row()
     heading.alert = icon == "ERROR"
     heading.label(text=title, icon=icon)
     for line in report.lines:
-        for part in textwrap.wrap(line, width, max_lines=8):
-            column.label(text=part, translate=False)
+        paragraph(column, context, line)

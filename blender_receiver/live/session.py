@@ -11,19 +11,25 @@ from bpy.types import Action, Object
 
 from ..errors import Refusal, printable
 from ..formats.profile import Profile
+from ..formats.scene import parts_of
 from ..rig import suspend
-from ..rig.actions import write_take
 from ..rig.binding import Binding, bind
 from ..rig.choice import scene_armatures
+from ..rig.performance import Performance, write_take
 from ..stream.address import NoNetwork, PortInUse
 from ..stream.listener import Listener
 from ..stream.rig_stream import RigStream
 from ..stream.take import LiveTake
+from . import timeline
 from .report import PanelReport, PanelState, summarise
+from .scene_writer import SceneWriter
 from .writer import PoseWriter
 
 _REPORT_SECONDS = 0.2
 _RETRY_SECONDS = 1.0
+
+last_takes: dict[str, Performance] = {}
+"""The last recording of each rig, by its name. It outlives its session."""
 
 
 class LiveSession:
@@ -34,6 +40,7 @@ class LiveSession:
         self.report = PanelReport(PanelState.NO_PACKETS)
         self.rig_reports: dict[str, PanelReport] = {}
         self._writers: dict[str, PoseWriter] = {}
+        self._scene_writers: dict[str, SceneWriter] = {}
         self._faults: dict[str, tuple[float, str]] = {}
         self._driven: set[int] = set()
         self._reported = self._tried = -math.inf
@@ -56,6 +63,8 @@ class LiveSession:
     def release(self) -> None:
         """Give every armature its animation back. The next tick takes over those still driven."""
         suspend.restore_all()
+        timeline.release()
+        self._scene_writers.clear()
         for writer in self._writers.values():
             writer.forget()
 
@@ -75,16 +84,17 @@ class LiveSession:
             return False
         now = self.listener.poll()
         links = self._links()
-        posed = False
+        posed = timeline.follow(self.listener.receiver)
         owners: dict[int, str] = {}
         # A rig that has left the stream yields its armature to one that is in it.
         for name, stream in sorted(self.streams.items(), key=lambda item: item[1].silent):
-            armature = links[name].armature if stream.pose else None
+            armature = links[name].armature if stream.pose and parts_of(stream.pose.profile).body else None
             if armature and _in_scene(armature) and owners.setdefault(armature.session_uid, name) == name:
                 posed |= self._drive(name, armature, stream, now)
         for name in self._writers.keys() - owners.values():
             del self._writers[name]
         self._restore_undriven({uid for uid, name in owners.items() if self._writers[name].controls})
+        posed |= self._drive_scenes(links, owners)
         if now - self._reported < _REPORT_SECONDS:
             return posed
         before, self._reported = (self.report, self.rig_reports), now
@@ -98,7 +108,7 @@ class LiveSession:
         """The scene's armature for each rig name. A new name gets the one free armature that fits."""
         links = bpy.context.scene.player_links
         for name, stream in self.streams.items():
-            if stream.pose and name not in links:
+            if stream.pose and name not in links and parts_of(stream.pose.profile).body:
                 for index in reversed(range(len(links))):
                     if not links[index].armature and links[index].name not in self.streams:
                         links.remove(index)
@@ -121,6 +131,21 @@ class LiveSession:
             self._writers[name].forget()
             return False
 
+    def _drive_scenes(self, links: Any, owners: dict[int, str]) -> bool:
+        """A rig's scene moves once its armature does, so that a wrong file is left alone."""
+        wanted: dict[str, tuple[Profile, Object | None]] = {}
+        for name, stream in self.streams.items():
+            if stream.pose and (parts := parts_of(stream.pose.profile)).scene:
+                if parts.body is None:
+                    wanted[name] = stream.pose.profile, None
+                elif name in owners.values() and self._writers[name].controls:
+                    wanted[name] = stream.pose.profile, links[name].armature
+        identities = {name: (profile, it and it.name) for name, (profile, it) in wanted.items()}
+        if identities != {name: writer.identity for name, writer in self._scene_writers.items()}:
+            suspend.restore_properties()
+            self._scene_writers = {name: SceneWriter(*its) for name, its in wanted.items()}
+        return any([writer.drive(self.streams[name]) for name, writer in self._scene_writers.items()])
+
     def _restore_undriven(self, driven: set[int]) -> None:
         if dropped := self._driven - driven:
             for item in bpy.data.objects:
@@ -140,6 +165,10 @@ class LiveSession:
                 if problem
                 else PanelReport(PanelState.NO_PROFILE)
             )
+        scene_lines = self._scene_writers[name].lines() if name in self._scene_writers else ()
+        if parts_of(stream.pose.profile).body is None:
+            state = PanelState.HOLDING if stream.holding(now) else PanelState.LIVE
+            return PanelReport(PanelState.NO_PACKETS if stream.silent else state, scene_lines)
         if armature is None or owners.get(armature.session_uid) != name:
             lines = [
                 f"The stream is for {printable(stream.pose.profile.model)}. Choose or create its armature"
@@ -156,11 +185,13 @@ class LiveSession:
             if now - when < _RETRY_SECONDS:
                 return PanelReport(PanelState.FAULT, (fault,))
             del self._faults[name]
-        return self._writers[name].report(armature, stream, now)
+        report = self._writers[name].report(armature, stream, now)
+        return report._replace(lines=(*report.lines, *scene_lines))
 
     def start_recording(self) -> None:
         """Record every rig that has an armature, from its next pose on."""
         names = [link.name for link in bpy.context.scene.player_links if link.armature]
+        names += self._scene_writers
         if not (names and self.listener):
             raise Refusal("No armature is being driven. Choose or create one first")
         self.takes.update({name: LiveTake() for name in names})
@@ -168,7 +199,11 @@ class LiveSession:
     def finish_recording(self) -> list[Action]:
         takes = {name: take for name, take in self.takes.items() if len(take)}
         self.takes.clear()
-        return [write_take(f"{name} take", it, _binding(name, it)).action for name, it in takes.items()]
+        if takes:
+            last_takes.clear()
+        for name, take in takes.items():
+            last_takes[name] = write_take(f"{name} take", take, _binding(name, take))
+        return [last_takes[name].action for name in takes]
 
 
 def _binding(name: str, take: LiveTake) -> Binding:

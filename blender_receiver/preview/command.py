@@ -11,12 +11,14 @@ from ..errors import Refusal
 from ..formats.documents import Json
 from ..formats.motion import PIPS_PER_BEAT, MotionRows, sample_motion
 from ..formats.output import check_output, staged
-from ..rig.actions import range_to_capture, replace_animation, write_body
+from ..formats.tempo import MappedTempo, SteadyTempo
+from ..rig.actions import range_to_capture
 from ..rig.binding import require_binding
 from ..rig.choice import find_armature, require_editable, scene_armatures
 from ..rig.create import create_rig
 from ..rig.figure import Humanoid, humanoid_of
 from ..rig.mannequin import ensure_mesh
+from ..rig.performance import write_rows
 from ..rig.suspend import restore
 from ..scene import rendering
 from ..scene.blend import open_file
@@ -25,7 +27,6 @@ from ..scene.timeline import MOST_FRAMES, scene_fps
 from ..vectors import Array
 from .shots import Shots
 from .sound import SongExcerpt
-from .tempo import MappedTempo, SteadyTempo
 
 _VIDEO = "preview.mp4"
 
@@ -144,4 +145,4 @@ def _key(
     binding = require_binding(rig, samples.profile, origin, note)
     pips = np.floor(beats * PIPS_PER_BEAT + 1e-6).astype(int) - samples.start_pip
     rows = samples.rows[np.clip(pips, 0, len(samples.rows) - 1)]
-    replace_animation(rig, write_body("Preview", binding, rows, frames))
+    write_rows("Preview", binding, rows, frames).assign(rig)

@@ -1,30 +1,21 @@
 """Writing Actions in bulk, and making one the armature's only animation."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import ID, Action, FCurve, Key, Object
+from bpy.types import ID, Action, FCurve, Object
 from numpy.typing import NDArray
 
-from ..errors import Refusal
 from ..formats.channel import Channel
-from ..formats.profile import Profile
-from ..formats.values import Values
-from ..scene.timeline import scene_fps
-from ..stream.take import LiveTake
-from .binding import Binding
 from .suspend import restore
 
-Keys = tuple[NDArray[np.floating[Any]], NDArray[np.floating[Any]]]
-"""The frames and the values of one curve's keys."""
-
-CONSTANT, LINEAR = 0, 1
+CONSTANT, LINEAR, BEZIER = 0, 1, 2
 """Interpolations, as `foreach_set` numbers them."""
 
-_ROWS_AT_ONCE = 4096
+_FREE_HANDLE = 0
 _TAKE_MARK = "_player_scene_range"
 _BONE_PATH = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]\.?(.*)')
 
@@ -36,19 +27,8 @@ class KeyframeTrack(NamedTuple):
     frames: NDArray[Any]
     values: NDArray[Any]
     interpolation: int = CONSTANT
-
-
-class Performance(NamedTuple):
-    """The new Actions of a dance: the armature's, and one for the shape keys of each mesh with a face."""
-
-    action: Action
-    faces: dict[Key, Action]
-
-    def assign(self, armature: Object) -> None:
-        restore(armature)
-        for owner, action in self.faces.items():
-            _assign(owner, action)
-        replace_animation(armature, self.action)
+    handles: NDArray[Any] | None = None
+    """For each key, the frame and value of its left handle and of its right."""
 
 
 def bone_path(bone: str, data_path: str = "", *, key: str | None = None) -> str:
@@ -57,45 +37,8 @@ def bone_path(bone: str, data_path: str = "", *, key: str | None = None) -> str:
     return f'pose.bones["{escape(bone)}"]' + (f".{data_path}" if key is None else f'["{escape(key)}"]')
 
 
-def _rna_path(channel: Channel) -> str:
+def channel_path(channel: Channel) -> str:
     return bone_path(channel.bone, channel.data_path, key=channel.custom_key)
-
-
-def changes(rows: NDArray[np.floating[Any]], frames: Values) -> Iterator[Keys]:
-    """For each column, the keys at which its value changes. Most would only repeat the one before."""
-    for values in rows.T.astype(np.float32, order="C"):
-        moved = np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1])))
-        yield frames[moved], values[moved]
-
-
-def write_rows(name: str, binding: Binding, rows: Values, frames: Values) -> Performance:
-    """Rows of the binding's profile, each held until the next."""
-    action, faces = write_body(name, binding, rows, frames), {}
-    for keys in binding.shape_keys:
-        if owner := keys.owner:
-            paths = (f'key_blocks["{bpy.utils.escape_identifier(key)}"].value' for key in keys.names)
-            curves = zip(paths, changes(keys.values(rows), frames), strict=True)
-            tracks = (KeyframeTrack("Face", path, 0, *curve) for path, curve in curves)
-            faces[owner] = write_tracks(f"{name} {owner.user.name}", owner.name, tracks, frames[-1], "KEY")
-    return Performance(action, faces)
-
-
-def write_body(name: str, binding: Binding, rows: Values, frames: Values) -> Action:
-    """`write_rows` without the face."""
-    parts = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
-    converted = np.concatenate([binding.convert(part) for part in parts], dtype=np.float32)
-    return _write_curves(name, binding, changes(converted, frames), frames[0], frames[-1])
-
-
-def _write_curves(name: str, binding: Binding, curves: Iterable[Keys], first: float, last: float) -> Action:
-    """A new Action that holds each value until the next, with a curve for each of the binding's channels."""
-    keyed = list(zip(binding.channels, curves, strict=True))
-    keyed += [(c, (np.array([first]), np.array([c.neutral]))) for c in binding.fixed]
-    for channel, _ in keyed:
-        if not channel.drivable:
-            raise Refusal(f"channel {channel.number} ({channel.label}) is not something Blender can key")
-    tracks = (KeyframeTrack(c.bone, _rna_path(c), max(c.array_index, 0), *curve) for c, curve in keyed)
-    return write_tracks(name, binding.profile.model, tracks, last)
 
 
 def write_tracks(
@@ -110,7 +53,7 @@ def write_tracks(
             slot = action.slots.new(id_type, slot_name)
             holder = action.layers.new("Layer").strips.new(type="KEYFRAME").channelbag(slot, ensure=True)
         groups: dict[str, Any] = {}
-        for bone, path, index, frames, values, interpolation in tracks:
+        for bone, path, index, frames, values, interpolation, handles in tracks:
             curve = holder.fcurves.new(path, index=index)
             if bone not in groups:
                 groups[bone] = holder.groups.new(bone)
@@ -121,11 +64,19 @@ def write_tracks(
             curve.keyframe_points.add(len(points))
             curve.keyframe_points.foreach_set("co", points.ravel())
             curve.keyframe_points.foreach_set("interpolation", np.full(len(points), interpolation, np.int32))
+            if handles is not None:
+                _set_handles(curve, np.concatenate((handles, np.repeat(points[len(handles) :, None], 2, 1))))
             curve.update()
     except BaseException:
         bpy.data.actions.remove(action)
         raise
     return action
+
+
+def _set_handles(curve: FCurve, handles: NDArray[Any]) -> None:
+    for side, name in enumerate(("handle_left", "handle_right")):
+        curve.keyframe_points.foreach_set(f"{name}_type", np.full(len(handles), _FREE_HANDLE, np.int32))
+        curve.keyframe_points.foreach_set(name, handles[:, side].astype(np.float32).ravel())
 
 
 def slot_for(action: Action, owner: ID) -> Any:
@@ -137,10 +88,10 @@ def slot_for(action: Action, owner: ID) -> Any:
     return next((slot for slot in slots if slot.name_display == owner.name), slots[0] if slots else None)
 
 
-def curves_of(action: Action, armature: Object) -> list[FCurve]:
+def curves_of(action: Action, owner: ID, slot: Any = None) -> list[FCurve]:
     if not hasattr(action, "slots"):
         return list(action.fcurves)
-    slot = slot_for(action, armature)
+    slot = slot or slot_for(action, owner)
     bags = [strip.channelbag(slot) for layer in action.layers for strip in layer.strips] if slot else []
     return [curve for bag in bags if bag for curve in bag.fcurves]
 
@@ -150,33 +101,10 @@ def keyed_bones(action: Action, armature: Object) -> set[str]:
     return {bone for curve in curves_of(action, armature) if (bone := bone_and_property(curve.data_path)[0])}
 
 
-def uncaptured_paths(armature: Object, profile: Profile) -> list[str]:
-    """What the armature's Action changes outside the profile, such as the object's own location."""
-    action = armature.animation_data and armature.animation_data.action
-    captured = {(_rna_path(channel), max(channel.array_index, 0)) for channel in profile.channels}
-    paths = set()
-    for curve in curves_of(action, armature) if action else []:
-        if not curve.mute and (curve.data_path, curve.array_index) not in captured:
-            values = [key.co.y for key in curve.keyframe_points]
-            if values and max(values) - min(values) > 1e-4:
-                paths.add(curve.data_path)
-    return sorted(paths)
-
-
 def bone_and_property(path: str) -> tuple[str | None, str]:
     """Split a curve's data path. The object's own curves have no bone."""
     match = _BONE_PATH.fullmatch(path)
     return (bpy.utils.unescape_identifier(match[1]), match[2]) if match else (None, path)
-
-
-def write_take(name: str, take: LiveTake, binding: Binding) -> Performance:
-    """A take as Actions that start where the scene does."""
-    start, fps = bpy.context.scene.frame_start, scene_fps()
-    if binding.conversion:
-        times, rows = take.rows()
-        return write_rows(name, binding, rows, start + times * fps)
-    curves = ((start + seconds * fps, values) for seconds, values in take.curves())
-    return Performance(_write_curves(name, binding, curves, start, start + take.seconds * fps), {})
 
 
 def mark_take(action: Action) -> None:
@@ -194,12 +122,12 @@ def range_to_capture(armature: Object) -> tuple[float, float]:
 def replace_animation(armature: Object, action: Action) -> None:
     """Let `action` alone move the armature. The earlier Action and the NLA tracks stay in the file."""
     restore(armature)
-    _assign(armature, action)
+    assign_action(armature, action)
     scene = bpy.context.scene
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
 
 
-def _assign(owner: ID, action: Action) -> None:
+def assign_action(owner: ID, action: Action) -> None:
     slot = slot_for(action, owner)
     animation = owner.animation_data_create()
     animation.use_tweak_mode = False

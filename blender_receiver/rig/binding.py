@@ -1,18 +1,22 @@
-"""How a profile's rows reach one armature: as they are, or converted for an imported character."""
+"""How rows reach an armature and its scene: as they are, or converted for an imported character."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+import bpy
 from bpy.types import Object
 
 from ..errors import Refusal
 from ..formats import skeleton
 from ..formats.channel import Channel
 from ..formats.profile import Profile
+from ..formats.scene import parts_of
 from ..formats.values import Values
 from .alignment import align
 from .conversion import PoseConversion
 from .match import check_match, misfit
+from .scene_properties import SceneProperties
 from .shape_keys import ShapeKeys, find_shape_keys
 
 _ANOTHER_BODY = (
@@ -27,11 +31,17 @@ class Binding:
     """What the user should know about the fit. Empty for an exact one."""
     conversion: PoseConversion | None = None
     shape_keys: Sequence[ShapeKeys] = ()
+    armature_name: str = ""
+
+    @cached_property
+    def scene(self) -> SceneProperties:
+        return SceneProperties(self.profile, bpy.data.objects.get(self.armature_name))
 
     @property
     def channels(self) -> Sequence[Channel]:
         """The armature's values, in the order of a converted row."""
-        return self.conversion.channels if self.conversion else self.profile.channels
+        body = parts_of(self.profile).body
+        return self.conversion.channels if self.conversion else body.channels if body else ()
 
     @property
     def fixed(self) -> Sequence[Channel]:
@@ -39,13 +49,18 @@ class Binding:
         return self.conversion.fixed if self.conversion else skeleton.omitted_channels(self.profile)
 
     def convert(self, rows: Values) -> Values:
-        return self.conversion.convert(rows) if self.conversion else rows
+        if self.conversion:
+            return self.conversion.convert(rows)
+        parts = parts_of(self.profile)
+        return rows[:, parts.body_columns] if parts.scene else rows
 
 
-def bind(armature: Object, profile: Profile) -> Binding:
+def bind(armature: Object | None, profile: Profile) -> Binding:
     """Refuses with the first difference between the armature and the rig that the profile describes."""
+    if armature is None or parts_of(profile).body is None:
+        return Binding(profile)
     try:
-        return Binding(profile, check_match(armature, profile))
+        return Binding(profile, check_match(armature, profile), armature_name=armature.name)
     except Refusal:
         if not (
             skeleton.is_skeletal(profile) and (joints := skeleton.parents_first(skeleton.joints(profile)))
@@ -59,7 +74,9 @@ def bind(armature: Object, profile: Profile) -> Binding:
     return Binding(profile, conversion.note, conversion, find_shape_keys(armature, profile))
 
 
-def require_binding(armature: Object, profile: Profile, origin: str, note: Callable[[str], None]) -> Binding:
+def require_binding(
+    armature: Object | None, profile: Profile, origin: str, note: Callable[[str], None]
+) -> Binding:
     """`bind` for a command, whose message names the file that the profile came from."""
     try:
         binding = bind(armature, profile)
@@ -67,4 +84,6 @@ def require_binding(armature: Object, profile: Profile, origin: str, note: Calla
         raise misfit(armature, profile, origin, problem) from None
     if binding.note:
         note(binding.note)
+    for lack in binding.scene.problems():
+        note(f"warning: {lack}, so that part of {origin} is left out")
     return binding

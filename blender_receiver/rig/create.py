@@ -1,6 +1,7 @@
 """Building the armature that a profile describes."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 from bpy.types import Object, PoseBone
 from mathutils import Matrix
@@ -9,7 +10,9 @@ from ..errors import Refusal
 from ..formats import skeleton
 from ..formats.channel import VALUE_TYPES, Channel
 from ..formats.profile import RIGIFY_TYPES, Profile
+from ..formats.scene import parts_of
 from ..scene.data_blocks import leave_edit_modes, new_armature, new_data, select_only
+from .choice import find_armature, require_editable, scene_armatures
 from .mannequin import add_mannequin
 from .match import check_match
 from .presets import generate, presets
@@ -26,9 +29,23 @@ def check_buildable(profile: Profile) -> None:
         )
 
 
+def rig_for(profile: Profile, name: str | None, note: Callable[[str], None]) -> Object | None:
+    """The armature to put a motion on, which is built if the scene has none. None if it moves no bone."""
+    if parts_of(profile).body is None:
+        return None
+    if name or scene_armatures():
+        rig = find_armature(name)
+        require_editable(rig)
+        return rig
+    rig = create_rig(profile, "rig")
+    note(f"The scene has no armature, so one was built for {profile.model}")
+    return rig
+
+
 def create_rig(profile: Profile, name: str) -> Object:
     """A matching armature with a mannequin, selected. A failure leaves nothing behind."""
     check_buildable(profile)
+    profile = parts_of(profile).body or profile
     leave_edit_modes()
     with new_data(keep=True):
         generated = skeleton.is_discovered(profile)

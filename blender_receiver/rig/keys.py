@@ -28,7 +28,7 @@ def switch_defaults(bone: PoseBone) -> dict[str, float]:
     }
 
 
-def rotation_path(bone: PoseBone) -> str:
+def rotation_path(bone: PoseBone | Object) -> str:
     return _ROTATIONS.get(bone.rotation_mode, "rotation_euler")
 
 

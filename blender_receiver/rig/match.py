@@ -10,11 +10,21 @@ from ..formats import skeleton
 from ..formats.channel import TRANSFORM_WIDTHS, VALUE_TYPES, Channel
 from ..formats.compare import compare_channels, compare_skeletons
 from ..formats.profile import Profile
+from ..formats.scene import parts_of
 from .discover import custom_values, discover_channels, discover_source, rest_matrix
+
+_DIFFERENCES = {
+    "skeleton": "some bones rested or were locked a little differently",
+    "scene_unit_scale_length": "its scene had another unit scale",
+    "rigify_source_sha256": "with another version of Rigify",
+}
 
 
 def check_match(armature: Object, profile: Profile) -> str:
     """Refuse with the first difference, or else return a note, which is empty for an exact match."""
+    if (body := parts_of(profile).body) is None:
+        raise Refusal("the profile moves a scene, and no armature")
+    profile = body
     wanted = skeleton.joints(profile)
     found = [
         skeleton.Joint(bone.name, bone.parent.name if bone.parent else None, tuple(rest_matrix(bone)))
@@ -35,9 +45,10 @@ def check_match(armature: Object, profile: Profile) -> str:
         return ""
     theirs = printable(str(profile.source.get("blender_version")))
     if any(source[key] != profile.source.get(key) for key in ("blender_version", "blender_build_hash")):
-        return f"Accepted by structure: the profile is from another build, Blender {theirs}"
+        return f"The motion was made in Blender {theirs}, on a rig with the same bones and controls"
     key = min(key for key in {*source, *profile.source} if source.get(key) != profile.source.get(key))
-    return f"Accepted by structure: the profile's {printable(key)} differs"
+    differs = _DIFFERENCES.get(key, "it was set up a little differently")
+    return f"The motion was made on a rig with the same bones and controls, though {differs}"
 
 
 def _check_channel(armature: Object, channel: Channel) -> None:

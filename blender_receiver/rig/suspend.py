@@ -1,16 +1,25 @@
-"""Setting an armature's Action, NLA, pose and face aside while the stream drives it.
+"""Setting aside an armature's Action, NLA, pose and face, or a scene's animation, while they are driven.
 
-What was set aside is saved on the object itself. Undo then keeps that and the animation in step,
+What was set aside is saved on the data-block itself. Undo then keeps that and the animation in step,
 and the Action keeps a user, so that not even an auto-save loses it.
 """
 
+import contextlib
+import hashlib
+import json
+from typing import Any
+
 import bpy
-from bpy.types import ID, Action, Key, Object
+from bpy.types import ID, Action, FCurve, Key, Object
 
+from ..formats.channel import TRANSFORM_WIDTHS
 from ..scene import saved_pose
+from ..scene.data_blocks import animatable
+from .scene_properties import Place
 
-# This name and the keys inside it are in auto-saved files, so they must keep their spelling.
+# These names and the keys inside them are in auto-saved files, so they must keep their spelling.
 _SAVED = "_player_silenced"
+_SAVED_PROPERTIES = "_player_silenced_properties"
 _FACE = "face "
 
 
@@ -34,13 +43,78 @@ def suspend_shape_keys(armature: Object, owner: Key, names: list[str]) -> None:
     _set_animation_aside(owner)
 
 
-def _set_animation_aside(owner: ID) -> None:
+def why_nothing_shows(armature: Object | None) -> str:
+    """What to add to the message of a tool that gives the armature an Action. Call it before the work."""
+    if not (_SAVED in armature if armature else any(_SAVED_PROPERTIES in it for it in animatable())):
+        return ""
+    return (
+        "The receiver is driving this rig, so the new Action will show after you press Stop in the Live panel"
+    )
+
+
+def suspend_properties(places: list[Place]) -> bool:
+    """Set aside whatever else moves these properties of the scene. Returns whether any had been their own."""
+    by_owner: dict[ID, list[Place]] = {}
+    for place in places:
+        by_owner.setdefault(place.animated, []).append(place)
+    were_own = False
+    for owner, own in by_owner.items():
+        if _SAVED_PROPERTIES not in owner:
+            owner[_SAVED_PROPERTIES] = {"use_nla": False, "values": {}}
+        values = owner[_SAVED_PROPERTIES]["values"]
+        for place in own:
+            # A path may be longer than the name of a property can be.
+            if (key := hashlib.md5(place.path.encode(), usedforsecurity=False).hexdigest()) not in values:
+                where = {"holder": place.holder_path, "name": place.name, "is_custom": place.is_custom}
+                values[key], were_own = {**where, "value": place.get(), **mute_what_overrides(place)}, True
+        _set_animation_aside(owner, _SAVED_PROPERTIES)
+    return were_own
+
+
+def mute_what_overrides(place: Place) -> dict[str, str]:
+    """Channels hold what drivers and constraints made of a property, so those must not act a second time."""
+    owner = place.animated
+    drivers = [it for it in _drivers_of(place) if not it.mute]
+    moves_object = isinstance(owner, Object) and place.path in TRANSFORM_WIDTHS
+    constraints = [it for it in owner.constraints if not it.mute] if moves_object else []
+    for each in (*drivers, *constraints):
+        each.mute = True
+    muted = [it.array_index for it in drivers], [it.name for it in constraints]
+    return {"muted": json.dumps(muted)}
+
+
+def _drivers_of(place: Place) -> list[FCurve]:
+    animation = place.animated.animation_data
+    return [it for it in animation.drivers if it.data_path == place.path] if animation else []
+
+
+def restore_properties() -> None:
+    for owner in animatable():
+        if _SAVED_PROPERTIES in owner and not owner.library:
+            for entry in owner[_SAVED_PROPERTIES]["values"].values():
+                with contextlib.suppress(ValueError, KeyError, TypeError):  # The user has removed it since.
+                    _restore_property(owner, entry)
+            _give_animation_back(owner, _SAVED_PROPERTIES)
+            owner.update_tag()
+
+
+def _restore_property(owner: ID, entry: Any) -> None:
+    holder = owner.path_resolve(entry["holder"]) if entry["holder"] else owner
+    place, value = Place(holder, entry["name"], bool(entry["is_custom"])), entry.get("value")
+    place.set(value.to_list() if hasattr(value, "to_list") else value)
+    indices, names = json.loads(entry["muted"])
+    drivers = [it for it in _drivers_of(place) if it.array_index in indices]
+    for each in (*drivers, *(it for it in getattr(owner, "constraints", ()) if it.name in names)):
+        each.mute = False
+
+
+def _set_animation_aside(owner: ID, record: str = _SAVED) -> None:
     """Runs at every pose, since the user may assign an Action at any time. It is cheap if they did not."""
     animation = owner.animation_data
     if animation is None or not (animation.action or animation.use_nla):
         return
     animation.use_tweak_mode = False
-    saved = owner[_SAVED]
+    saved = owner[record]
     saved["use_nla"] = bool(saved["use_nla"] or animation.use_nla)
     if animation.action:
         if saved.get("action") not in (None, animation.action):
@@ -55,7 +129,8 @@ def _set_animation_aside(owner: ID) -> None:
 def own_action(armature: Object) -> Action | None:
     """The armature's Action, even while it is set aside."""
     animation = armature.animation_data
-    return (animation and animation.action) or armature.get(_SAVED, {}).get("action")
+    set_aside = (armature.get(record, {}).get("action") for record in (_SAVED, _SAVED_PROPERTIES))
+    return (animation and animation.action) or next(filter(None, set_aside), None)
 
 
 def restore(armature: Object) -> None:
@@ -73,8 +148,8 @@ def restore(armature: Object) -> None:
     armature.update_tag(refresh={"TIME"})
 
 
-def _give_animation_back(owner: ID) -> None:
-    saved = owner[_SAVED]
+def _give_animation_back(owner: ID, record: str = _SAVED) -> None:
+    saved = owner[record]
     if saved["use_nla"] or saved.get("action"):
         animation = owner.animation_data_create()
         animation.use_nla = bool(saved["use_nla"] or animation.use_nla)
@@ -85,10 +160,11 @@ def _give_animation_back(owner: ID) -> None:
             animation.action = action
             if hasattr(action, "slots"):
                 animation.action_slot = action.slots.get(saved["slot"])
-    del owner[_SAVED]
+    del owner[record]
 
 
 def restore_all() -> None:
     # `bpy.data` has no objects while Blender starts up or shuts down.
     for item in getattr(bpy.data, "objects", ()):
         restore(item)
+    restore_properties()

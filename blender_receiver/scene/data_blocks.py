@@ -12,6 +12,14 @@ def all_data_blocks() -> list[ID]:
     return list({item for kind in kinds for item in getattr(bpy.data, kind)})
 
 
+def animatable() -> list[ID]:
+    """The data-blocks that a profile's channels can move, with the node trees inside them."""
+    kinds = "objects", "cameras", "lights", "materials", "worlds", "curves", "shape_keys", "scenes"
+    # `bpy.data` has none of these while Blender starts up or shuts down.
+    found = [item for kind in kinds for item in getattr(bpy.data, kind, ())]
+    return found + [item.node_tree for item in found if getattr(item, "node_tree", None)]
+
+
 def leave_edit_modes() -> None:
     active = bpy.context.view_layer.objects.active
     if active and active.mode != "OBJECT":

@@ -40,7 +40,7 @@ pub(crate) struct SaveFlags {
 #[derive(clap::Subcommand, Serialize)]
 #[serde(tag = "command", rename_all = "kebab-case")]
 pub(crate) enum BridgeCommand {
-    /// Write the numbered channels of an armature
+    /// Write the numbered channels of an armature, or of a whole scene
     ExportProfile {
         #[command(flatten)]
         #[serde(flatten)]
@@ -53,7 +53,13 @@ pub(crate) enum BridgeCommand {
         /// An earlier profile of the rig, whose channel numbers are kept
         #[arg(long, value_name = "FILE")]
         previous: Option<PathBuf>,
-        /// How far a control may move each way [default: 10]
+        /// Also number what else is animated: objects, cameras, lights, materials, the world and shape keys
+        #[arg(long)]
+        scene: bool,
+        /// Number only that, for a rig of its own beside the dancers of a show
+        #[arg(long, conflicts_with = "armature")]
+        scene_only: bool,
+        /// How far a control may move each way [default: 10, or 1000 for a rig in centimetres]
         #[arg(long, value_name = "UNITS", value_parser = values::finite)]
         location_range: Option<f64>,
         /// How far an Euler or axis-angle control may turn each way [default: 4 pi]
@@ -63,7 +69,7 @@ pub(crate) enum BridgeCommand {
         #[arg(long, value_name = "FACTOR", value_parser = values::finite)]
         scale_max: Option<f64>,
     },
-    /// Write an armature's animation as a capture, for `player compile`
+    /// Write an armature's or a scene's animation as a capture, for `player compile`
     #[command(allow_negative_numbers = true)]
     CaptureAction {
         #[command(flatten)]
