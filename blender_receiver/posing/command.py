@@ -16,6 +16,7 @@ from ..rig.figure import PosedBody
 from ..scene import rendering
 from ..scene.scratch import scratch_scene
 from . import session as sessions
+from .attachment import relative_path
 from .export import export_character
 from .registry import Registry, check_name
 from .session import PoseSession
@@ -55,6 +56,7 @@ def pose(
     try:
         _move_targets(session, nudge, turn)
         solved = session.solve()
+        solved["prop"]["file"] = relative_path(prop, registry)
         render_still(session, still)
         result: Json = {
             "name": name,

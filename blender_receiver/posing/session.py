@@ -17,7 +17,7 @@ from ..rig.mannequin import ensure_mesh
 from ..scene.data_blocks import all_data_blocks, select_only
 from ..scene.scratch import leave_scratch_scene, scratch_scene, show_scene
 from ..vectors import length
-from . import arms, fk, objects
+from . import arms, attachment, fk, objects
 
 _SCRATCH = "Player pose scratch"
 _HANDS = {"L": "left", "R": "right"}
@@ -95,7 +95,7 @@ def begin(
                 "rig": rig,
                 "holder": holder,
             },
-            **{"side": side, "prop": prop.name, "targets": targets},
+            **{"side": side, "prop": str(prop.absolute()), "targets": targets},
             **backup,
             "character": {str(number): item for number, item in enumerate(parts)},
         }
@@ -164,12 +164,7 @@ class PoseSession:
             arms.reach(self.rig, self.body, side, socket, elbow, self._player)
         rotations, switches = fk.read(self.rig, held)
         fk.replay(self.rig, rotations, switches)
-        bone = self.rig.pose.bones[self.holder.parent_bone]
-        place, turn, _ = (
-            (self.rig.matrix_world @ bone.matrix).inverted_safe() @ self.holder.matrix_world
-        ).decompose()
-        degrees = fk.xyz_degrees(turn)
-        grip = {"bone": bone.name, "location": [round(x, 5) + 0.0 for x in place], "rotation": degrees}
+        grip = attachment.on_bone(self.rig, self.holder, attachment.upright(self.rig, self.body))
         return {"rotations": rotations, "switches": switches, "prop": {"file": self._prop, **grip}}
 
     def hands(self) -> Json:
