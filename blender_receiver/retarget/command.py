@@ -9,6 +9,7 @@ from bpy.types import Object
 from ..formats.documents import Json
 from ..rig.actions import mark_take, replace_animation, write_tracks
 from ..rig.choice import find_armature, require_editable, scene_armatures
+from ..rig.dayz import is_dayz
 from ..rig.figure import humanoid_of, is_rigify
 from ..rig.mannequin import add_mannequin
 from ..rig.presets import generate, presets
@@ -18,6 +19,7 @@ from ..scene.data_blocks import new_data, select_only
 from ..scene.scratch import scratch_scene
 from ..scene.timeline import scene_fps
 from . import bones, rigify
+from .dayz import as_emote
 from .measure import measure
 from .solution import solve
 
@@ -46,6 +48,9 @@ def retarget(
         take = {"source": source, "clip": clip, "bone_map": bone_map, "up": up and up.lower()}
         options = {"source_fps": source_fps, "face_front": face_front, "in_bone_space": not has_controls}
         solution = solve(player, body, note, **take, **options)
+        if is_dayz(target) and body.roles["hips"] == "Pelvis":
+            solution = as_emote(target, body, solution)
+            note("This is DayZ's rig, so the take is turned to the game's front, which is +Y")
         if (animation := target.animation_data) and animation.use_nla and animation.nla_tracks:
             note("The rig's NLA is switched off, so that the take alone moves it. Its tracks are kept")
         count = len(solution.frames)
