@@ -8,6 +8,7 @@ from bpy.types import Action
 
 from ..errors import printable
 from ..rig import suspend
+from . import props
 from .report import PanelReport, PanelState
 from .session import LiveSession
 
@@ -33,6 +34,7 @@ def stop() -> list[Action]:
         bpy.app.timers.unregister(tick)
     if ending is None:
         return []
+    props.give_back()
     ending.close()
     return ending.finish_recording()
 
@@ -42,7 +44,7 @@ def tick() -> float | None:
     if session is None:
         return None
     try:
-        if session.tick():
+        if session.tick() | props.update(session):
             _redraw()
     except Exception as error:
         report = PanelReport(PanelState.FAULT, (printable(f"{type(error).__name__}: {error}"),))
@@ -62,7 +64,11 @@ def _redraw() -> None:
 
 
 def _release(*_: object) -> None:
-    """Give armatures their animation back: a saved file needs it, and undo or loading replaces them."""
+    """Give armatures their animation back, and props their places.
+
+    A saved file needs them, and undo or loading replaces the objects.
+    """
+    props.give_back()
     if session:
         session.release()
     else:

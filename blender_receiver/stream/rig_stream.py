@@ -5,6 +5,7 @@ import math
 from ..formats.profile import Profile
 from .frames import FrameAssembler
 from .pose import LivePose
+from .prop import HeldProp, PropNews
 from .take import LiveTake
 from .wire import Malformed, PoseSlice
 
@@ -12,6 +13,9 @@ _SILENCE_SECONDS = 0.5
 """After this long without a datagram from the sender, another sender may take over."""
 
 _STILL_SECONDS = 0.3
+
+_PROP_SECONDS = 1.0
+"""A prop goes when the poses have gone on this long without it, in case the word of its end was lost."""
 
 
 class RigStream:
@@ -24,7 +28,8 @@ class RigStream:
         self.pip = first.pip
         self.heard = now
         self.silent = False
-        self._moved = now
+        self.prop: HeldProp | None = None
+        self._prop_heard = self._moved = now
         self._other_sender_heard = -math.inf
 
     def add(self, part: PoseSlice, now: float) -> None:
@@ -43,12 +48,18 @@ class RigStream:
         if self.frames.add(part, now):
             self.heard = now
 
+    def hold(self, news: PropNews, now: float) -> None:
+        if news.run == self.frames.run:
+            self.prop, self._prop_heard = news.prop, now
+
     def _follow(self, part: PoseSlice) -> None:
         same = (part.fingerprint, part.channel_count) == (self.frames.fingerprint, self.frames.channel_count)
         if self.pose and same:
             self.pose.restart()
         else:
             self.pose, self.revision = None, 0
+        if part.run != self.frames.run:
+            self.prop = None
         self.frames = FrameAssembler(part)
         self.silent = False
 
@@ -56,6 +67,8 @@ class RigStream:
         """Call it once the socket is empty. A take gets every frame, and the pose only the newest."""
         # Checked only once the socket is empty, so that a stall of Blender is not taken for silence.
         self.silent = now - self.heard >= _SILENCE_SECONDS
+        if self.heard - self._prop_heard > _PROP_SECONDS:
+            self.prop = None
         if self.pose is None and profile and len(profile.channels) == self.frames.channel_count:
             self.pose = LivePose(profile)
         if self.pose and (frames := self.frames.take(now)):

@@ -1,8 +1,11 @@
-"""The three OSC messages of the pose stream. Only headers are read; values stay as bytes."""
+"""The OSC messages of the pose stream. Only headers are read; values stay as bytes."""
 
 import re
 import struct
 from typing import NamedTuple
+
+from ..errors import Refusal
+from .prop import PropNews, parse_prop_news
 
 _MAX_CHANNELS = 65_536
 
@@ -11,6 +14,8 @@ _RIG = re.compile(
     rb"/rig/([A-Za-z0-9_-]{1,64})/(?:pose\0{1,4},siiiii(f+)|profile\0{1,4},siib)\0{1,4}([0-9a-f]{64})\0{4}"
 )
 _STATUS = re.compile(rb"/player/status\0\0,issiff\0(.{4})([^\0]*)\0{1,4}(.*)(.{12})", re.DOTALL)
+# A prop comes in the form of a chunk, which is what the first release passes over without a word.
+_PROP = b"_prop", b"0" * 64
 _FIVE_INTEGERS = struct.Struct(">5i")
 _THREE_INTEGERS = struct.Struct(">3i")
 
@@ -47,10 +52,13 @@ class Status(NamedTuple):
     seconds: float
 
 
-def parse(datagram: bytes) -> PoseSlice | ProfileChunk | Status:
+def parse(datagram: bytes) -> PoseSlice | ProfileChunk | PropNews | Status:
     if len(datagram) % 4 == 0:
         if (header := _RIG.match(datagram)) and header.end() % 4 == 0:
-            return _slice(datagram, header) if header[2] else _chunk(datagram, header)
+            if header[2]:
+                return _slice(datagram, header)
+            chunk = _chunk(datagram, header)
+            return _prop(chunk.data) if header.group(1, 3) == _PROP else chunk
         if status := _STATUS.fullmatch(datagram):
             state, song = (text.rstrip(b"\0").decode(errors="replace") for text in status.group(2, 3))
             run, pip, bpm, seconds = struct.unpack(">iiff", status[1] + status[4])
@@ -70,6 +78,13 @@ def _slice(datagram: bytes, header: re.Match[bytes]) -> PoseSlice:
         raise Malformed("a pose whose channels are out of range")
     rig, fingerprint = header[1].decode(), header[3].decode()
     return PoseSlice(rig, fingerprint, run, sequence, pip, channel_count, first_channel - 1, datagram[start:])
+
+
+def _prop(text: bytes) -> PropNews:
+    try:
+        return parse_prop_news(text)
+    except Refusal as problem:
+        raise Malformed(f"a damaged prop message ({problem})") from None
 
 
 def _chunk(datagram: bytes, header: re.Match[bytes]) -> ProfileChunk:

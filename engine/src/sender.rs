@@ -235,6 +235,7 @@ impl SenderSettings {
         Poll {
             snapshot,
             arrangements,
+            holds: &self.holds,
             is_panicked: self.is_panicked,
             is_blackout: self.is_blackout,
             no_audio: self.no_audio,

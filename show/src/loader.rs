@@ -1,46 +1,32 @@
 //! Opens the files that a plan names.
 
-use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
 use std::{panic, thread};
 
-use anyhow::{Context, Result, ensure};
-use player_animation::{PoseRegistry, PoseTable};
+use anyhow::{Context, Result};
+use player_animation::PoseTable;
 use player_audio::Notice;
 use player_authoring::character::Character;
-use player_authoring::inputs::{self, Packs};
 use player_motion::{Bars, OnProgress};
 use player_profiles::Profile;
 use player_transport::{BeatGrid, Frame, SampleRate, Song, Stem};
 
-use crate::motions::{self, LoadedMotion};
+use crate::motions::LoadedMotion;
 use crate::patience::patiently;
-use crate::rig_character::RigCharacter;
+use crate::rig_loader::{MotionCache, RigLoader};
 use crate::{
     At, ClipPlan, Destination, Findings, OutputPlan, Plan, PreparedSong, Programme, Rig, SetEntry,
-    ShowIdentity, SongPlan, StemPlan, Survey, WrittenIn, describe_tempo, form, joins, registry, routing,
-    sounds, timecodes, tracks,
+    ShowIdentity, SongPlan, StemPlan, Survey, WrittenIn, describe_tempo, form, joins, routing, sounds,
+    timecodes, tracks,
 };
-
-/// What one song's clips have opened so far.
-#[derive(Default)]
-struct MotionCache {
-    /// `None` for one that has failed, which is not waited for or reported twice.
-    motions: HashMap<(PathBuf, Option<String>), Option<LoadedMotion>>,
-    /// The same motions, on the character of each rig that has one.
-    on_characters: HashMap<(usize, PathBuf, Option<String>), Option<LoadedMotion>>,
-    packs: Arc<Mutex<Packs>>,
-}
 
 /// Turns a plan's songs into ones that can be played. Several threads may load at once.
 pub struct SongLoader {
     /// What it loads.
     pub plan: Plan,
-    /// Each rig has the profile of the first of its motions to be loaded, and is kept with that one's line.
-    rigs: Vec<OnceLock<At<Rig>>>,
-    /// For each rig that has one, opened with its first motion. `None` if that failed.
-    characters: Vec<OnceLock<Option<RigCharacter>>>,
+    rigs: RigLoader,
     /// Whether its programme has been given out.
     is_playing: bool,
     revision: u32,
@@ -49,14 +35,7 @@ pub struct SongLoader {
 impl SongLoader {
     /// Opens nothing yet.
     pub fn new(plan: Plan) -> Self {
-        let characters = plan.rigs.iter().map(|_| OnceLock::new()).collect();
-        Self {
-            rigs: vec![OnceLock::new(); plan.rigs.len()],
-            characters,
-            plan,
-            is_playing: false,
-            revision: 0,
-        }
+        Self { rigs: RigLoader::new(&plan), plan, is_playing: false, revision: 0 }
     }
 
     /// For work that must leave room for a show that is playing. Its songs get this revision.
@@ -116,7 +95,7 @@ impl SongLoader {
     /// For a plan with no songs and one rig, whose one song was made in memory.
     pub fn start_with(self, first: PreparedSong, profile: Arc<Profile>) -> Result<(Programme, Vec<String>)> {
         let mut findings = Findings::new(&self.plan.written_in);
-        self.rig_with(0, At { line: 0, value: &profile }, &mut findings);
+        self.rigs.rig_with(&self.plan, 0, At { line: 0, value: &profile }, &mut findings);
         self.into_programme(first, 2, findings)
     }
 
@@ -159,7 +138,7 @@ impl SongLoader {
                 files: self.plan.files().map(|(_, path)| path.into()).collect(),
             },
             entries,
-            rigs: (0..self.rigs.len()).filter_map(|rig| self.rig(rig).cloned()).collect(),
+            rigs: (0..self.plan.rigs.len()).filter_map(|rig| self.rig(rig).cloned()).collect(),
             destinations,
             first_position: first.song.start,
             first_volume: 1.0,
@@ -194,18 +173,18 @@ impl SongLoader {
 
     /// `None` until one of its motions has been loaded.
     pub fn rig(&self, number: usize) -> Option<&Rig> {
-        self.rigs[number].get().map(|rig| &rig.value)
+        self.rigs.rig(number)
     }
 
     /// `None` if the rig has no character, and until one of its motions has been loaded.
     pub fn character(&self, rig: usize) -> Option<&Character> {
-        Some(&self.characters[rig].get()?.as_ref()?.character)
+        self.rigs.character(rig).map(|it| &**it)
     }
 
     /// Maps are checked only for the rigs of which a motion has been loaded.
     pub fn destinations(&self, findings: &mut Findings) -> Vec<At<Destination>> {
-        let profiles: Vec<_> = (0..self.rigs.len()).map(|rig| Some(&*self.rig(rig)?.profile)).collect();
-        let characters: Vec<_> = (0..self.rigs.len()).map(|rig| self.character(rig)).collect();
+        let profiles: Vec<_> = (0..self.plan.rigs.len()).map(|rig| Some(&*self.rig(rig)?.profile)).collect();
+        let characters: Vec<_> = (0..self.plan.rigs.len()).map(|rig| self.character(rig)).collect();
         routing::destinations(&self.plan, &profiles, &characters, findings)
     }
 
@@ -271,7 +250,7 @@ impl SongLoader {
         let may_never_end = self.plan.sync.follow.as_ref().is_some_and(|it| !it.is_timecode());
         let (tracks, extent) = match is_from_flags {
             true => tracks::of_one_motion(plan, &motions[0], &song.grid),
-            false => tracks::of_clips(plan, motions, self.rigs.len(), &song.grid, may_never_end),
+            false => tracks::of_clips(plan, motions, self.plan.rigs.len(), &song.grid, may_never_end),
         };
         if !plan.has_audio() {
             (song.start, song.end) = findings.check(plan.line, extent)?;
@@ -337,73 +316,6 @@ impl SongLoader {
         findings: &mut Findings,
         progress: OnProgress,
     ) -> Option<LoadedMotion> {
-        let At { line, value: path } = &clip.motion;
-        let MotionCache { motions, on_characters, packs } = cache;
-        let open = || {
-            // After a read that hung, the packs are still locked, and the next motion does without them.
-            let (id, packs, is_playing) = (clip.id.clone(), Arc::clone(packs), self.is_playing);
-            let opened = patiently(path, progress, move |path, progress| {
-                motions::open(
-                    path,
-                    id.as_deref(),
-                    packs.try_lock().as_deref_mut().unwrap_or(&mut Packs::new()),
-                    is_playing,
-                    progress,
-                )
-            });
-            findings.check(*line, opened)
-        };
-        let mut motion = motions.entry((path.clone(), clip.id.clone())).or_insert_with(open).as_ref();
-        if let Some(plan) = self.plan.characters.iter().find(|it| it.rig == clip.rig) {
-            let character = self.characters[clip.rig].get_or_init(|| RigCharacter::load(plan, findings));
-            let dance = || character.as_ref()?.dance(motion?, &clip.motion, findings);
-            motion =
-                on_characters.entry((clip.rig, path.clone(), clip.id.clone())).or_insert_with(dance).as_ref();
-        }
-        let motion = motion?;
-        let known = self.rig_with(clip.rig, At { line: *line, value: &motion.profile }, findings);
-        findings
-            .check(*line, same_profile(known, &motion.profile).with_context(|| path.display().to_string()))?;
-        Some(motion.clone())
+        self.rigs.motion(&self.plan, clip, self.is_playing, cache, findings, progress)
     }
-
-    /// The rig, which takes this profile if it has none yet.
-    fn rig_with(
-        &self,
-        number: usize,
-        At { line, value: profile }: At<&Arc<Profile>>,
-        findings: &mut Findings,
-    ) -> &At<Rig> {
-        self.rigs[number].get_or_init(|| {
-            let registry = self.plan.registries.iter().find(|plan| plan.rig == number).and_then(|plan| {
-                let profile = Arc::clone(profile);
-                let read = move |path: &Path, _: OnProgress| {
-                    inputs::document(path, |it| registry::read(it, &profile))
-                };
-                let poses = patiently(&plan.path.value, &mut |_, _| {}, read);
-                Some(PoseRegistry { poses: findings.check(plan.path.line, poses)?, fade: plan.fade })
-            });
-            let name = self.plan.rigs[number].clone();
-            let character =
-                self.characters[number].get().and_then(|it| Some(Arc::clone(&it.as_ref()?.character)));
-            At {
-                line,
-                value: Rig { character, ..Rig::new(name, Arc::clone(profile), registry.unwrap_or_default()) },
-            }
-        })
-    }
-}
-
-fn same_profile(At { line, value: rig }: &At<Rig>, profile: &Profile) -> Result<()> {
-    let describe = |profile: &Profile| format!("{}, {} channels", profile.model(), profile.channels().len());
-    ensure!(
-        rig.profile.fingerprint() == profile.fingerprint(),
-        "its profile ({}) is not the one that the rig {} has from line {line} ({}); \
-         a rig keeps one profile through a show, so give this clip another rig, or give the rig a \
-         `character` in [[rigs]], on which any humanoid clip is then put",
-        describe(profile),
-        rig.name,
-        describe(&rig.profile)
-    );
-    Ok(())
 }

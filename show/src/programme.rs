@@ -16,7 +16,7 @@ use player_profiles::Profile;
 use player_sync::Timecode;
 use player_transport::{Frame, Song};
 
-use crate::{AudioLoss, StageSettings, SyncPlan};
+use crate::{AudioLoss, Prop, StageSettings, SyncPlan};
 
 /// Loads the song with this number, from 0, and gives its warnings too. It may take seconds.
 pub type Load = Arc<dyn Fn(usize) -> Result<(PreparedSong, Vec<String>)> + Send + Sync>;
@@ -107,6 +107,8 @@ pub struct Rig {
     pub character: Option<Arc<Character>>,
     /// The poses that the operator can hold.
     pub registry: Arc<PoseRegistry>,
+    /// The prop of each of those poses.
+    pub props: Arc<[Option<Prop>]>,
     /// Blends its poses.
     pub mixer: Arc<PoseMixer>,
     /// The profile as the pose stream carries it.
@@ -121,6 +123,7 @@ impl Rig {
             mixer: PoseMixer::new(&profile).into(),
             profile_datagrams,
             character: None,
+            props: Arc::default(),
             name,
             profile,
             registry: registry.into(),

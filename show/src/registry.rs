@@ -4,15 +4,24 @@ use std::f64::consts::TAU;
 
 use glam::{DQuat, EulerRot};
 use player_animation::StoredPose;
+use player_authoring::character::Character;
 use player_documents::json::Value;
 use player_documents::{Error, Kind, Result, Within, nearest, quoted, require};
 use player_profiles::{Channel, Profile, RotationMode, ValueType};
+use player_skeleton::Skeleton;
+
+use crate::grip::Grip;
 
 const FORMAT: &str = "player.poses";
 const VERSION: i64 = 1;
 const MAX_POSES: usize = 1000;
 
-pub(crate) fn read(document: Value, profile: &Profile) -> Result<Vec<StoredPose>> {
+/// Each pose, with its `prop` entry if it has one. A fault in that does not stop the pose from being held.
+pub(crate) fn read(
+    document: Value,
+    profile: &Profile,
+    character: Option<&Character>,
+) -> Result<Vec<(StoredPose, Option<Result<Grip>>)>> {
     if let Some(kind) = Kind::of(&document) {
         let cause = format!("this is {kind}, not a pose registry; `player blender pose` writes one");
         return Err(Error::malformed(cause));
@@ -23,16 +32,23 @@ pub(crate) fn read(document: Value, profile: &Profile) -> Result<Vec<StoredPose>
     require!(version == VERSION, "version {version} is not supported; this player reads version {VERSION}");
     let poses = fields.read("poses", Value::into_entries)?;
     require!(poses.len() <= MAX_POSES, "a registry may have {MAX_POSES} poses");
-    let stored = |(name, pose): (String, Value)| {
-        Ok(StoredPose { values: values(pose, profile).within(|| format!("pose {}", quoted(&name)))?, name })
+    let grip = |pose: &Value| pose.get("prop").filter(|it| **it != Value::Null).cloned().map(Grip::read);
+    let grips = Vec::from_iter(poses.iter().map(|(_, pose)| grip(pose)));
+    // A prop shows that the registry was made in Blender, whose bones may have other axes than the rig's joints.
+    let telling = grips.iter().flatten().flatten().max_by_key(|it| it.rest.is_some());
+    let axes = telling.and_then(|it| Some(it.bone_axes(&Skeleton::from_profile(profile).ok()?, character)));
+    let axes = axes.filter(|it| *it != DQuat::IDENTITY);
+    let stored = |((name, pose), grip): ((String, Value), _)| {
+        let values = values(pose, profile, axes).within(|| format!("pose {}", quoted(&name)))?;
+        Ok((StoredPose { name, values }, grip))
     };
-    poses.into_iter().map(stored).collect()
+    poses.into_iter().zip(grips).map(stored).collect()
 }
 
-fn values(pose: Value, profile: &Profile) -> Result<Vec<(usize, f32)>> {
+fn values(pose: Value, profile: &Profile, axes: Option<DQuat>) -> Result<Vec<(usize, f32)>> {
     let (mut fields, mut values) = (pose.into_fields()?, Vec::new());
     for (bone, degrees) in fields.read("rotations", Value::into_entries)? {
-        values.extend(transform(&bone, degrees, profile).within(|| &bone)?);
+        values.extend(transform(&bone, degrees, profile, axes).within(|| &bone)?);
     }
     for (bone, switches) in fields.optional("switches", Value::into_entries)?.unwrap_or_default() {
         for (property, value) in switches.into_entries().within(|| &bone)? {
@@ -50,7 +66,13 @@ fn values(pose: Value, profile: &Profile) -> Result<Vec<(usize, f32)>> {
 }
 
 /// The bone's whole transform. The pose was solved with its bones neither moved nor scaled, so it sets those too.
-fn transform(bone: &str, degrees: Value, profile: &Profile) -> Result<Vec<(usize, f64)>> {
+/// `axes` are those that `degrees` turn about, if they are not the rig's own.
+fn transform(
+    bone: &str,
+    degrees: Value,
+    profile: &Profile,
+    axes: Option<DQuat>,
+) -> Result<Vec<(usize, f64)>> {
     let angles = degrees.into_each("angle", |angle| angle.into_float().map(f64::to_radians))?;
     let [x, y, z] = angles.try_into().map_err(|_| Error::malformed("expected [x, y, z] in degrees"))?;
     let cause =
@@ -59,6 +81,10 @@ fn transform(bone: &str, degrees: Value, profile: &Profile) -> Result<Vec<(usize
     let columns = columns.ok_or_else(|| Error::malformed(cause()))?;
     // Blender's orders are extrinsic.
     let rotation = DQuat::from_euler(EulerRot::XYZEx, x, y, z);
+    let (rotation, (x, y, z)) = match axes.map(|it| it * rotation * it.inverse()) {
+        Some(turned) => (turned, turned.to_euler(EulerRot::XYZEx)),
+        None => (rotation, (x, y, z)),
+    };
     let (axis, angle) = rotation.to_axis_angle();
     let euler = |part: usize| {
         let channel = &profile.channels()[columns.euler[part]?];

@@ -49,8 +49,13 @@ impl RigCharacter {
         file: &At<PathBuf>,
         findings: &mut Findings,
     ) -> Option<LoadedMotion> {
-        let (motion, warnings) =
+        let has_scene = motion.profile.source().get("scene").is_some_and(|it| it.get("objects").is_some());
+        let (motion, mut warnings) =
             findings.check(file.line, named(&file.value, self.recall_or_retarget(motion)))?;
+        if has_scene {
+            let way_out = "capture them with a `--scene-only` profile, for a rig of their own";
+            warnings.push(format!("on a character it loses its cameras, lights and objects; {way_out}"));
+        }
         warnings
             .iter()
             .for_each(|it| findings.warn(file.line, format_args!("{}: {it}", file.value.display())));

@@ -83,5 +83,9 @@ class Sender:
             for start, part in parts.items()
         ]
 
+    def prop(self, prop):
+        text = json.dumps({"run": self.run, "rig": self.rig, "prop": prop}).encode()
+        return message("/rig/_prop/profile", "siib", "0" * 64, 0, 2, text)
+
     def status(self, state="playing", song="Opener"):
         return message("/player/status", "issiff", self.run, state, song, self.pip, 123.0, self.pip / 128)

@@ -1,5 +1,6 @@
 //! One rig, to one destination, at that destination's own lead and rate.
 
+mod prop;
 mod stream;
 
 use std::sync::Arc;
@@ -20,7 +21,7 @@ use crate::link::Wire;
 use crate::pacer::Pacer;
 
 enum Encoder {
-    Poses(PoseStream),
+    Poses(Box<PoseStream>),
     Messages(MessageEncoder),
     Vmc(Box<VmcStream>),
     Psn(PsnEncoder),
@@ -33,6 +34,8 @@ enum Encoder {
 pub(crate) struct Poll<'a> {
     pub snapshot: &'a Snapshot,
     pub arrangements: &'a [Arc<Arrangement>],
+    /// The pose that each rig holds.
+    pub holds: &'a [Option<usize>],
     pub is_panicked: bool,
     pub is_blackout: bool,
     pub no_audio: bool,
@@ -43,6 +46,8 @@ pub(crate) struct Poll<'a> {
 pub(crate) struct Output<W: ?Sized> {
     pub wire: Box<W>,
     pub follower: Follower,
+    /// Its rig's place in the show.
+    rig: usize,
     encoder: Encoder,
     /// For a map that has `@at` or `@speed`.
     joints: Option<JointTracker>,
@@ -63,7 +68,7 @@ impl<W: Wire + ?Sized> Output<W> {
         let (pacer, dmx_pacer) =
             (Pacer::new(destination.rate), Pacer::steady(destination.rate.unwrap_or(MAX_DMX_RATE)));
         let (encoder, pacer) = match &destination.payload {
-            Payload::Poses => (Encoder::Poses(PoseStream::new(rig, run, announces)), pacer),
+            Payload::Poses => (Encoder::Poses(PoseStream::new(rig, run, announces).into()), pacer),
             Payload::Messages(messages) => (Encoder::Messages(messages.encoder()), pacer),
             Payload::Vmc(avatar) => (Encoder::Vmc(VmcStream::new((**avatar).clone()).into()), pacer),
             Payload::Psn(trackers) => {
@@ -92,7 +97,8 @@ impl<W: Wire + ?Sized> Output<W> {
             _ => JointUse::None,
         };
         let joints = JointTracker::new(&rig.profile, joint_use);
-        Self { wire, follower: Follower::new(destination.lead), encoder, joints, follows_clock, pacer }
+        let follower = Follower::new(destination.lead);
+        Self { wire, follower, rig: destination.rig, encoder, joints, follows_clock, pacer }
     }
 
     /// Carries on from an output to the same place, which it replaces.
@@ -101,7 +107,7 @@ impl<W: Wire + ?Sized> Output<W> {
         self.follower = earlier.follower.clone();
         self.pacer.succeed(&mut earlier.pacer);
         match (&mut self.encoder, &earlier.encoder) {
-            (Encoder::Poses(stream), Encoder::Poses(earlier)) => stream.encoder.succeed(&earlier.encoder),
+            (Encoder::Poses(stream), Encoder::Poses(earlier)) => stream.succeed(earlier),
             (Encoder::Dmx(patch, encoder), Encoder::Dmx(earlier_patch, earlier)) => {
                 patch.succeed(earlier_patch);
                 encoder.iter_mut().zip(earlier).for_each(|(encoder, earlier)| encoder.succeed(earlier));
@@ -154,6 +160,8 @@ impl<W: Wire + ?Sized> Output<W> {
         let mut next = if repeat > poll.now { repeat } else { HostTime::NEVER };
         if let Encoder::Poses(stream) = &mut self.encoder {
             next = next.min(stream.send_due(&mut *self.wire, moment.as_ref(), poll.no_audio, poll.now));
+            let held = poll.holds.get(self.rig).copied().flatten();
+            next = next.min(stream.prop.send_due(&mut *self.wire, held, poll.now));
         }
         self.wire.flush();
         next.min(self.follower.next_change())

@@ -7,6 +7,7 @@ use player_osc::{PoseEncoder, Run, Status, StatusEncoder, StatusState};
 use player_show::Rig;
 use player_transport::{HostTime, Moment, PlayState};
 
+use super::prop::PropAnnouncer;
 use crate::link::Wire;
 use crate::pacer::Pacer;
 
@@ -53,6 +54,7 @@ impl Announcer {
 /// Real-time safe once built.
 pub(super) struct PoseStream {
     pub encoder: PoseEncoder,
+    pub prop: PropAnnouncer,
     /// `None` if an earlier output tells the same destination.
     announcer: Option<Announcer>,
     chunks: Arc<[Vec<u8>]>,
@@ -64,6 +66,7 @@ impl PoseStream {
     pub(super) fn new(rig: &Rig, run: Run, announces: bool) -> Self {
         Self {
             encoder: PoseEncoder::new(&rig.name, &rig.profile, run),
+            prop: PropAnnouncer::new(rig, run),
             announcer: announces.then(|| Announcer::new(run)),
             chunks: Arc::clone(&rig.profile_datagrams),
             next_chunk: 0,
@@ -71,8 +74,14 @@ impl PoseStream {
         }
     }
 
+    pub(super) fn succeed(&mut self, earlier: &Self) {
+        self.encoder.succeed(&earlier.encoder);
+        self.prop.is_in_hand = earlier.prop.is_in_hand;
+    }
+
     pub(super) fn carry_on(&mut self, run: Run, sequence: i32) {
         self.encoder.carry_on(run, sequence);
+        self.prop.encoder.run = run;
         self.announcer.iter_mut().for_each(|it| it.encoder.carry_on(run));
     }
 

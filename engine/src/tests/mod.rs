@@ -111,6 +111,7 @@ struct Show {
     poses: Vec<Pose>,
     /// The first output's.
     statuses: Vec<(f64, StatusState, String)>,
+    props: Vec<Vec<u8>>,
     /// What is not of the pose stream, with its time and its output.
     others: Vec<(f64, usize, Vec<u8>)>,
 }
@@ -126,6 +127,7 @@ impl Show {
             sound: Vec::new(),
             poses: Vec::new(),
             statuses: Vec::new(),
+            props: Vec::new(),
             others: Vec::new(),
         }
     }
@@ -150,6 +152,7 @@ impl Show {
                     Incoming::Status { song, status } if output == 0 => {
                         self.statuses.push((time.0, status.state, song))
                     }
+                    _ if bytes.starts_with(b"/rig/_prop/") => self.props.push(bytes.to_vec()),
                     _ => {}
                 }
                 Ok(())

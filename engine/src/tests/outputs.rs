@@ -1,4 +1,5 @@
 use player_mapping::*;
+use player_show::{Grip, Prop, SocketPlace};
 
 use super::*;
 
@@ -144,4 +145,21 @@ fn outputs_with_leads_of_their_own_are_each_polled_only_when_they_are_due() {
         let served = &show.run(0.005).rehearsal.sender.routing.served;
         assert!(served.len() <= 2, "{served:?}");
     }
+}
+
+#[test]
+fn a_prop_is_repeated_while_its_pose_is_held_and_then_taken_back_once() {
+    let mut programme = programme(&[false], 6400, &[0.0]);
+    let poses = ["armed", "bare"].map(|name| StoredPose { name: name.into(), values: Vec::new() });
+    let on_bone = SocketPlace { location: [0.0; 3], rotation: [0.0; 3] };
+    let grip = Grip { file: "rifle.glb".into(), bone: "hand".into(), on_bone, socket: None, rest: None };
+    let description = format!("{:1$}", "{}", player_osc::MAX_PROP_BYTES);
+    programme.rigs[0].registry = PoseRegistry { poses: poses.into(), fade: Seconds(0.1) }.into();
+    programme.rigs[0].props = [Some(Prop { grip, model: None, description }), None].into();
+    let mut show = Show::new(programme, PlayState::Playing);
+    show.run(0.5).hold(Some("armed")).run(0.55).obey(Control::Pause).run(0.5).hold(Some("bare")).run(0.5);
+    show.hold(None).run(0.5);
+    let is_empty = Vec::from_iter(show.props.iter().map(|it| it.windows(5).any(|it| it == b"null}")));
+    assert_eq!(is_empty, [&[false; 11][..], &[true]].concat());
+    assert!(show.props.iter().all(|it| it.len() <= player_osc::MAX_DATAGRAM));
 }

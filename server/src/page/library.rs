@@ -15,8 +15,7 @@ use player_show::{At, ClipPlan, SongLoader};
 use player_transport::HostTime;
 use serde::Deserialize;
 
-use super::batch::batch;
-use super::bodies::Body;
+use super::batch::{StagedRig, batch};
 use super::problem::Answer;
 use super::session::Session;
 use super::songs::plan;
@@ -103,7 +102,7 @@ pub(super) async fn preview(
         let frames = Vec::from_iter(
             pips.zip(poses.rows()).filter(|(pip, _)| *pip >= 0).step_by(PREVIEW_STEP).map(frame),
         );
-        Ok([&poses.pips().end.beat().0.to_le_bytes()[..], &batch(0, &frames, &mut [Body::of(rig)]).0]
+        Ok([&poses.pips().end.beat().0.to_le_bytes()[..], &batch(0, &frames, &mut [StagedRig::of(rig)]).0]
             .concat())
     });
     work.await

@@ -8,8 +8,7 @@ use player_engine::{DuePoses, PoseForecast};
 use player_motion::Seconds;
 use player_transport::HostTime;
 
-use super::batch::batch;
-use super::bodies::Body;
+use super::batch::{StagedRig, batch};
 use super::session::{Session, locked};
 use super::state::state;
 
@@ -20,7 +19,7 @@ const BUFFER: f64 = 0.25;
 const BYTES_A_SECOND: f64 = 72_000.0;
 
 pub(super) fn feed(session: &Arc<Session>) {
-    let (mut forecast, mut bodies, mut revision) = (PoseForecast::default(), Vec::new(), None);
+    let (mut forecast, mut rigs, mut revision) = (PoseForecast::default(), Vec::new(), None);
     let (mut kept, mut least_gap) = (None::<(HostTime, i32)>, 0.0);
     for tick in 0u64.. {
         std::thread::sleep(TICK);
@@ -37,7 +36,7 @@ pub(super) fn feed(session: &Arc<Session>) {
         }
         let Ok(view) = session.view() else { continue };
         if revision.replace(view.revision) != Some(view.revision) {
-            bodies = view.rigs.iter().map(Body::of).collect();
+            rigs = view.rigs.iter().map(StagedRig::of).collect();
         }
         let mut frames = forecast.advance(&view, player_audio::now(), Seconds(lead.max(0.0) + BUFFER));
         frames.retain(|DuePoses { due, pip, .. }| {
@@ -49,7 +48,7 @@ pub(super) fn feed(session: &Arc<Session>) {
             kept.is_none() && kept.replace((*due, pip.0)).is_none()
         });
         if !frames.is_empty() {
-            let (bytes, widest) = batch(view.revision, &frames, &mut bodies);
+            let (bytes, widest) = batch(view.revision, &frames, &mut rigs);
             least_gap = widest as f64 / BYTES_A_SECOND;
             let _ = session.poses.send(bytes.into());
             *locked(&session.latest_poses) = frames.pop();

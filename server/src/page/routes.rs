@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::access::Permission;
 use super::problem::{Answer, Problem};
 use super::session::Session;
-use super::{assets, bodies, channels, editing, library, socket, songs, start, uploads};
+use super::{assets, bodies, channels, editing, library, props, scene, socket, songs, start, uploads};
 
 /// The most JSON that a request may have, which is enough for the beats of a song of some hours.
 const LARGEST_JSON: usize = 4 << 20;
@@ -36,6 +36,9 @@ pub(super) fn router(session: Arc<Session>) -> Router {
     let api = Router::new()
         .route("/socket", get(socket::open))
         .route("/model/{rig}", get(bodies::model))
+        .route("/scene/{rig}", get(scene::scene))
+        .route("/props/{rig}", get(props::list))
+        .route("/props/{rig}/{pose}", get(props::file))
         .route("/channels/{rig}", get(channels::names))
         .route("/values/{rig}", get(channels::values))
         .merge(for_operators);

@@ -10,6 +10,8 @@ export interface RigPose {
   shapes: number[];
   /** Their values, in that order. */
   values: DataView;
+  /** The values of its scene's channels. */
+  scene: number[];
 }
 
 export interface Frame {
@@ -50,9 +52,11 @@ export function readBatch(bytes: ArrayBuffer): Frame[] {
   for (let rig = 0; rig < view.getUint16(6, true); rig++) {
     const [turns, moves, shapes] = [list(), list(), list()];
     const size = 8 * turns.length + 12 * moves.length + 2 * shapes.length;
+    const sceneCount = view.getUint32((at += 4) - 4, true);
     for (const frame of frames) {
-      frame.rigs.push({ turns, moves, shapes, values: new DataView(bytes, at, size) });
-      at += size;
+      const values = new DataView(bytes, (at += size) - size, size);
+      const scene = Array.from({ length: sceneCount }, () => view.getFloat32((at += 4) - 4, true));
+      frame.rigs.push({ turns, moves, shapes, values, scene });
     }
   }
   return frames;

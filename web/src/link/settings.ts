@@ -2,12 +2,15 @@
 
 import { Store } from "./store";
 
-export const CAMERAS = ["follow", "orbit", "fixed"] as const;
+export const CAMERAS = ["scene", "follow", "orbit", "fixed"] as const;
+export const LIGHTS = ["scene", "stage"] as const;
 export const MOST_LEAD_MS = 2000;
 
 export interface Settings {
   leadMs: number;
+  /** Where no rig has a scene's camera, `scene` follows the dancers. */
   camera: (typeof CAMERAS)[number];
+  lights: (typeof LIGHTS)[number];
   isTransparent: boolean;
   /** Metres from each rig to the next. */
   spread: number;
@@ -21,7 +24,8 @@ function read(): Settings {
   };
   return {
     leadMs: number("lead", 0, MOST_LEAD_MS),
-    camera: CAMERAS.find((it) => it === query.get("camera")) ?? "follow",
+    camera: CAMERAS.find((it) => it === query.get("camera")) ?? "scene",
+    lights: LIGHTS.find((it) => it === query.get("lights")) ?? "scene",
     isTransparent: query.has("transparent"),
     spread: number("spread", 1.8, 100),
   };
@@ -29,7 +33,7 @@ function read(): Settings {
 
 export const settings = new Store(read());
 
-export function setSetting(key: "lead" | "camera" | "spread", value: string | number): void {
+export function setSetting(key: "lead" | "camera" | "lights" | "spread", value: string | number): void {
   const address = new URL(location.href);
   address.searchParams.set(key, String(value));
   history.replaceState(null, "", address);

@@ -47,7 +47,8 @@ export function StageCanvas(): JSX.Element {
       <div ref={holder} role="img" aria-label="The dancers on the stage" />
       <div class="stage-notes" role="status">
         {fault && <p class="fault">This browser cannot draw the stage, which needs WebGL 2: {fault}</p>}
-        {members.map(({ name, state, cause }) => [
+        {members.map(({ name, state, cause, propFault }) => [
+          propFault && <p class="fault prop-fault">{propFault}</p>,
           state === "loading" && <p>Loading the body of {name}…</p>,
           state === "failed" && (
             <p class="fault">

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { getBytes } from "../link/api";
 import { command, show, useShow, welcome } from "../link/link";
 import { complain } from "../link/notices";
-import { CAMERAS, MOST_LEAD_MS, setSetting, settings } from "../link/settings";
+import { CAMERAS, LIGHTS, MOST_LEAD_MS, setSetting, settings } from "../link/settings";
 import { useStore } from "../link/store";
 import { PlayButton } from "../run/Transport";
 import { Choice, NumberField } from "../shell/fields";
@@ -13,16 +13,18 @@ import { resetCamera, StageCanvas } from "./StageCanvas";
 
 export function StageView(): JSX.Element {
   const members = useStore(cast);
-  const { leadMs, camera, spread } = useStore(settings);
+  const { leadMs, camera, lights, spread } = useStore(settings);
   const { mayOperate } = useStore(welcome);
   const [hasFile, isLocked] = [useShow("hasFile"), useShow("isLocked")];
   const bodiless = members.flatMap((it, rig) => (it.state === "bodiless" ? [{ name: it.name, rig }] : []));
+  const dancers = members.filter((it) => it.state !== "scene");
+  const cameras = CAMERAS.filter((it) => it !== "scene" || members.some((member) => member.hasCamera));
   return (
     <div class="stage-view">
       <div class="stage-floor">
         <StageCanvas />
         {bodiless.length > 0 && (
-          <div class={bodiless.length === members.length ? "bodiless alone" : "bodiless"}>
+          <div class={bodiless.length === dancers.length ? "bodiless alone" : "bodiless"}>
             {bodiless.map((it) => (
               <Bodiless key={it.name} {...it} />
             ))}
@@ -32,7 +34,15 @@ export function StageView(): JSX.Element {
       <div class="bar">
         {mayOperate && <PlayButton />}
         {mayOperate && !isLocked && <Seeker />}
-        <Choice label="Camera" value={camera} choices={CAMERAS} onChange={(it) => setSetting("camera", it)} />
+        <Choice
+          label="Camera"
+          value={cameras.includes(camera) ? camera : "follow"}
+          choices={cameras}
+          onChange={(it) => setSetting("camera", it)}
+        />
+        {members.some((it) => it.hasLights) && (
+          <Choice label="Lights" value={lights} choices={LIGHTS} onChange={(it) => setSetting("lights", it)} />
+        )}
         <button onClick={resetCamera}>Reset view</button>
         <NumberField
           label="Page lead, ms"
@@ -42,7 +52,7 @@ export function StageView(): JSX.Element {
           step={5}
           onChange={(it) => setSetting("lead", it ?? 0)}
         />
-        {members.length > 1 && (
+        {dancers.length > 1 && (
           <NumberField label="Spread, m" value={spread} step={0.1} onChange={(it) => setSetting("spread", it ?? 0)} />
         )}
         <a class="button" href="#bare">
@@ -54,7 +64,7 @@ export function StageView(): JSX.Element {
             ({ name, state }, rig) =>
               state === "ready" && (
                 <button key={name} onClick={() => void download(rig).catch(complain)}>
-                  Download GLB{members.length > 1 && ` of ${name}`}
+                  Download GLB{dancers.length > 1 && ` of ${name}`}
                 </button>
               ),
           )}

@@ -20,6 +20,11 @@ export class StageCamera extends PerspectiveCamera {
     this.controls.maxPolarAngle = Math.PI / 2;
   }
 
+  /** While another camera is shown, dragging must not move this one unseen. */
+  set isHeld(isHeld: boolean) {
+    this.controls.enabled = !isHeld;
+  }
+
   /** Looks from the audience, with room for raised arms. */
   frame(width: number, height: number, aspect: number): void {
     const seen = Math.max(1.55 * height, (width + 1.2 * height) / aspect);

@@ -5,9 +5,12 @@ import { Store } from "../link/store";
 
 export interface CastMember {
   name: string;
-  /** A rig is `bodiless` if only Blender can solve it, or if it has no bones. */
-  state: "loading" | "ready" | "bodiless" | "failed";
+  /** A rig is `bodiless` if only Blender can solve it, or if it has no bones. A `scene` was never meant to have any. */
+  state: "loading" | "ready" | "bodiless" | "scene" | "failed";
   cause?: string;
+  propFault?: string;
+  hasCamera?: boolean;
+  hasLights?: boolean;
 }
 
 /** A motion that one rig shows in place of the dance, on this page alone. */
@@ -29,4 +32,8 @@ export const drawn = {
   pip: undefined as number | undefined,
   places: (): (Record<string, number[]> | undefined)[] => [],
   shapes: (): (number[] | undefined)[] => [],
+  morphs: (): (Record<string, number[]> | undefined)[] => [],
+  props: (): (Record<string, number[]> | undefined)[] => [],
+  /** Where a point of the stage is in the picture, from -1 to 1 across and up. */
+  project: (point: number[]): number[] => point,
 };

@@ -1,8 +1,9 @@
 import { type VRM, VRMLoaderPlugin, VRMUtils } from "@pixiv/three-vrm";
-import { Box3, Group, Mesh, type Object3D, Quaternion, Vector3 } from "three";
+import { Box3, Group, Matrix4, type Object3D, Quaternion, Vector3 } from "three";
 import { type GLTF, GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
 import { type RigPose, unpack, type WholePose } from "../link/batch";
+import { type Morph, morphsOf, NamedMorphs } from "./morphs";
 import { addSticks } from "./sticks";
 
 /** What `authoring/src/export/live.rs` adds to the GLB. */
@@ -13,11 +14,7 @@ interface Extras {
   facesAway: boolean;
 }
 
-interface ShapeTarget {
-  influences: number[];
-  index: number;
-  weight: number;
-}
+type ShapeTarget = Morph & { weight: number };
 
 const [turn, place] = [new Quaternion(), new Vector3()];
 
@@ -25,40 +22,40 @@ const [turn, place] = [new Quaternion(), new Vector3()];
 export class Figure {
   readonly root = new Group();
   readonly height: number;
+  /** Each joint's matrix at rest, before any placement. */
+  readonly resting: Matrix4[];
+  private readonly placement = Object.assign(new Group(), { matrixAutoUpdate: false });
   private readonly rest: WholePose;
   private readonly vrm: VRM | undefined;
   private readonly hips: Object3D;
 
-  static async load(glb: ArrayBuffer): Promise<Figure> {
+  /** It is measured as it stands under `placement`, which is that of a scene's armature object. */
+  static async load(glb: ArrayBuffer, placement = new Matrix4()): Promise<Figure> {
     // The player has put the dance on the file's own bones, so the library's normalised ones are left out of it.
     const loader = new GLTFLoader().register((parser) => new VRMLoaderPlugin(parser, { autoUpdateHumanBones: false }));
     const gltf = await loader.parseAsync(glb, "");
     const extras = (gltf.asset.extras as { player: Extras }).player;
     const nodes = (await gltf.parser.getDependencies("node")) as Object3D[];
     const targets = extras.shapes.map((shape) =>
-      shape.flatMap(({ node, index, weight }) => {
-        // A node whose mesh has several materials is loaded as a group of meshes.
-        const parts = [nodes[node], ...(nodes[node]?.children.filter((it) => !nodes.includes(it)) ?? [])];
-        return parts.flatMap((it) =>
-          it instanceof Mesh && it.morphTargetInfluences
-            ? [{ influences: it.morphTargetInfluences, index, weight }]
-            : [],
-        );
-      }),
+      shape.flatMap(({ node, index, weight }) => morphsOf(nodes, node, index).map((it) => ({ ...it, weight }))),
     );
     return new Figure(
       gltf,
       extras,
       extras.joints.flatMap((it) => nodes[it] ?? []),
       targets,
+      new NamedMorphs(gltf, nodes),
+      placement,
     );
   }
 
   private constructor(
     gltf: GLTF,
     private readonly extras: Extras,
-    private readonly joints: Object3D[],
+    readonly joints: Object3D[],
     private readonly shapes: ShapeTarget[][],
+    readonly morphs: NamedMorphs,
+    placement: Matrix4,
   ) {
     this.vrm = (gltf.userData.vrm as VRM | null) ?? undefined;
     this.hips = joints[extras.names.indexOf("hips")] ?? joints[0] ?? this.root;
@@ -67,7 +64,10 @@ export class Figure {
       places: joints.flatMap((it) => it.position.toArray()),
       weights: shapes.map(() => 0),
     };
-    this.root.add(gltf.scene).rotation.y = extras.facesAway ? Math.PI : 0;
+    this.root.add(this.placement.add(new Group().add(gltf.scene).rotateY(extras.facesAway ? Math.PI : 0)));
+    this.root.updateMatrixWorld();
+    this.resting = joints.map((it) => it.matrixWorld.clone());
+    this.place(placement.clone().setPosition(0, 0, 0));
     const bounds = new Box3().setFromPoints(joints.map((it) => it.getWorldPosition(new Vector3())));
     // The highest joint is inside the head.
     this.height = Math.max(0.1, 1.12 * (bounds.max.y - Math.min(0, bounds.min.y)));
@@ -77,6 +77,11 @@ export class Figure {
       it.frustumCulled = false;
       it.castShadow = true;
     });
+  }
+
+  place(placement: Matrix4): void {
+    this.placement.matrix.copy(placement);
+    this.placement.matrixWorldNeedsUpdate = true;
   }
 
   /** Gives numbers that change when the pose does. */

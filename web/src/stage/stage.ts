@@ -1,4 +1,4 @@
-import { NeutralToneMapping, Scene, Vector3, WebGLRenderer } from "three";
+import { type Camera, NeutralToneMapping, Scene, Vector3, WebGLRenderer } from "three";
 
 import type { Moment } from "../link/frames";
 import { momentAt, show } from "../link/link";
@@ -23,7 +23,8 @@ export class Stage {
   readonly camera = new StageCamera(this.renderer.domElement);
   private readonly scenery = new Scenery();
   private readonly troupe = new Troupe();
-  private readonly scene = new Scene().add(this.scenery, this.troupe);
+  private readonly scene = new Scene().add(this.scenery, this.troupe, this.troupe.lights);
+  private shownBy: Camera = this.camera;
   private bodies: Bodies | undefined;
   private aspect = 1;
   private gaps: number[] = [];
@@ -33,6 +34,9 @@ export class Stage {
     Object.assign(this.renderer, { toneMapping: NeutralToneMapping }).shadowMap.enabled = true;
     drawn.places = () => this.troupe.figures.map((it) => it?.places());
     drawn.shapes = () => this.troupe.figures.map((it) => it?.influences());
+    drawn.morphs = () => this.troupe.figures.map((it) => it?.morphs.influences());
+    drawn.props = () => this.troupe.members.map((it) => it.props?.places());
+    drawn.project = (point) => new Vector3().fromArray(point).project(this.shownBy).toArray().slice(0, 2);
     cast.listen(() => this.arrange());
     settings.listen(() => this.arrange());
   }
@@ -60,7 +64,13 @@ export class Stage {
     const height = figures.length > 0 ? Math.max(...figures.map((it) => it.height)) : PERSON_HEIGHT;
     const width = settings.value.spread * Math.max(0, figures.length - 1);
     figures.forEach((it, index) => (it.root.position.x = settings.value.spread * index - width / 2));
-    this.scenery.arrange(Math.max(height / PERSON_HEIGHT, Math.abs(width) / 6), !settings.value.isTransparent);
+    const { isTransparent, lights } = settings.value;
+    this.troupe.lights.visible = lights === "scene" && this.troupe.members.some((it) => it.hasLights);
+    this.scenery.arrange(
+      Math.max(height / PERSON_HEIGHT, Math.abs(width) / 6),
+      !isTransparent,
+      this.troupe.lights.visible,
+    );
     this.camera.frame(Math.abs(width), height, this.aspect);
     this.last.movedAt = performance.now();
   }
@@ -76,11 +86,15 @@ export class Stage {
     const hasJumped = centre.distanceTo(this.last.centre) > 0.2 * this.scenery.scale.x;
     const hasPosed = pose.some((it, index) => it !== this.last.pose[index]);
     this.last = { stamp, pose, centre, movedAt: hasPosed ? began : this.last.movedAt };
-    const hasTurned = this.camera.advance(settings.value.camera, centre, Math.min(gap, 500) / 1000);
+    const { camera: mode } = settings.value;
+    const own =
+      mode === "scene" ? this.troupe.members.find((it) => it.hasCamera)?.shot?.camera(this.aspect) : undefined;
+    const hasTurned = !own && this.camera.advance(mode, centre, Math.min(gap, 500) / 1000);
+    [this.shownBy, this.camera.isHeld] = [own ?? this.camera, !!own];
     if (!hasTurned && began - this.last.movedAt > SETTLING_MS) return;
     for (const figure of figures) figure.swing(Math.min(gap, SLOWEST_REFRESH_MS) / 1000, hasJumped);
     const posed = performance.now();
-    this.renderer.render(this.scene, this.camera);
+    this.renderer.render(this.scene, this.shownBy);
     drawn.scriptMs = [...drawn.scriptMs.slice(1 - KEPT_FRAMES), [posed - began, performance.now() - began]];
   }
 
@@ -88,11 +102,23 @@ export class Stage {
     // For a moment after a reload, frames and figures may be of different shows.
     const live = heard?.from.revision === this.troupe.revision ? heard : undefined;
     drawn.pip = live?.from.pip;
-    return this.troupe.figures.flatMap((figure, rig) => {
+    const { members, changes } = this.troupe;
+    const numbers = members.flatMap(({ name, figure, props, shot }, rig) => {
       const shown = preview.value?.rig === rig ? preview.value : undefined;
       const [moment, place] = shown ? [shown.frames.at((stamp / 1000) % shown.seconds), 0] : [live, rig];
       const [from, to] = [moment?.from.rigs[place], moment?.to.rigs[place]];
-      return figure && moment && from && to ? figure.pose(from, to, moment.share) : [];
+      props?.hold(shown ? undefined : show.value.rigs?.find((it) => it.name === name)?.held);
+      figure?.morphs.clear();
+      if (!(moment && from && to)) return [];
+      shot?.values.blend(from.scene, to.scene, moment.share);
+      return (figure?.pose(from, to, moment.share) ?? []).concat(shot?.values.all ?? []);
     });
+    const keys = members.flatMap((it) => it.shot?.shapeKeys() ?? []);
+    for (const { figure, shot } of members) {
+      shot?.shine();
+      if (shot) figure?.place(shot.placement());
+      figure?.morphs.show(keys);
+    }
+    return [changes, ...numbers];
   }
 }

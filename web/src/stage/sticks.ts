@@ -11,7 +11,8 @@ export function addSticks(joints: Object3D[], height: number): void {
       !parent || !joints.includes(parent) || parent.getWorldPosition(new Vector3()).length() < height / 100;
     const length = position.length();
     if (isRoot || length === 0) continue;
-    const stick = new Mesh(new CapsuleGeometry(Math.min(height / 60, length / 4), length, 3, 8), material);
+    const radius = Math.min(height / 60 / parent.getWorldScale(new Vector3()).y, length / 4);
+    const stick = new Mesh(new CapsuleGeometry(radius, length, 3, 8), material);
     stick.position.copy(position).divideScalar(2);
     stick.quaternion.setFromUnitVectors(UP, position.clone().normalize());
     parent.add(stick);
