@@ -34,7 +34,7 @@ def ask(
     `numbers` follow the question in the same way. An empty `player` is looked for on PATH.
     Warnings go to `note`.
     """
-    program = _find(player)
+    program = find_player(player)
     request = json.dumps({"question": question, **details}, default=_encode_path).encode()
     request += b"\n" + (b"" if numbers is None else np.asarray(numbers, "<f8").tobytes())
     try:
@@ -67,7 +67,7 @@ def _encode_path(path: Path) -> Json:
     return {"Unix": list(os.fsencode(path))}
 
 
-def _find(player: str) -> str:
+def find_player(player: str) -> str:
     found = shutil.which(os.path.expanduser(player) or "player")
     if found is None:
         place = f"at {player}" if player else "on PATH"
