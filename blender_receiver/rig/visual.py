@@ -1,16 +1,14 @@
 """The control values that would give the pose which constraints and physics produce."""
 
-import contextlib
-from collections.abc import Iterator
 from typing import Any
 
-import bpy
 from bpy.types import Constraint, Object, PoseBone
 from mathutils import Euler, Quaternion
 
 from ..formats.channel import TRANSFORM_WIDTHS
 from ..formats.profile import Profile
 from ..formats.values import Values
+from ..scene.point_caches import baked_physics as baked_physics
 
 _RIGIFY_KINDS = ("COPY_LOCATION", "COPY_ROTATION", "COPY_SCALE", "LIMIT_DISTANCE")
 
@@ -67,30 +65,3 @@ def _in_mode(rotation: Quaternion, mode: str, before: dict[str, list[float]]) ->
         sign = -1 if axis.dot(before["rotation_axis_angle"][1:]) < 0 else 1
         return {"rotation_axis_angle": (sign * angle, *(sign * axis))}
     return {"rotation_euler": rotation.to_euler(mode, Euler(before["rotation_euler"], mode))}
-
-
-def _point_caches() -> Iterator[Any]:
-    scene = bpy.context.scene
-    if scene.rigidbody_world:
-        yield scene.rigidbody_world.point_cache
-    for item in scene.objects:
-        yield from (system.point_cache for system in item.particle_systems)
-        for modifier in item.modifiers:
-            if modifier.type in ("CLOTH", "SOFT_BODY"):
-                yield modifier.point_cache
-            elif modifier.type == "DYNAMIC_PAINT" and modifier.canvas_settings:
-                yield from (surface.point_cache for surface in modifier.canvas_settings.canvas_surfaces)
-
-
-@contextlib.contextmanager
-def baked_physics() -> Iterator[None]:
-    """Bake physics for a while, since unbaked it is right only if played in order. The user's bakes stay."""
-    unbaked = [cache for cache in _point_caches() if not cache.is_baked]
-    try:
-        if unbaked:
-            bpy.ops.ptcache.bake_all(bake=True)
-        yield
-    finally:
-        for cache in unbaked:
-            with bpy.context.temp_override(point_cache=cache):
-                bpy.ops.ptcache.free_bake()

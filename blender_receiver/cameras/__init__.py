@@ -1,0 +1,1 @@
+"""Turntables, tracking shots, shakes and cuts on the bar."""

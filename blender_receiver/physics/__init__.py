@@ -1,0 +1,1 @@
+"""Turning simulations into keys and Alembic files."""
