@@ -7,6 +7,7 @@ from .animator import operators as animator
 from .audit import operators as audit
 from .baking import operators as baking
 from .bridge import operators as bridge
+from .bridge.playing import stop_playing
 from .cameras import operators as cameras
 from .dayz import operators as dayz
 from .errors import Refusal
@@ -66,6 +67,7 @@ def unregister() -> None:
         bpy.app.driver_namespace[_RESUME] = runtime.session.address
     try:
         jobs.end_job()
+        stop_playing()
         runtime.stop()
     finally:
         runtime.remove_handlers()

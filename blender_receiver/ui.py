@@ -112,6 +112,13 @@ class InDialog:
         label = self.bl_label  # type: ignore[attr-defined]
         return context.window_manager.invoke_props_dialog(self, width=460, confirm_text=label)
 
+    def draw_options(self, *names: str) -> None:
+        """For a `draw` that shows only some of them."""
+        layout = self.layout  # type: ignore[attr-defined]
+        layout.use_property_split, layout.use_property_decorate = True, False
+        for name in names:
+            layout.prop(self, name)
+
 
 class InSidebar:
     bl_space_type = "VIEW_3D"

@@ -1,4 +1,4 @@
-"""`export-profile --scene`: channels for what is animated in a scene, and where its cameras and lights are."""
+"""`export-profile --scene`: channels for what is animated in a scene, and its cameras and lights."""
 
 import math
 from collections.abc import Iterator

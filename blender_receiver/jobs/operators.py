@@ -144,7 +144,7 @@ class ResultPanel(InSidebar, Panel):
         if running:
             self.layout.progress(factor=running.share, text=f"{running.title}: {running.doing.lower()}")
             self.layout.operator(CancelJob.bl_idname, icon="CANCEL")
-        for level, text in last_messages[-6:]:
+        for level, text in last_messages[-8:]:
             paragraph(self.layout.column(align=True), context, text, _ICONS[level])
         if getattr(context.window_manager, REPORT) and not running:
             self.layout.operator(CopyReport.bl_idname, icon="COPYDOWN")

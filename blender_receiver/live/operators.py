@@ -1,7 +1,7 @@
 """The buttons of the live panel."""
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, StringProperty
 from bpy.types import Action, Context, Operator
 
 from ..errors import Refusal
@@ -23,8 +23,12 @@ class Listen(Reporting, Operator):
     bl_idname = "player.listen"
     bl_label = "Listen"
 
+    keep: BoolProperty(
+        description="Go on as before if it is listening already", options={"HIDDEN", "SKIP_SAVE"}
+    )
+
     def run(self, context: Context) -> str:
-        session = runtime.start(preferences().address)
+        session = (self.keep and runtime.session) or runtime.start(preferences().address)
         if session.listener is None:
             raise Refusal(session.report.lines[0])
         return ""

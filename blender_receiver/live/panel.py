@@ -5,7 +5,7 @@ from bpy.types import Context, Panel, UILayout
 from ..formats.scene import parts_of
 from ..settings import preferences
 from ..ui import InSidebar, paragraph
-from . import runtime
+from . import props, runtime
 from .report import PanelReport, PanelState
 from .session import LiveSession, last_takes
 
@@ -51,7 +51,7 @@ def _draw_rig(box: UILayout, context: Context, session: LiveSession, name: str) 
     if (take := session.takes.get(name)) is not None:
         line = f"Recording ended: {take.ended}" if take.ended else f"Recording: {take.seconds:.0f} s"
         report = report._replace(lines=(*report.lines, line))
-    _draw_report(box, context, report)
+    _draw_report(box, context, report._replace(lines=(*report.lines, *props.lines(name))))
     stream = session.streams.get(name)
     if (
         stream

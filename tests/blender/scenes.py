@@ -121,7 +121,7 @@ class _Layout:
         assert icon in bpy.types.UILayout.bl_rna.functions["label"].parameters["icon"].enum_items
         self.words.append(text)
 
-    def prop(self, owner, name, text=""):
+    def prop(self, owner, name, text="", **_):
         self.words.append(f"{text}={getattr(getattr(owner, name), 'name', getattr(owner, name))}")
 
     def operator(self, name, text=None, icon="NONE", **_):

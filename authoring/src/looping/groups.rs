@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 use std::f64::consts::TAU;
-use std::fmt;
 
 use glam::{DMat3, DVec3};
-use player_documents::{Result, number};
+use player_documents::Result;
 use player_profiles::rotation::{angle_between, gather, scatter};
 use player_profiles::{Bone, Channel, Interpolation, Profile, Property, TransformColumns};
 use serde::Serialize;
@@ -27,6 +26,19 @@ pub struct Jump {
 }
 
 impl Jump {
+    /// As in `14.1 degrees, 39.8 cm`. `centimetres` is the length of one of the rig's units.
+    pub fn described(self, centimetres: f64) -> String {
+        let mut words = format!("{:.1} degrees, {:.1} cm", self.degrees, self.distance * centimetres);
+        if self.share_of_range >= 0.01 {
+            words += &format!(", a slider or a scale by {:.0}%", 100.0 * self.share_of_range);
+        }
+        match self.switches {
+            0 => words,
+            1 => words + ", and a switch flips",
+            count => words + &format!(", and {count} switches flip"),
+        }
+    }
+
     pub(super) fn largest(self, other: Self) -> Self {
         Self {
             degrees: self.degrees.max(other.degrees),
@@ -34,16 +46,6 @@ impl Jump {
             share_of_range: self.share_of_range.max(other.share_of_range),
             switches: self.switches.max(other.switches),
         }
-    }
-}
-
-impl fmt::Display for Jump {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.1} degrees, {:.3} units", self.degrees, self.distance)?;
-        if self.share_of_range > 0.0 {
-            write!(f, ", {}% of a range", number(100.0 * self.share_of_range))?;
-        }
-        if self.switches > 0 { write!(f, ", selectors switching: {}", self.switches) } else { Ok(()) }
     }
 }
 
@@ -72,6 +74,8 @@ pub(super) struct ChannelGroups<'a> {
     pub(super) angles: Vec<(usize, f64)>,
     pub(super) floats: Vec<usize>,
     pub(super) selectors: Vec<usize>,
+    /// The length of one of the rig's units.
+    pub(super) centimetres: f64,
 }
 
 impl<'a> ChannelGroups<'a> {
@@ -88,8 +92,11 @@ impl<'a> ChannelGroups<'a> {
                 .map(|it| DMat3::from_mat4(it.rest))
                 .filter(|it| (it.determinant().abs() - 1.0).abs() < 0.5);
             let to_scene = upright * rest.unwrap_or(DMat3::IDENTITY);
-            let leads =
-                bone.is_none_or(|it| it.parent.is_none()) || TRUNK.iter().any(|word| name.ends_with(word));
+            // A scene's cameras and props have no bone, and where they go is not the dancer's travel.
+            let is_scenery = bone.is_none() && profile.source().get("scene").is_some();
+            let leads = !is_scenery
+                && (bone.is_none_or(|it| it.parent.is_none())
+                    || TRUNK.iter().any(|word| name.ends_with(word)));
             (columns != [None; 3]).then_some(BoneLocation { columns, to_scene, leads })
         };
         let locations = profile.transforms().iter().filter_map(location).collect();
@@ -104,7 +111,8 @@ impl<'a> ChannelGroups<'a> {
                 _ => floats.push(column),
             }
         }
-        Ok(Self { channels, quaternions: profile.quaternions(), locations, angles, floats, selectors })
+        let (quaternions, centimetres) = (profile.quaternions(), centimetres_in_a_unit(bones));
+        Ok(Self { channels, quaternions, locations, angles, floats, selectors, centimetres })
     }
 
     /// How far the body goes across the floor.
@@ -171,6 +179,13 @@ impl<'a> ChannelGroups<'a> {
     fn switches(&self, from: &[f64], to: &[f64]) -> usize {
         self.selectors.iter().filter(|&&column| from[column] != to[column]).count()
     }
+}
+
+/// Profiles do not record an armature's scale. A rig is in metres, unless it would be a giant.
+fn centimetres_in_a_unit(bones: &[Bone]) -> f64 {
+    const PERSON: f64 = 1.8;
+    let size = bones.iter().map(|it| it.rest.w_axis.truncate().length()).fold(PERSON, f64::max);
+    100.0 / 10_f64.powf((size / PERSON).log10().round())
 }
 
 /// The turn that makes Z up. A figure from FBX often stands along its armature's Y, under a turned

@@ -52,6 +52,8 @@ pub struct Seam {
     pub inside: Jump,
     /// How far the body went across the floor.
     pub travel: f64,
+    /// The length of one of the rig's units, in which the distances are.
+    pub centimetres: f64,
 }
 
 /// A cut of a motion whose end has been bent to meet its start.
@@ -114,6 +116,7 @@ impl<'a> ClosedLoop<'a> {
             after: self.groups.jump(&last, &first),
             inside,
             travel: self.travel,
+            centimetres: self.groups.centimetres,
         }
     }
 

@@ -56,13 +56,14 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let saved = progress::show("writing", |progress| looped.save(args.name, output, progress));
     let saved = inputs::named(&args.output, saved)?;
 
-    let (start_beat, Seam { before, after, inside, travel }) = (looped.start_beat, looped.seam());
+    let (start_beat, Seam { before, after, inside, travel, centimetres }) =
+        (looped.start_beat, looped.seam());
     let how = if args.start_beat.is_some() { "" } else { ", the best match" };
     report::note(format_args!("{} beats from beat {start_beat}{how}", args.beats));
-    report::note(format_args!("  seam before          {before}"));
-    report::note(format_args!("  seam after           {after}"));
-    report::note(format_args!("  largest step inside  {inside}"));
-    report::note(format_args!("  travel taken out     {travel:.3} units"));
+    report::note(format_args!("  seam before          {}", before.described(centimetres)));
+    report::note(format_args!("  seam after           {}", after.described(centimetres)));
+    report::note(format_args!("  largest step inside  {}", inside.described(centimetres)));
+    report::note(format_args!("  travel taken out     {:.1} cm", travel * centimetres));
     super::compile::note_chunks(&args.output, &saved);
     Ok(report::json(&LoopAnswer { saved, start_beat, seam_before: before, seam_after: after, travel })?)
 }
