@@ -72,7 +72,7 @@ def choose_bones(armature: Object, kind: str, samples: Samples) -> tuple[set[str
     forbid("no-scale", scaled, "the game takes no scale, but there are scale keys or a scale on {}")
 
     chosen -= placeholders
-    if kind in GRIPS and (moving := sorted(filter(samples.moves, chosen))):
+    if kind in GRIPS and (moving := sorted(filter(samples.moves, chosen | known & samples.keyed))):
         problem = f"a grip is one pose, but this moves {some_of(moving)}. Choose the pose with --frame-start"
         broken.append(BrokenRule("grip-pose", f"{problem}, or the type FB for an emote or ADD for an action"))
     if not chosen & animated and not (broken and kind == "ADD"):
