@@ -20,6 +20,7 @@ mod questions;
 mod retargeting;
 mod run;
 mod solved;
+mod song;
 
 pub use questions::{PROTOCOL, answer};
 pub use run::{EXTENSION, Interrupt, run};

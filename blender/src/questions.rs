@@ -17,6 +17,7 @@ use serde::Deserialize;
 use crate::armature::{ArmRequest, Armature};
 use crate::retargeting::Retargeting;
 use crate::solved::SolvedCapture;
+use crate::song::{LoadedSong, SongSource, set_list};
 
 /// Names the form of the questions and answers. The extension and the binary are installed separately, so it
 /// changes whenever they do.
@@ -42,6 +43,12 @@ enum Question {
     SolvedCapture(SolvedCapture),
     /// A motion's profile. The numbers are doubles: when each pip starts, and then each pip's physical values.
     Motion { path: OsString, clip: Option<String>, pip: Option<i32>, tempo: Option<TempoFile> },
+    /// The songs of a show file, and their rigs.
+    SetList { path: OsString },
+    /// One rig's profile in a song, with the song's tempo, extent and sounds.
+    Song { source: SongSource },
+    /// The bars of that song around these pips. The numbers are singles: each pip's physical values.
+    Poses { source: SongSource, pips: Vec<i32> },
     /// The time of each beat, as doubles.
     Seconds { tempo: TempoFile, beats: Vec<f64> },
     /// The beat at each time, as doubles. With `hold`, it stops at the ends of a map that does not extrapolate.
@@ -53,9 +60,9 @@ enum Question {
 }
 
 #[derive(Deserialize)]
-struct TempoFile {
-    path: OsString,
-    origin: String,
+pub(crate) struct TempoFile {
+    pub path: OsString,
+    pub origin: String,
 }
 
 /// Reads one question and replies. Each is a line of JSON and then any numbers, little-endian.
@@ -99,6 +106,18 @@ impl<W: Write> Reply<W> {
                 self.send(fingerprint)
             }
             Question::Motion { path, clip, pip, tempo } => self.motion(path.as_ref(), clip, pip, tempo),
+            Question::SetList { path } => self.send(set_list(&player_show::read(path.as_ref())?.0)),
+            Question::Song { source } => {
+                let outline = LoadedSong::load(source, &mut self.warnings)?.outline()?;
+                self.send(outline)
+            }
+            Question::Poses { source, pips } => {
+                let song = LoadedSong::load(source, &mut self.warnings)?;
+                self.send(song.bars(&pips))?;
+                song.poses(&pips, |pose| {
+                    Ok(pose.iter().try_for_each(|it| self.out.write_all(&it.to_le_bytes()))?)
+                })
+            }
             Question::Seconds { tempo, beats } => {
                 let curve = self.curve(&tempo)?;
                 self.send_doubles(Value::Null, beats.into_iter().map(|beat| curve.seconds_at(Beat(beat)).0))

@@ -1,19 +1,32 @@
 """`apply` and `bake` as operators on the open scene."""
 
-from bpy.props import FloatProperty, IntProperty, StringProperty
+import dataclasses
+
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context, Operator
-from bpy_extras.io_utils import ImportHelper
 
+from ..errors import Refusal
+from ..formats.documents import Json
+from ..formats.song import Song, SongChoice
+from ..jobs.operators import LongWork
+from ..rig.choice import scene_armatures
+from ..rig.song_options import SOURCES, WithSong
+from ..rig.suspend import why_nothing_shows
 from ..settings import player_program
-from ..ui import OnArmature, user_path
+from ..ui import InDialog, OnArmature, as_typed, file_picker, needed_path
 from .command import apply, bake
+from .editable import Errors
+from .keying import assign_again
+from .placement import Placement
+from .song_marks import add_song_marks
 
 
-class _WithDocument(OnArmature):
+class _WithMotion(InDialog):
+    filepath: file_picker("Motion", "A .json or a .zip file")
     filter_glob: StringProperty(default="*.json;*.zip", options={"HIDDEN"})
 
 
-class Apply(_WithDocument, ImportHelper, Operator):
+class Apply(_WithMotion, OnArmature, Operator):
     """Put one pip of a motion on the rig, as a new Action"""
 
     bl_idname = "player.apply"
@@ -22,36 +35,93 @@ class Apply(_WithDocument, ImportHelper, Operator):
 
     pip: IntProperty(name="Pip", description="64 to a beat")
 
+    def draw(self, _context: Context) -> None:
+        self.layout.use_property_split, self.layout.use_property_decorate = True, False
+        self.layout.prop(self, "filepath")
+        self.layout.prop(self, "pip", text=f"Pip (beat {self.pip / 64:g})")
+        self.layout.prop(self, "armature")
+
     def run(self, context: Context) -> str:
-        motion = user_path(self.filepath)
+        motion = needed_path(self, "filepath")
         result = apply(
             player=player_program(), motion=motion, pip=self.pip, armature=self.armature, note=self.note
         )
-        return f'Posed "{result["armature"]}"'
+        return _with_reason(f'Posed "{result["armature"] or context.scene.name}"', result)
 
 
-class Bake(_WithDocument, ImportHelper, Operator):
-    """Put a whole motion on the rig, as a new Action"""
+def _with_reason(message: str, result: Json) -> str:
+    """The status bar shows only the last message, so that one has to say it."""
+    return f"{message}. {result['not_shown']}" if result.get("not_shown") else message
+
+
+def _unsaid(_text: str) -> None:
+    """For notes that a job has given already."""
+
+
+def _error(unit: str, label: str, description: str) -> FloatProperty:
+    default = getattr(Errors(), unit)
+    return FloatProperty(name=label, description=description, default=default, min=0.001, max=100, step=10)
+
+
+class Bake(_WithMotion, WithSong, LongWork, Operator):
+    """Put a whole motion, or a song of a show, on the rig as a new Action"""
 
     bl_idname = "player.bake"
     bl_label = "Bake motion"
     bl_options = {"UNDO"}
+    work = staticmethod(bake)
 
-    action_name: StringProperty(name="Action", description="Leave empty for the motion's name")
-    frame_start: FloatProperty(name="Start", description="Where the first pip falls", default=1)
-    target_beat_map: StringProperty(name="Beat map", description="Leave empty for the motion's own tempo")
+    source: EnumProperty(name="Bake", items=SOURCES)
+    action_name: StringProperty(name="New Action's name", description="Leave empty for the motion's")
+    frame_start: FloatProperty(name="Start frame", default=1, step=100)
+    target_beat_map: file_picker("Beat map", "A tempo file. Leave empty for a steady tempo")
+    editable: BoolProperty(name="Editable", description="Few, smooth keys, and a marker on each beat")
+    error_degrees: _error("degrees", "Most error (°)", "How far a bone may be turned from the motion")
+    error_cm: _error("cm", "Most error (cm)", "How far it may be moved")
+    error_percent: _error("percent", "Most error (%)", "Of a scale, or of any other value's swing")
 
-    def run(self, context: Context) -> str:
-        result = bake(
-            player=player_program(),
-            motion=user_path(self.filepath),
-            armature=self.armature,
-            action_name=self.action_name,
-            frame_start=self.frame_start,
-            target_beat_map=user_path(self.target_beat_map) if self.target_beat_map else None,
-            note=self.note,
+    def draw(self, _context: Context) -> None:
+        layout = self.draw_song("filepath", "target_beat_map")
+        layout.prop(
+            self,
+            "action_name",
+            placeholder="As the show's song" if self.source == "SHOW" else "As the motion",
         )
-        return f'Baked "{result["action"]}", to frame {result["frame_end"]:.0f}'
+        errors = [f"error_{unit}" for unit in Errors._fields] if self.editable else []
+        for name in "frame_start", "editable", *errors:
+            layout.prop(self, name)
+
+    def arguments(self, context: Context) -> Json:
+        arguments = self.song_arguments("filepath", "target_beat_map")
+        if not arguments.keys() & {"motion", "show"}:
+            raise Refusal("Choose a motion or a show")
+        arguments |= {f"error_{unit}": as_typed(getattr(self, f"error_{unit}")) for unit in Errors._fields}
+        # A job's copy of the file has no receiver to tell of.
+        self._reasons = {it.name: why_nothing_shows(it) for it in scene_armatures()}
+        self._reasons[None] = why_nothing_shows(None)
+        self._arguments = arguments
+        return arguments | {name: getattr(self, name) for name in ("action_name", "frame_start", "editable")}
+
+    def can_be_job(self, context: Context) -> bool:
+        """One pass of a motion is quick, and a rig that a job built would not come back."""
+        return bool(scene_armatures()) and (self.source == "SHOW" or self.loop or self.editable)
+
+    def adopt(self, context: Context, result: Json) -> None:
+        given = self._arguments | {"beat_map": self._arguments.get("target_beat_map")}
+        names = given.keys() & {field.name for field in dataclasses.fields(SongChoice)}
+        song = Song(player_program(), SongChoice(**{name: given[name] for name in names}), _unsaid)
+        assign_again(result, song.profile)
+        placement = Placement(song, self.frame_start, given.get("from_beat"), given.get("to_beat"), _unsaid)
+        add_song_marks(
+            placement, song.poses([placement.pips[0], placement.pips[-1]]).bars, self.editable, _unsaid
+        )
+        result["not_shown"] = self._reasons.get(result["armature"], "")
+
+    def summary(self, context: Context, result: Json) -> str:
+        message = f'Baked "{result["action"]}": {result["keys"]:,} keys, to frame {result["frame_end"]:.0f}'
+        if result["frame_end"] > context.scene.frame_end + 1:
+            message += f". The scene ends at frame {context.scene.frame_end}"
+        return _with_reason(message, result)
 
 
 CLASSES = Apply, Bake

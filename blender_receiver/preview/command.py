@@ -1,34 +1,39 @@
 """The `preview` command."""
 
-import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import bpy
 import numpy as np
 from bpy.types import Object
 
+from .. import progress
 from ..errors import Refusal
 from ..formats.documents import Json
-from ..formats.motion import PIPS_PER_BEAT, MotionRows, sample_motion
 from ..formats.output import check_output, staged
+from ..formats.scene import parts_of
+from ..formats.song import Song, SongChoice, Stem
 from ..formats.tempo import MappedTempo, SteadyTempo
 from ..rig.actions import range_to_capture
-from ..rig.binding import require_binding
-from ..rig.choice import find_armature, require_editable, scene_armatures
-from ..rig.create import create_rig
+from ..rig.choice import find_armature, scene_armatures
+from ..rig.create import rig_for
 from ..rig.figure import Humanoid, humanoid_of
 from ..rig.mannequin import ensure_mesh
-from ..rig.performance import write_rows
-from ..rig.suspend import restore
+from ..rig.suspend import restore_all
 from ..scene import rendering
 from ..scene.blend import open_file
 from ..scene.scratch import scratch_scene
-from ..scene.timeline import MOST_FRAMES, scene_fps
 from ..vectors import Array
-from .shots import Shots
+from .floor import add_floor
+from .moments import choose_moments, frames_to_study
+from .playback import Playback
+from .shots import Shots, Still
 from .sound import SongExcerpt
+from .survey import Subject, Survey
+from .timing import Tempo, Timing
 
 _VIDEO = "preview.mp4"
+_FRAMES_FOR_FRAMING = 24
 
 
 def preview(
@@ -37,7 +42,11 @@ def preview(
     output_dir: Path,
     motion: Path | None = None,
     clip: str | None = None,
+    show: Path | None = None,
+    song: str | None = None,
+    rig: str | None = None,
     armature: str | None = None,
+    looped: bool = False,
     audio: Path | None = None,
     beat_map: Path | None = None,
     origin: str | None = None,
@@ -46,87 +55,86 @@ def preview(
     beats: Sequence[float] = (),
     from_beat: float | None = None,
     to_beat: float | None = None,
+    no_floor: bool = False,
     no_video: bool = False,
     width: int = 640,
     scene_look: bool = False,
     overwrite: bool = False,
     note: Callable[[str], None] = print,
 ) -> Json:
-    mapped = MappedTempo(player, beat_map, origin, note) if beat_map else None
-    samples = sample_motion(player, motion, note, clip=clip) if motion else None
-    own_bpm, own_zero = samples.clock if samples and not bpm else (bpm or 120.0, 0.0)
-    if not (mapped or bpm):
-        note(f"With no --beat-map or --bpm, the tempo is {own_bpm:g} BPM")
-    tempo = mapped or SteadyTempo(own_bpm, own_zero if beat_zero is None else beat_zero)
-    rig = find_armature(armature) if armature or scene_armatures() or not samples else None
-    if rig:
-        restore(rig)  # The receiver may have set its Action aside.
+    choice = SongChoice(motion, clip, looped, audio, beat_map, origin, bpm, beat_zero, show, song, rig)
+    loaded = Song(player, choice, note) if motion or show else None
+    tempo = loaded.tempo if loaded else _tempo(player, choice, note)
+    has_body = loaded is None or parts_of(loaded.profile).body
+    dancer = find_armature(armature) if has_body and (armature or scene_armatures()) else None
+    restore_all()  # The receiver may have set the scene's animation aside.
+    scene = bpy.context.scene
+    scene_range = range_to_capture(dancer) if dancer else (scene.frame_start, scene.frame_end)
+    timing = Timing(tempo, loaded, scene_range, (from_beat, to_beat), not no_video)
+    timing.check_beats(beats)
+    if not no_video:
+        check_output(output_dir / _VIDEO, overwrite, [motion, audio])
+    sound = None if no_video else _sound(player, loaded, audio, timing, note)
 
-    # `zero` is the frame at which the song starts.
-    fps, (zero, last) = scene_fps(), range_to_capture(rig) if rig else (1, 1)
-    first, end = 0.0, (last + 1 - zero) / fps
-    if samples:
-        pips = samples.start_pip, samples.start_pip + len(samples.rows)
-        first, end = tempo.seconds_at([pip / PIPS_PER_BEAT for pip in pips])
-    beats = beats or [_first_beat(tempo, first, end)]
-    moments = dict(zip(beats, tempo.seconds_at(beats).tolist(), strict=True))
-    if outside := [beat for beat, second in moments.items() if not first - 1e-6 <= second <= end + 1e-6]:
-        low, high = tempo.beats_at([first, end])
-        raise Refusal(f"there is no beat {outside[0]:g} to show. Give --beats from {low:.6g} to {high:.6g}")
-    start = (0.0 if audio else min(first, 0.0)) if from_beat is None else tempo.seconds_at([from_beat])[0]
-    count = math.ceil(((end if to_beat is None else tempo.seconds_at([to_beat])[0]) - start) * fps - 1e-6)
-    if not (no_video or 0 < count <= MOST_FRAMES):
-        raise Refusal(
-            f"the video would have {count:,} frames, and may have 1 to {MOST_FRAMES:,}. "
-            "Choose its beats with --from-beat and --to-beat"
-        )
-    offsets = math.floor(start * fps + 1e-6) + np.arange(1 if no_video else count)
-    if zero + offsets[0] < 0:  # Blender renders no video from before frame 0.
-        if not samples:
-            raise Refusal(
-                f"the video would start at frame {zero + offsets[0]:g}, before 0. Give a later --from-beat"
+    with scratch_scene(*[dancer] if dancer else [], copy=True) as scratch:
+        if loaded and has_body and dancer is None and not (open_file() or parts_of(loaded.profile).scene):
+            scratch.scene.camera = None  # The default scene's is not aimed at a dancer.
+        dancer = rig_for(loaded.profile, dancer and dancer.name, note) if loaded else dancer
+        subject = Subject(dancer, _person(dancer, player, note) if dancer else None)
+        playback = Playback(loaded, dancer, timing, note)
+        if playback.has_lighting() and not scene_look:
+            note(
+                "The quick look shows no change of a light or a material's nodes. Give --scene-look for those"
             )
-        zero = -offsets[0]
-    frames = round(zero) + offsets
-    sound = SongExcerpt(player, audio, offsets[0] / fps, (len(frames) + 1) / fps, note) if audio else None
-
-    with scratch_scene(*[rig] if rig else [], copy=True) as scratch:
-        if samples and rig is None:
-            rig = create_rig(samples.profile, "rig")
-            scratch.scene.camera = scratch.scene.camera if open_file() else None
-        body = _person(rig, player, note)
-        stills = [
-            (f"beat{beat:.10g}.{view}.png", beat, view) for beat in moments for view in Shots.views(body)
-        ]
-        for name in [name for name, *_ in stills] + ([] if no_video else [_VIDEO]):
-            check_output(output_dir / name, overwrite, [motion, audio])
         shape = scratch.scene.render.resolution_y / scratch.scene.render.resolution_x
         rendering.prepare(width, round(width * shape), scene_look)
-        ensure_mesh(rig)
-        shots = Shots(rig, body)
-        if samples:
-            middles = (offsets + 0.5) / fps
-            _key(rig, samples, tempo.beats_at(middles.tolist()), frames, str(motion), note)
+        if dancer:
+            ensure_mesh(dancer)
+        named = [*dict.fromkeys(beats)] or [timing.first_beat()]
+        dance = timing.dance_frames()
+        studied = np.union1d(_spread(dance), dance[:0] if beats else frames_to_study(dance))
+        frames = np.union1d(studied, timing.video_frames)
+        playback.fetch(frames, named)
+        with playback.of_frames(frames):
+            if dancer is None:
+                subject.find_objects(_spread(dance))
+            survey = Survey.take(subject, studied)
+            shots = Shots(subject, survey, None if no_floor else add_floor(subject, survey))
+        stills = [Still(beat, view) for beat in named for view in shots.views(close_ups=True)]
+        for moment in () if beats else choose_moments(survey, timing.frame_of(named[0])):
+            beat = timing.beat_in(survey.frames[moment.place])
+            stills += [Still(beat, view, moment) for view in shots.views(close_ups=False) if beat != named[0]]
+        for still in stills:
+            check_output(output_dir / still.name, overwrite, [motion, audio])
         with staged(output_dir) as stage:
             if not no_video:
-                shots.ensure_camera(frames[:: max(len(frames) // 24, 1)])
-                shots.video(range(frames[0], frames[-1] + 1), sound, stage / _VIDEO)
-            for name, beat, view in stills:
-                frame = zero + moments[beat] * fps
-                if samples and view == "camera":  # The beat's own pose, which may fall between two frames.
-                    _key(rig, samples, np.array([beat]), np.array([frame]), str(motion), lambda _: None)
-                shots.still(view, frame, stage / name)
-    result: Json = {"stills": [{"beat": b, "view": v, "path": str(output_dir / n)} for n, b, v in stills]}
+                with playback.of_frames(frames):
+                    shots.video(timing.video_frames, sound, stage / _VIDEO)
+            _render_stills(stills, shots, playback, timing, stage)
+    result: Json = {"stills": [still.described(output_dir) for still in stills]}
     if not no_video:
-        timing = {"fps": fps, "frames": count, "song_start": float(offsets[0] / fps)}
-        result["video"] = {"path": str(output_dir / _VIDEO), **timing}
+        about = {"fps": timing.fps, "frames": len(timing.video_frames), "song_start": timing.song_start}
+        result["video"] = {"path": str(output_dir / _VIDEO), **about}
     return result
 
 
-def _first_beat(tempo: MappedTempo | SteadyTempo, first: float, end: float) -> float:
-    beat = float(tempo.beats_at([first], hold=False)[0])
-    whole = float(math.ceil(beat - 1e-6))
-    return whole if tempo.seconds_at([whole])[0] <= end else beat
+def _tempo(player: str, choice: SongChoice, note: Callable[[str], None]) -> Tempo:
+    if choice.beat_map:
+        return MappedTempo(player, choice.beat_map, choice.origin, note)
+    if not choice.bpm:
+        note("With no --beat-map or --bpm, the tempo is 120 BPM")
+    return SteadyTempo(choice.bpm or 120.0, choice.beat_zero or 0.0)
+
+
+def _sound(
+    player: str, song: Song | None, audio: Path | None, timing: Timing, note: Callable[[str], None]
+) -> SongExcerpt | None:
+    span = timing.song_start, (len(timing.video_frames) + 1) / timing.fps
+    if not (song and song.stems):
+        return SongExcerpt(player, [Stem(audio)], *span, note) if audio else None
+    sound = SongExcerpt(player, song.stems, *span, lambda _: None)  # Loading the song gave the warnings.
+    sound.mute_before(song.sound_from)
+    return sound
 
 
 def _person(rig: Object, player: str, note: Callable[[str], None]) -> Humanoid | None:
@@ -137,12 +145,14 @@ def _person(rig: Object, player: str, note: Callable[[str], None]) -> Humanoid |
         return None
 
 
-def _key(
-    rig: Object, samples: MotionRows, beats: Array, frames: Array, origin: str, note: Callable[[str], None]
+def _spread(frames: Array) -> Array:
+    return frames[:: max(len(frames) // _FRAMES_FOR_FRAMING, 1)]
+
+
+def _render_stills(
+    stills: list[Still], shots: Shots, playback: Playback, timing: Timing, folder: Path
 ) -> None:
-    """Key each frame with the pip that the player would be sending at that beat."""
-    require_editable(rig)
-    binding = require_binding(rig, samples.profile, origin, note)
-    pips = np.floor(beats * PIPS_PER_BEAT + 1e-6).astype(int) - samples.start_pip
-    rows = samples.rows[np.clip(pips, 0, len(samples.rows) - 1)]
-    write_rows("Preview", binding, rows, frames).assign(rig)
+    for beat in progress.counted("Rendering stills", dict.fromkeys(still.beat for still in stills)):
+        with playback.of_beat(beat):
+            for still in (it for it in stills if it.beat == beat):
+                shots.still(still.view, timing.frame_of(beat), folder / still.name)

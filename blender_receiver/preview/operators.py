@@ -2,56 +2,63 @@
 
 import re
 
-from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
-from bpy.types import Context, Operator
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
+from bpy.types import Context, Event, Operator
 
 from ..errors import Refusal
-from ..settings import player_program
-from ..ui import InDialog, OnArmature, given_paths, listed, publish
+from ..formats.documents import Json
+from ..jobs.operators import LongWork
+from ..rig.song_options import SOURCES, WithSong
+from ..scene.blend import open_file
+from ..ui import InDialog, file_picker, folder_picker, listed, needed_path
 from .command import preview
 
 
-class Preview(InDialog, OnArmature, Operator):
-    """Render stills and an MP4 with the song. Blender waits until it is done"""
+class Preview(InDialog, WithSong, LongWork, Operator):
+    """Render stills and an MP4 with the song"""
 
     bl_idname = "player.preview"
     bl_label = "Preview"
+    work = staticmethod(preview)
 
-    output_dir: StringProperty(name="Folder", subtype="DIR_PATH")
-    motion: StringProperty(
-        name="Motion", description="Leave empty for the rig's own animation", subtype="FILE_PATH"
-    )
-    audio: StringProperty(name="Song", subtype="FILE_PATH")
-    beat_map: StringProperty(name="Beat map", subtype="FILE_PATH")
-    bpm: FloatProperty(
-        name="BPM", description="Without a beat map. 0 takes the motion's own", min=0, max=10_000
-    )
-    beat_zero: FloatProperty(name="Beat 0 at", description="In seconds, with BPM")
+    source: EnumProperty(name="Preview", items=(("OWN", "This scene", "Its own animation"), *SOURCES))
+    output_dir: folder_picker("Folder", "Where to write the stills and the video")
+    motion: file_picker("Motion", "A .json or a .zip file")
+    beat_map: file_picker("Beat map", "A tempo file. Leave empty for a steady tempo")
     beats: StringProperty(name="Stills at beats", description="As in 0, 4, 7.5")
     no_video: BoolProperty(name="Stills only")
+    no_floor: BoolProperty(name="No floor", description="Add none to a scene that lacks one")
     width: IntProperty(name="Width", default=640, min=16, max=8192, subtype="PIXEL")
     scene_look: BoolProperty(
         name="Scene's look", description="Its own engine and lights, in place of Workbench"
     )
     overwrite: BoolProperty(name="Overwrite")
 
-    def run(self, context: Context) -> str:
-        if not self.output_dir:
-            raise Refusal("Give the folder to write in")
+    def invoke(self, context: Context, event: Event) -> set[str]:
+        if open_file() and not self.output_dir:
+            self.output_dir = "//preview"
+        return set(super().invoke(context, event))
+
+    def draw(self, _context: Context) -> None:
+        layout = self.draw_song("motion", "beat_map")
+        layout.prop(self, "output_dir")
+        layout.prop(self, "beats", placeholder="Contacts and extremes")
+        for name in "width", "no_video", "no_floor", "scene_look", "overwrite":
+            layout.prop(self, name)
+
+    def arguments(self, context: Context) -> Json:
         if not all(re.fullmatch(r"-?\d{1,9}(\.\d+)?", beat) for beat in listed(self.beats)):
             raise Refusal(f'"{self.beats}" is not a list of beats. Write them as in 0, 4, 7.5')
-        result = preview(
-            player=player_program(),
-            armature=self.armature,
-            bpm=round(self.bpm, 4) or None,
-            beat_zero=self.beat_zero if self.bpm else None,
-            beats=[float(beat) for beat in listed(self.beats)],
-            note=self.note,
-            **{name: getattr(self, name) for name in ("no_video", "width", "scene_look", "overwrite")},
-            **given_paths(self, "output_dir", "motion", "audio", "beat_map"),
-        )
-        publish(context, result)
-        return f"Wrote {len(result['stills']) + (not self.no_video)} files in {self.output_dir}"
+        return {
+            "output_dir": needed_path(self, "output_dir"),
+            "beats": [float(beat) for beat in listed(self.beats)],
+            **{it: getattr(self, it) for it in ("no_video", "no_floor", "width", "scene_look", "overwrite")},
+            **self.song_arguments("motion", "beat_map"),
+        }
+
+    def summary(self, context: Context, result: Json) -> str:
+        video = " and preview.mp4" if "video" in result else ""
+        return f"Wrote {len(result['stills'])} stills{video} in {self.output_dir}"
 
 
 CLASSES = (Preview,)

@@ -7,8 +7,9 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
 
+from .. import progress
 from ..errors import Refusal
-from ..vectors import Array, axes, length
+from ..vectors import Array, axes, length, unit
 from .addons import operator_error
 
 _BACKGROUND = 0.16, 0.18, 0.21
@@ -33,7 +34,7 @@ def prepare(width: int, height: int, scene_look: bool = False) -> None:
 
 def new_camera() -> Object:
     camera = bpy.data.objects.new("Player camera", bpy.data.cameras.new("Player camera"))
-    camera.data.type, camera.data.sensor_fit = "ORTHO", "VERTICAL"
+    camera.data.sensor_fit = "VERTICAL"
     bpy.context.scene.collection.objects.link(camera)
     return camera
 
@@ -45,9 +46,26 @@ def aim(camera: Object, points: Array, towards_camera: Array, up: Array, margin:
     seen = points @ turn
     (width, height, depth), centre = np.ptp(seen, axis=0), turn @ (seen.min(axis=0) + seen.max(axis=0)) / 2
     render, size = bpy.context.scene.render, float(length(np.ptp(seen, axis=0)))
+    camera.data.type = "ORTHO"
     camera.data.ortho_scale = margin * max(height, width * render.resolution_y / render.resolution_x)
     camera.data.clip_start, camera.data.clip_end = 0.01 * size, 100 * size
     camera.matrix_world = Matrix.LocRotScale(centre + back * (depth / 2 + 0.6 * size), Matrix(turn), None)
+
+
+def aim_in_perspective(camera: Object, points: Array, towards_camera: Array, up: Array) -> None:
+    """As `aim`, but from where a normal lens frames the nearest of the points. Nothing is cut away."""
+    aim(camera, points, towards_camera, up, margin=1.2)
+    data, back = camera.data, unit(towards_camera)
+    gap = np.array(camera.matrix_world.translation) @ back - (points @ back).max()
+    distance = data.ortho_scale * data.lens / data.sensor_height
+    data.type, camera.matrix_world = "PERSP", camera.matrix_world @ Matrix.Translation((0, 0, distance - gap))
+
+
+def cast_shadows() -> None:
+    """In the quick look, from nearly overhead, so that a lifted foot parts from its shadow."""
+    display = bpy.context.scene.display
+    display.shading.show_shadows, display.shading.shadow_intensity = True, 0.4
+    display.light_direction = 0.25, 0.9, 0.35
 
 
 def set_format(file_format: str) -> None:
@@ -69,6 +87,30 @@ def render(path: Path, camera: Object, animation: bool = False) -> None:
     if not plain.is_file():
         raise Refusal(f"Blender did not write {path.name}. Try a folder with a plainer name")
     plain.replace(path)
+
+
+def render_animation(path: Path, camera: Object) -> None:
+    """The scene's range, with a report of progress before each frame."""
+    scene, stopped = bpy.context.scene, list[Refusal]()
+    count = scene.frame_end + 1 - scene.frame_start
+
+    def report(*_: object) -> None:
+        done = scene.frame_current - scene.frame_start
+        try:
+            progress.report(f"Rendering frame {done + 1} of {count}", done / count)
+        except Refusal as cancel:
+            # Blender ignores what a handler raises, but stops a render that has lost its camera.
+            stopped.append(cancel)
+            for holder in scene, *scene.timeline_markers:
+                holder.camera = None
+
+    bpy.app.handlers.render_pre.append(report)
+    try:
+        render(path, camera, animation=True)
+    finally:
+        bpy.app.handlers.render_pre.remove(report)
+        if stopped:
+            raise stopped[0] from None
 
 
 def side_by_side(parts: list[Path], path: Path) -> None:

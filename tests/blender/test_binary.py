@@ -57,7 +57,7 @@ def test_a_file_whose_name_is_not_unicode_is_read(human, human_motion, tmp_path)
 
 def test_a_previews_beats_stop_at_the_ends_of_a_bounded_map(addon, tmp_path):
     path = save(tmp_path / "map.json", beat_map([(1, 0), (2, 2), (4, 3)], extrapolate=False))
-    tempo = addon("preview.tempo").MappedTempo(str(tools.PLAYER), path, None, print)
+    tempo = addon("formats.tempo").MappedTempo(str(tools.PLAYER), path, None, print)
     assert tempo.beats_at([0, 1.5, 3, 6]).tolist() == [0, 1, 2.5, 3]
     assert tempo.beats_at([0, 6], hold=False).tolist() == [-2, 4]
     assert tempo.seconds_at([-2, 1, 4]).tolist() == [0, 1.5, 6]
@@ -65,7 +65,8 @@ def test_a_previews_beats_stop_at_the_ends_of_a_bounded_map(addon, tmp_path):
 
 def test_a_previews_sound_is_silent_outside_the_song(addon, tmp_path):
     song = write_wav(tmp_path / "song.wav", tone(0.5))
-    addon("preview.sound").SongExcerpt(str(tools.PLAYER), song, -0.25, 1, print).write(tmp_path / "cut.wav")
+    stems = [addon("formats.song").Stem(song)]
+    addon("preview.sound").SongExcerpt(str(tools.PLAYER), stems, -0.25, 1, print).write(tmp_path / "cut.wav")
     with wave.open(str(tmp_path / "cut.wav")) as file:
         frames = np.frombuffer(file.readframes(10**6), "<i2").reshape(-1, file.getnchannels())
         seconds = np.flatnonzero(frames.any(axis=1)) / file.getframerate()

@@ -51,5 +51,6 @@ def cuts_in(video):
     seconds = np.sort([float(line.strip(",")) for line in tools.run(*times, video).stdout.split()])
     raw = ffmpeg("-i", video, "-fps_mode", "passthrough", "-f", "rawvideo", "-pix_fmt", "gray", "-")
     frames = np.frombuffer(raw, np.uint8).reshape(len(seconds), -1).astype(float)
-    change = np.abs(np.diff(frames, axis=0)).mean(axis=1)
+    # A key frame changes every pixel of the floor a little.
+    change = (np.abs(np.diff(frames, axis=0)) > 20).mean(axis=1)
     return seconds[1:][change > change.max() / 3]
