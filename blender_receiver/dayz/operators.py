@@ -23,6 +23,9 @@ _TYPES = [
 ]
 _NUMBERS = "frame_start", "frame_end", "loop_start", "loop_end", "hold"
 
+_last_choices: Json = {}
+"""Blender forgets a dialog's options after a refusal, which is when they are wanted again."""
+
 
 class ExportTxa(LongWork, OnArmature, InDialog, Operator):
     """Check an Action against DayZ's rules, and have the DayzAnimationTools add-on write it as a .txa"""
@@ -55,6 +58,9 @@ class ExportTxa(LongWork, OnArmature, InDialog, Operator):
     )
 
     def invoke(self, context: Context, event: Event) -> Any:
+        for name, value in _last_choices.items():
+            if not self.properties.is_property_set(name):
+                setattr(self, name, value)
         self.plugin = self.plugin or str(enabled_folder() or "")
         with contextlib.suppress(Refusal):  # The dialog is where another rig or Action is chosen.
             rig = find_rig(None)
@@ -85,7 +91,8 @@ class ExportTxa(LongWork, OnArmature, InDialog, Operator):
 
     def arguments(self, _context: Context) -> Json:
         # A script gives just the options that it means. The dialog fills them all in, and hides some.
-        in_dialog = self.options.is_invoke
+        if in_dialog := self.options.is_invoke:
+            _last_choices.update({name: getattr(self, name) for name in (*self._shown(), *_NUMBERS)})
         given = self._shown() if in_dialog else filter(self.properties.is_property_set, _NUMBERS)
         numbers = {name: getattr(self, name) for name in given if name in _NUMBERS}
         return numbers | {
