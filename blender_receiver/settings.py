@@ -60,6 +60,7 @@ def scene_settings() -> dict[str, Any]:
     return {
         "player_links": CollectionProperty(type=RigLink),
         "player_follow": EnumProperty(name="Timeline", items=ways, options=set()),
+        "player_repeat": BoolProperty(name="Repeat the frame range", options=set()),
         "player_bpm": FloatProperty(
             name="Keyed at BPM",
             description="The tempo that the scene was animated to. Its first frame is beat 0",

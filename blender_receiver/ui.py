@@ -87,6 +87,7 @@ class Reporting:
             level, message = "ERROR", str(problem)
         if message:
             self.say(level, message)
+        redraw()
         return {"FINISHED" if level == "INFO" else "CANCELLED"}
 
 
@@ -117,7 +118,10 @@ class InDialog:
         layout = self.layout  # type: ignore[attr-defined]
         layout.use_property_split, layout.use_property_decorate = True, False
         for name in names:
-            layout.prop(self, name)
+            # An empty field shows what it stands for.
+            about = self.properties.bl_rna.properties[name].description  # type: ignore[attr-defined]
+            meaning = re.search(r"[Ll]eave empty (?:for|to) ([^.]+)", about)
+            layout.prop(self, name, placeholder=meaning[1][0].upper() + meaning[1][1:] if meaning else "")
 
 
 class InSidebar:

@@ -11,7 +11,6 @@ from bpy_extras.io_utils import ImportHelper
 
 from ..errors import Refusal
 from ..formats.documents import Json
-from ..formats.scene import described
 from ..formats.skeleton import Bounds
 from ..jobs.operators import LongWork
 from ..rig.actions import range_to_capture
@@ -47,7 +46,7 @@ class ExportProfile(WritesDocument, OnArmature, Operator):
     covers: EnumProperty(name="What moves", items=_COVERS)
     model: StringProperty(name="Name", description="A lasting name for this rig", default="my_rig")
     kind: EnumProperty(name="Kind", items=_KINDS)
-    previous: file_picker("Earlier profile", "Its channel numbers are kept")
+    previous: file_picker("Earlier profile", "Its channel numbers are kept. Leave empty for a first profile")
     location_range: FloatProperty(
         name="Furthest move",
         description="How far a control may move each way. At 10, it is widened for a rig in centimetres",
@@ -88,7 +87,7 @@ class ExportProfile(WritesDocument, OnArmature, Operator):
             **bounds,
         )
         remember("profile", output)
-        if moved := [*map(described, result.get("scene", ()))]:
+        if moved := dict.fromkeys(it.partition(":")[2] or "the scene" for it in result.get("scene", ())):
             self.note(f"It moves {', '.join(moved)}")
         return f"Wrote {result['channels']} channels to {output.name}"
 

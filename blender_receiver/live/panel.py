@@ -34,6 +34,8 @@ class LivePanel(InSidebar, Panel):
         layout.prop(context.scene, "player_follow")
         if context.scene.player_follow == "BEATS":
             layout.prop(context.scene, "player_bpm")
+        if context.scene.player_follow != "OFF":
+            layout.prop(context.scene, "player_repeat")
 
 
 def _draw_take(layout: UILayout) -> None:

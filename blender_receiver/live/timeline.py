@@ -18,7 +18,8 @@ def follow(receiver: Receiver) -> bool:
     seconds = _position(receiver, scene)
     if seconds is None or not abs(seconds) * scene_fps() < LAST_FRAME or bpy.app.is_job_running("RENDER"):
         return False
-    frame = scene.frame_start + seconds * scene_fps()
+    passed, length = seconds * scene_fps(), scene.frame_end + 1 - scene.frame_start
+    frame = scene.frame_start + (passed % length if scene.player_repeat else passed)
     if abs(frame - scene.frame_current_final) < 1e-3:
         return False
     if _FRAME_BEFORE not in scene:

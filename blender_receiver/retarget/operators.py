@@ -24,7 +24,7 @@ class Retarget(LongWork, InDialog, OnArmature, Operator):
     clip: StringProperty(
         name="Clip", description="Leave empty for the first that moves", options={"SKIP_SAVE"}
     )
-    bone_map: file_picker("Bone map", "An edited map. Leave empty to have the bones recognised")
+    bone_map: file_picker("Bone map", "An edited map. Leave empty to recognise the bones")
     action_name: StringProperty(name="New Action", description="Leave empty for the take's name")
     up: EnumProperty(name="Up", items=[(a, a.title(), "") for a in ("auto", "x", "y", "z", "-x", "-y", "-z")])
     source_fps: FloatProperty(name="BVH frame rate", description="0 trusts the file", min=0, max=10_000)

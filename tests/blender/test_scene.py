@@ -195,6 +195,9 @@ def test_the_timeline_follows_the_beat_or_the_time_and_goes_back(live):
     sender.send(sender.frame())
     live.tick()
     assert scene.frame_current_final == pytest.approx(1 + 24 * 10.5, abs=1e-3)
+    scene.player_repeat, scene.frame_end = True, 100
+    live.tick()
+    assert scene.frame_current_final == pytest.approx(53, abs=1e-3)
     bpy.ops.player.stop()
     assert scene.frame_current_final == 30
 
