@@ -1,7 +1,7 @@
 """Putting rows on the scene's rig as new Actions, or on a rig that is built for them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 import bpy
@@ -80,10 +80,10 @@ def _cm_per_unit(rig: Object | None) -> dict[str, float]:
     return defaultdict(lambda: size(rig), {f"object:{it.name}": size(it.parent) for it in scene.objects})
 
 
-def _all_curves(action: Action) -> Iterator[FCurve]:
+def _all_curves(action: Action) -> list[FCurve]:
     """Those of an Action that `write_rows` made, which has one slot."""
     holder = action.layers[0].strips[0].channelbags[0] if hasattr(action, "slots") else action
-    return iter(holder.fcurves)
+    return list(holder.fcurves)
 
 
 def _align_handles(curve: FCurve) -> None:

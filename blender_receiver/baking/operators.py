@@ -107,7 +107,7 @@ class Bake(_WithMotion, WithSong, LongWork, Operator):
         return bool(scene_armatures()) and (self.source == "SHOW" or self.loop or self.editable)
 
     def adopt(self, context: Context, result: Json) -> None:
-        given = self._arguments | {"beat_map": self._arguments.get("target_beat_map")}
+        given: Json = self._arguments | {"beat_map": self._arguments.get("target_beat_map")}
         names = given.keys() & {field.name for field in dataclasses.fields(SongChoice)}
         song = Song(player_program(), SongChoice(**{name: given[name] for name in names}), _unsaid)
         assign_again(result, song.profile)

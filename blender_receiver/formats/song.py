@@ -102,7 +102,7 @@ class Song:
         self.motion_span = self.tempo.seconds_at(np.array(about["motion_pips"]) / PIPS_PER_BEAT).tolist()
         """When its first motion starts and ends, played once."""
         if not (choice.show or choice.beat_map or choice.bpm):
-            note(f"With no --beat-map or --bpm, the tempo is {60 / np.ptp(self.tempo.seconds):g} BPM")
+            note(f"No tempo is given, so it is the motion's own {60 / np.ptp(self.tempo.seconds):g} BPM")
 
     def dance_span(self, scene_end: float, to_beat: float | None) -> tuple[float, float]:
         """Its start and end. An endless dance goes to `to_beat`, or else fills the scene and the map."""

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import Object, PoseBone
 
 from .. import progress
-from ..rig.figure import SIDES, Humanoid, PosedBody, both
+from ..rig.figure import SIDES, Humanoid, PosedBody, both, is_rigify
 from ..scene.timeline import go_to
 from ..vectors import Array, length
 
@@ -22,6 +22,7 @@ class Subject:
     def __init__(self, armature: Object | None, body: Humanoid | None) -> None:
         self.armature, self.body = armature, body
         self.objects: list[Object] = []
+        self._bones = _visible_bones(armature, body) if armature else []
 
     def find_objects(self, frames: Array) -> None:
         """Without a rig, it is the objects that move in these frames, or all of them if none does."""
@@ -39,9 +40,7 @@ class Subject:
         """The head and tail of each bone, or the corners of each object."""
         if self.armature is None:
             return np.array([corner for it in self.objects for corner in _corners(it)]).reshape(-1, 3)
-        bones = self.armature.pose.bones
-        bones = [bone for bone in bones if bone.bone.use_deform] or bones
-        ends = np.array([end for bone in bones for end in (bone.head, bone.tail)])
+        ends = np.array([end for bone in self._bones for end in (bone.head, bone.tail)])
         return _placed(self.armature, ends)
 
     def pose(self) -> Array:
@@ -52,7 +51,7 @@ class Subject:
         roles = [
             role for role in ("head", *both("forearm", "hand", "shin", "foot")) if role in self.body.roles
         ]
-        return np.array([posed.at(role) for role in roles]) - posed.at("hips") * (1, 1, 0)
+        return np.array([posed.at(role) - posed.at("hips") * (1, 1, 0) for role in roles])
 
     def heights(self) -> dict[str, float]:
         """Of the lowest point of each thing that can land."""
@@ -68,6 +67,16 @@ class Subject:
             soles = (posed.at(role)[2] - up + min(above) for role, up in zip(roles, above, strict=True))
             heights[f"the {word} foot"] = min(soles)
         return heights
+
+
+def _visible_bones(armature: Object, body: Humanoid | None) -> list[PoseBone]:
+    """An importer marks even a root and IK targets as deforming, and those stay behind as a person travels."""
+    bones = armature.pose.bones
+    if body and not is_rigify(armature):
+        hips = bones[body.roles["hips"]]
+        if all(hips in bones[body.roles[role]].parent_recursive for role in both("hand", "foot")):
+            return [hips, *hips.children_recursive]
+    return [bone for bone in bones if bone.bone.use_deform] or list(bones)
 
 
 def _placed(item: Object, points: Array) -> Array:

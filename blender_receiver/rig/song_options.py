@@ -46,9 +46,7 @@ class WithSong(OnArmature):
     show: file_picker("Show", "Its .toml file")  # type: ignore[valid-type]
     song: name_picker("Song of the show", "Leave empty for the first", _song_names)  # type: ignore[valid-type]
     rig: name_picker("Rig of the show", "Leave empty for the song's only one", _rig_names)  # type: ignore[valid-type]
-    loop: BoolProperty(
-        name="Loop", description="Repeat the motion to the end of the song, or else of the scene"
-    )  # type: ignore[valid-type]
+    loop: BoolProperty(name="Loop", description="Repeat to the end of the song, or else of the scene")  # type: ignore[valid-type]
     audio: file_picker("Song", "Leave empty for no sound")  # type: ignore[valid-type]
     bpm: FloatProperty(name="BPM", description="0 takes the motion's own", min=0, max=10_000, step=100)  # type: ignore[valid-type]
     beat_zero: FloatProperty(name="Beat 0 at (s)", description="The time of a downbeat in the song")  # type: ignore[valid-type]
@@ -63,16 +61,13 @@ class WithSong(OnArmature):
         for end in "from_beat", "to_beat":
             if self.part or (source is None and self.properties.is_property_set(end)):
                 arguments[end] = as_typed(getattr(self, end))
-        if source == "SHOW" or (source is None and self.show):
-            arguments |= {
-                "show": needed_path(self, "show"),
-                "song": self.song or None,
-                "rig": self.rig or None,
-            }
+        if source in ("SHOW", None):
+            arguments |= {"song": self.song or None, "rig": self.rig or None, **given_paths(self, "show")}
         if source == "SHOW":
-            return arguments
+            return arguments | {"show": needed_path(self, "show")}
         if source == "MOTION" or (source is None and getattr(self, motion)):
-            arguments |= {"motion": needed_path(self, motion), "looped": self.loop}
+            arguments["motion"] = needed_path(self, motion)
+        arguments["looped"] = self.loop and source != "OWN"
         if self.bpm and not getattr(self, beat_map):
             arguments |= {"bpm": round(self.bpm, 4), "beat_zero": as_typed(self.beat_zero) or None}
         return arguments | given_paths(self, "audio", beat_map)
