@@ -81,16 +81,23 @@ pub fn sample(
     only: Option<usize>,
     progress: OnProgress,
 ) -> Result<impl Serialize + use<>> {
-    let Opened { chunks, is_pattern } = match clip.is_some() || Package::is_at(path) {
-        true => inputs::open_motion(path, clip, progress)?,
-        false => Opened { chunks: vec![inputs::rig_motion(path)?], is_pattern: false },
+    let (motion, pips, is_pattern) = if Package::is_at(path) {
+        let (chunk, pips) =
+            inputs::named(path, Package::open(path).and_then(|mut it| it.load_at(clip, pip)))?;
+        (chunk, pips, false)
+    } else {
+        let Opened { mut chunks, is_pattern } = match clip {
+            Some(_) => inputs::open_motion(path, clip, progress)?,
+            None => Opened { chunks: vec![inputs::rig_motion(path)?], is_pattern: false },
+        };
+        let pips = chunks[0].recording().pips();
+        (chunks.remove(0), pips, is_pattern)
     };
-    let (file, profile, count) = (path.display(), chunks[0].profile(), chunks[0].profile().channels().len());
-    let (first, end) =
-        (chunks[0].recording().pips().start, chunks[chunks.len() - 1].recording().pips().end.0);
+    let (file, profile, count) = (path.display(), motion.profile(), motion.profile().channels().len());
+    let (first, end) = (pips.start, pips.end.0);
     let wrapped = if is_pattern { Pip(pip.0.rem_euclid(end)) } else { pip };
     let outside = || format!("{file}: there is no pip {pip}; the motion has pips {first} to {}", end - 1);
-    let row = chunks.iter().find_map(|chunk| chunk.recording().row(wrapped)).with_context(outside)?;
+    let row = motion.recording().row(wrapped).with_context(outside)?;
     if let Some(only) = only {
         ensure!(
             (1..=count).contains(&only),

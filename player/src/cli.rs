@@ -7,10 +7,10 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{
     beats, blender, channels, check, compile, dance, demo, devices, export, import, inspect, looping,
-    monitor, package, play, profile, recording, rehearse, retarget, sample, show, sources,
+    monitor, package, play, profile, recording, rehearse, retarget, sample, schema, show, sources,
 };
 
-/// Plays a rig motion in time with a song, and streams its poses over OSC.
+/// Makes a character dance to a song, on the beat, in a browser, in Blender or on a stage.
 #[derive(Parser)]
 #[command(name = "player", version, args_conflicts_with_subcommands = true, arg_required_else_help = true)]
 #[command(
@@ -36,6 +36,8 @@ enum Command {
     Check(check::Args),
     /// Run a whole show on virtual time, sending nothing
     Rehearse(rehearse::Args),
+    /// Print the JSON Schema with which editors complete a show file
+    Schema,
     /// List the audio outputs
     Devices,
     /// Show what arrives on a pose stream's port
@@ -81,7 +83,7 @@ enum Command {
 
 impl Cli {
     pub(crate) fn described() -> clap::Command {
-        crate::examples::add_to(Self::command())
+        crate::command_groups::add_to(crate::examples::add_to(Self::command()))
     }
 
     /// Exits with the help or the error, if that is what the words come to.
@@ -97,6 +99,7 @@ impl Cli {
             Some(Command::Show(args)) => show::run(args),
             Some(Command::Check(args)) => check::run(args),
             Some(Command::Rehearse(args)) => rehearse::run(&args),
+            Some(Command::Schema) => schema::run(),
             Some(Command::Devices) => devices::run(),
             Some(Command::Monitor(args)) => monitor::run(&args),
             Some(Command::Inspect(args)) => inspect::run(&args),

@@ -1,6 +1,7 @@
 //! The `player` command.
 
 mod cli;
+mod command_groups;
 mod commands;
 mod examples;
 mod progress;

@@ -48,6 +48,13 @@ def test_too_many_values_become_contiguous_chunks_that_the_reference_opens(tmp_p
     assert player("sample", package, "--pip", 3136, "--channel", 1)["channels"][0]["value"] == pytest.approx(
         read(capture)["frames"][-1][0]
     )
+    # One pip needs only its own chunk.
+    wanted = [player("sample", package, "--pip", pip) for pip in (704, 1471)]
+    for other in clips[0], *clips[2:4]:
+        (package / other["path"]).unlink()
+    assert [player("sample", package, "--pip", pip) for pip in (704, 1471)] == wanted
+    assert "is missing" in refusal("sample", package, "--pip", 703)
+    assert "the motion has pips -64 to 3136" in refusal("sample", package, "--pip", 3137)
 
 
 def test_too_many_bytes_do_too_and_a_rotation_keeps_its_sign_from_chunk_to_chunk(tmp_path):

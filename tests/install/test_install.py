@@ -157,10 +157,10 @@ def test_the_notices_name_every_crate_whose_path_is_in_the_binary(unpacked):
 
 
 def test_bash_completes_the_commands_that_help_lists(unpacked):
-    listed = output_of(unpacked / PROGRAM, "--help").split("Commands:\n")[1].split("\n\n")[0]
+    listed = output_of(unpacked / PROGRAM, "--help").split("Commands:\n")[1].split("\nOptions:")[0]
     ask = 'source completions/player.bash; COMP_WORDS=(player ""); COMP_CWORD=1; _player player "" player'
     offered = output_of(shutil.which("bash"), "-c", ask + '; echo "${COMPREPLY[@]}"', cwd=unpacked).split()
-    assert {word for word in offered if word[0] != "-"} == set(re.findall(r"(?m)^  (\S+)", listed))
+    assert {word for word in offered if word[0] != "-"} == {*re.findall(r"(?m)^  (\S+)", listed), "help"}
     assert "--motion" in offered
 
 

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -18,7 +19,7 @@ use super::manifest::Asset;
 use super::{ClipEntry, Manifest};
 use crate::header::{check_columns, check_identity};
 use crate::recording::UncheckedRecording;
-use crate::{Motion, OnProgress, require_playable_size};
+use crate::{Motion, OnProgress, Pip, require_playable_size};
 
 /// An open package, whose files are verified as they are read.
 pub struct Package {
@@ -81,6 +82,15 @@ impl Package {
         require_room((rows * width * size_of::<f64>()) as u64)?;
         let load = |(done, clip)| self.load_clip(clip).inspect(|_| progress(done, clips.len()));
         (1..).zip(clips.iter().copied()).map(load).collect()
+    }
+
+    /// Only the chunk that has `pip`, or else the nearest, with the pips of the whole motion.
+    pub fn load_at(&mut self, name: Option<&str>, pip: Pip) -> Result<(Motion, Range<Pip>)> {
+        let manifest = Arc::clone(&self.manifest);
+        let clips = manifest.select(name)?;
+        let (first, last) = (clips[0], clips[clips.len() - 1]);
+        let chunk = self.load_clip(clips.iter().rfind(|it| it.start_pip <= pip).unwrap_or(&first))?;
+        Ok((chunk, first.start_pip..Pip(last.start_pip.0.saturating_add_unsigned(last.rows as u32))))
     }
 
     /// Loads every clip, one at a time.

@@ -25,6 +25,7 @@ pub(crate) mod recording;
 pub(crate) mod rehearse;
 pub(crate) mod retarget;
 pub(crate) mod sample;
+pub(crate) mod schema;
 pub(crate) mod show;
 mod song_flags;
 pub(crate) mod sources;

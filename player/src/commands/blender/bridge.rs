@@ -59,7 +59,7 @@ pub(crate) enum BridgeCommand {
         /// Number only that, for a rig of its own beside the dancers of a show
         #[arg(long, conflicts_with = "armature")]
         scene_only: bool,
-        /// How far a control may move each way [default: 10, or 1000 for a rig in centimetres]
+        /// How far a control may move each way; the default is widened for a rig in centimetres [default: 10]
         #[arg(long, value_name = "UNITS", value_parser = values::finite)]
         location_range: Option<f64>,
         /// How far an Euler or axis-angle control may turn each way [default: 4 pi]
