@@ -1,5 +1,6 @@
 """Writing cloth and soft bodies to an Alembic file, and reading it back to check it."""
 
+import re
 from pathlib import Path
 
 import bpy
@@ -23,6 +24,15 @@ def has_alembic() -> bool:
     return bool(bpy.app.build_options.alembic)
 
 
+def require_distinct_names(objects: list[Object]) -> None:
+    """The exporter changes some characters of a name, and loses one of two objects that then share it."""
+    first_with: dict[str, Object] = {}
+    for item in objects:
+        other = first_with.setdefault(re.sub("[ .:/]", "_", item.name), item)
+        if other != item:
+            raise Refusal(f'"{other.name}" and "{item.name}" would have one name in Alembic. Rename one')
+
+
 def vertices(item: Object) -> Array:
     """As they are shown at this frame, in the scene's space."""
     shown = item.evaluated_get(bpy.context.evaluated_depsgraph_get())
@@ -38,7 +48,10 @@ def export(objects: list[Object], frames: range, path: Path) -> None:
     collection = bpy.data.collections.new("Player scratch")
     for item in objects:
         collection.objects.link(item)
+    hidden = [item for item in objects if item.hide_get()]  # Blender 5 would write them as empties.
     try:
+        for item in hidden:
+            item.hide_set(False)
         bpy.ops.wm.alembic_export(
             filepath=str(path),
             collection=collection.name,
@@ -52,9 +65,12 @@ def export(objects: list[Object], frames: range, path: Path) -> None:
             export_particles=False,
         )
     except RuntimeError as error:
-        raise Refusal(f"Blender could not write {path.name}: {operator_error(error)}") from None
+        raise Refusal(f"Blender could not write the Alembic file: {operator_error(error)}") from None
+    finally:
+        for item in hidden:
+            item.hide_set(True)
     if not path.is_file():
-        raise Refusal(f"Blender did not write {path.name}. Try a folder with a plainer name")
+        raise Refusal("Blender did not write the Alembic file. Try a folder with a plainer name")
 
 
 def read_back_error(path: Path, expected: dict[int, dict[str, Array]]) -> float:
@@ -69,6 +85,6 @@ def read_back_error(path: Path, expected: dict[int, dict[str, Array]]) -> float:
                 # Alembic changes names, so an object is known by its vertices.
                 errors = [length(it - points).max(initial=0) for it in found if it.shape == points.shape]
                 if not errors:
-                    raise Refusal(f'Blender left "{name}" out of {path.name} at frame {frame}')
+                    raise Refusal(f'Blender left "{name}" out of the Alembic file at frame {frame}')
                 worst = max(worst, float(min(errors)))
     return worst

@@ -18,7 +18,7 @@ from ..scene.blend import open_file
 from ..scene.frame_range import chosen_frames
 from ..scene.point_caches import baked_physics, own_scene
 from ..scene.timeline import go_to
-from .alembic import cloth_modifiers, export, has_alembic, read_back_error, vertices
+from .alembic import cloth_modifiers, export, has_alembic, read_back_error, require_distinct_names, vertices
 from .parents import untangled
 from .rigid_bodies import BodyPath, active_bodies, leave_to_keys
 
@@ -98,6 +98,7 @@ def _work(
         require(cloth, "the scene has no cloth or soft body that is switched on. Leave out --alembic")
         require(has_alembic(), "this Blender was built without Alembic. Use an official build")
         require(alembic.suffix.lower() == ".abc", f"{alembic}: --alembic needs a name that ends in .abc")
+        require_distinct_names(cloth)
         check_output(alembic, overwrite, [open_file()])
         return bodies, cloth
     if not bodies:

@@ -11,7 +11,7 @@ from ..formats.documents import Json
 from ..rig.actions import LINEAR, KeyframeTrack
 from ..rig.keys import rotation_path, rotation_tracks
 from ..rig.object_keys import rekeyed
-from ..vectors import Array, inverse, length, nearest_rotation
+from ..vectors import Array, about, inverse, length, nearest_rotation, signed_angle
 from .parents import space_marker
 
 _GROUP = "Object Transforms"
@@ -71,10 +71,22 @@ class BodyPath:
             scales[:] = scales[0]
         for index in range(3):
             yield KeyframeTrack(_GROUP, "location", index, frames, matrices[:, index, 3], LINEAR)
-        for track in rotation_tracks(self.item, frames, rotations):
+        turns = [*rotation_tracks(self.item, frames, rotations)]
+        if rotation_path(self.item) == "rotation_euler":
+            _refine_euler([track.values for track in turns], self.item.rotation_mode, rotations)
+        for track in turns:
             yield track._replace(bone=_GROUP, path=rotation_path(self.item))
         for index in range(3):
             yield KeyframeTrack(_GROUP, "scale", index, frames, scales[:, index], LINEAR)
+
+
+def _refine_euler(angles: list[Array], order: str, rotations: Array) -> None:
+    """A box on its side is at gimbal lock, where 32-bit angles can be 0.1 degree out. Correct the first."""
+    first, middle, last = map("XYZ".index, order)
+    axes = np.eye(3)
+    turned = about(axes[last], angles[last]) @ about(axes[middle], angles[middle])
+    left = inverse(turned @ about(axes[first], angles[first])) @ rotations
+    angles[first] += signed_angle(axes[middle], left[:, :, middle], axes[first])
 
 
 def _without_repeats(track: KeyframeTrack) -> KeyframeTrack:

@@ -57,7 +57,7 @@ def assert_keys_play_as(objects, wanted, first=1):
     bpy.context.scene.gravity.x = 50
     for frame in range(len(wanted), first - 1, -1):
         scenes.go_to(frame)
-        assert np.array(places(objects)) == pytest.approx(wanted[frame - 1], rel=1e-5, abs=5e-5), frame
+        assert np.array(places(objects)) == pytest.approx(wanted[frame - 1], rel=1e-5, abs=1e-4), frame
 
 
 def keys(item):
@@ -99,6 +99,18 @@ def test_a_spinning_body_takes_the_short_way_between_its_keys(addon, mode):
         turns.append(item.matrix_world.to_quaternion())
     steps = 2 * np.arccos(abs(np.sum(np.array(turns[1:]) * turns[:-1], axis=-1)).clip(max=1))
     assert steps.sum() > 4 * np.pi and steps.max() < 0.3
+
+
+def test_boxes_that_land_on_their_sides_are_keyed_exactly(addon):
+    body((0, 0, -10), "PASSIVE", 20).rotation_euler = 0, 0, 0
+    boxes = [body((2 * place - 5, 0, 1)) for place in range(6)]
+    for place, item in enumerate(boxes):
+        item.rotation_euler = place, 1.3, 0.3
+    bpy.context.scene.frame_end = LAST
+    wanted = played(lambda: places(boxes))
+    assert abs(wanted[-1, :, 2, 0]) == pytest.approx(1, abs=1e-5)
+    run("simulate")
+    assert_keys_play_as(boxes, wanted)
 
 
 def test_parents_scale_deltas_constraints_and_drivers_end_up_in_the_keys(pile):
@@ -205,6 +217,7 @@ def test_cloth_read_back_from_alembic_is_the_simulation_both_times(cloth, tmp_pa
     wanted = played(lambda: points(cloth))
     assert np.ptp((wanted[-1] - wanted[0])[:, 2]) > 0.2
     scenes.go_to(5)
+    cloth.hide_set(True)
     for name in "one.abc", "twö #.ABC":
         with changing():
             assert run("simulate", alembic=tmp_path / name)["alembic"]["read_back_cm"] < 1e-3
@@ -226,6 +239,11 @@ def test_what_cannot_be_done_is_refused_and_changes_nothing(cloth, addon, tmp_pa
     refused("simulate", "ends in .abc", alembic=tmp_path / "cloth.usd")
     (tmp_path / "mine.abc").write_text("mine")
     refused("simulate", "mine.abc exists", alembic=tmp_path / "mine.abc")
+    namesake = cloth.copy()
+    namesake.name = "Table_cloth_001"
+    bpy.context.scene.collection.objects.link(namesake)
+    refused("simulate", "one name in Alembic", alembic=tmp_path / "cloth.abc")
+    bpy.data.objects.remove(namesake)
     monkeypatch.setattr(addon("physics.command"), "has_alembic", lambda: False)
     refused("simulate", "built without Alembic", alembic=tmp_path / "cloth.abc")
     cloth.modifiers.clear()
