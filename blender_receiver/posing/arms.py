@@ -14,7 +14,7 @@ from ..formats.binary import ask
 from ..rig.figure import ARM, Humanoid, PosedBody, control_of, is_rigify
 from ..vectors import UP, Array, about, axes, from_quaternion, inverse, length, nearest_rotation
 
-_HAND_IN_SOCKET = axes(np.array([0.0, -1.0, 0.0]), UP)
+HAND_IN_SOCKET = axes(np.array([0.0, -1.0, 0.0]), UP)
 
 
 def frame(place: Array, turn: Array) -> Matrix:
@@ -25,7 +25,7 @@ def grip_frame(armature: Object, body: Humanoid, side: str) -> Matrix:
     """Where a socket is in the scene when this hand holds it."""
     posed = PosedBody(armature, body)
     return frame(
-        posed.palm(side), posed.turn(f"hand.{side}") @ body.palms[side].axes @ inverse(_HAND_IN_SOCKET)
+        posed.palm(side), posed.turn(f"hand.{side}") @ body.palms[side].axes @ inverse(HAND_IN_SOCKET)
     )
 
 
@@ -40,11 +40,17 @@ def arm_controls(armature: Object, body: Humanoid, side: str) -> list[str]:
     return [bone.name for bone in (own, *own.parent_recursive) if bone not in other.parent_recursive]
 
 
-def reach(armature: Object, body: Humanoid, side: str, socket: Matrix, elbow: Matrix, player: str) -> None:
-    """Put the palm on `socket`, or as near as the arm goes, with the elbow towards `elbow`."""
+def reach(
+    armature: Object, body: Humanoid, side: str, seat: Array, socket: Matrix, elbow: Matrix, player: str
+) -> None:
+    """Put `seat`, a point of the resting hand, on `socket` or as near as the arm goes.
+
+    The elbow bends towards `elbow`.
+    """
     into_armature = armature.matrix_world.inverted_safe()
     palm = np.array(into_armature @ socket)
-    palm[:3, :3] = nearest_rotation(palm[:3, :3]) @ _HAND_IN_SOCKET
+    palm[:3, :3] = nearest_rotation(palm[:3, :3]) @ HAND_IN_SOCKET
+    palm[:3, 3] += palm[:3, :3] @ inverse(body.palms[side].axes) @ (body.palms[side].middle - seat)
     controls = [armature.pose.bones[control_of(armature, body, f"{part}.{side}")] for part in ARM]
     goal = {
         "is_left": side == "L",

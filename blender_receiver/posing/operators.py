@@ -1,77 +1,167 @@
 """`pose` as operators: start, solve again after moving the targets, and then approve or cancel."""
 
 from pathlib import Path
+from typing import Any
 
-from bpy.props import BoolProperty, EnumProperty, StringProperty
-from bpy.types import Context, Operator
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
+from bpy.types import Context, Event, Operator, UILayout
 
 from ..errors import Refusal
 from ..settings import player_program
-from ..ui import InDialog, OnArmature, Reporting, user_path
-from . import command, session
+from ..ui import (
+    InDialog,
+    OnArmature,
+    Reporting,
+    file_picker,
+    given_paths,
+    name_picker,
+    needed_path,
+    user_path,
+)
+from . import command, session, workspace
+from .fingers import HANDS, amounts
 from .registry import Registry, check_name
+from .still import default_still, render_still
+
+_SOCKETS = [
+    ("own", "The prop's own", "The prop has an empty called Socket_Grip"),
+    ("one", "Add a grip if missing", "Look for a handle on the prop"),
+    ("two", "Add grips for both hands if missing", "Look for two handles on the prop"),
+]
+_ADDED = {"own": [], "one": ["grip"], "two": ["grip", "foregrip"]}
 
 
-def _solve_and_render(current: session.PoseSession) -> str:
-    collection = session.scratch_collection()
-    assert collection
-    current.solve()
-    still = command.default_still(Path(collection["registry"]))
-    command.render_still(current, still)
-    collection["report"] = ", ".join(
-        f"{side} hand {r['distance_mm']:g} mm off" for side, r in current.hands().items()
-    )
-    return f"{collection['report'].capitalize()}. The still is {still}"
+def _amount(label: str, description: str) -> Any:
+    return FloatProperty(name=label, description=description, default=1, min=0, max=1, subtype="FACTOR")
 
 
-class StartPose(InDialog, OnArmature, Operator):
-    """Solve the arms to hold a prop, in a scratch scene where you can move the targets"""
+def _stored_poses(operator: Any, _context: Context) -> list[str]:
+    try:
+        return Registry(user_path(operator.registry)).names() if operator.registry else []
+    except Refusal:  # Pressing the button reports it.
+        return []
+
+
+class _Solving(Reporting):
+    fingers: _amount("Close fingers", "At 0 they stay open, and at 1 they lie on the prop")
+    index: _amount("Trigger finger", "How far the gripping hand's index finger closes, of that")
+    thumbs: _amount("Thumbs", "How far the thumbs close, of that")
+
+    def solve(self, current: session.PoseSession) -> str:
+        collection = session.scratch_collection()
+        assert collection
+        # Solve again keeps the amounts that it is not given.
+        shares = collection.get("amounts", {})
+        shares = collection["amounts"] = {
+            name: getattr(self, name) if self.properties.is_property_set(name) else shares.get(name, 1.0)  # type: ignore[attr-defined]
+            for name in ("fingers", "index", "thumbs")
+        }
+        hand, whole = HANDS[next(iter(current.arms))], shares["fingers"]
+        choices = f"{whole}", f"{hand}-index={whole * shares['index']}", f"thumb={whole * shares['thumbs']}"
+        current.set_fingers(amounts(choices))
+        current.solve()
+        still, hands = default_still(Path(collection["registry"])), current.hands()
+        render_still(current, still)
+        for problem in command.problems(hands):
+            self.note(f"warning: {problem}")
+        collection["report"] = ", ".join(
+            f"{side} hand {report['distance_mm'] / 10:.1f} cm short"
+            if report["distance_mm"] > command.CLOSE_ENOUGH_MM
+            else f"{side} hand on the {report['target']}"
+            for side, report in hands.items()
+        )
+        return f"{collection['report'].capitalize()}. The still is {still}"
+
+    def draw_amounts(self, layout: UILayout) -> None:
+        layout.prop(self, "fingers")
+        column = layout.column()
+        column.active = self.fingers > 0
+        column.prop(self, "index")
+        column.prop(self, "thumbs")
+
+
+class StartPose(InDialog, _Solving, OnArmature, Operator):
+    """Solve the arms and fingers to hold a prop, in a scratch scene where you can move the targets"""
 
     bl_idname = "player.pose"
     bl_label = "Pose"
     bl_options = {"UNDO"}
 
-    character: StringProperty(
-        name="Character", description="A GLB file, or empty for the rig", subtype="FILE_PATH"
+    character: file_picker(
+        "Character file", "A GLB, VRM or FBX file. Leave empty for an armature in the scene"
     )
-    prop: StringProperty(
-        name="Prop", description="A GLB file with an empty called Socket_Grip", subtype="FILE_PATH"
-    )
-    registry: StringProperty(name="Registry", description="The JSON file of poses", subtype="FILE_PATH")
+    prop: file_picker("Prop", "A GLB or FBX file")
+    socket: EnumProperty(name="Sockets", description="The empties that show where hands go", items=_SOCKETS)
+    registry: file_picker("Pose registry", "The JSON file of poses, which need not exist yet")
     pose_name: StringProperty(name="Name", description="What to call the pose")
     hand: EnumProperty(name="Grip with", items=[("right", "Right hand", ""), ("left", "Left hand", "")])
-    pre_pose: StringProperty(name="Pre-pose", description="A pose in the registry to take before solving")
+    pre_pose: name_picker("Start from", "A pose in the registry to take before solving", _stored_poses)
+
+    def invoke(self, context: Context, event: Event) -> Any:
+        if not self.registry:
+            self.registry = "//poses.json" if bpy.data.filepath else str(Path.home() / "poses.json")
+        self.pose_name = self.pose_name or "hold"
+        if not self.properties.is_property_set("socket"):
+            self.socket = "one"
+        return super().invoke(context, event)
+
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        for name in ("character", *(() if self.character else ("armature",)), "prop", "socket"):
+            layout.prop(self, name)
+        layout.row().prop(self, "hand", expand=True)
+        self.draw_amounts(layout)
+        layout.separator()
+        for name in (
+            "registry",
+            "pose_name",
+            *(("pre_pose",) if self.pre_pose or _stored_poses(self, context) else ()),
+        ):
+            layout.prop(self, name)
 
     def run(self, context: Context) -> str:
-        if not (self.prop and self.registry):
-            raise Refusal("Give the paths of the prop and of the registry")
+        prop, registry = needed_path(self, "prop"), needed_path(self, "registry")
+        character = given_paths(self, "character").get("character")
         check_name(self.pose_name)
-        registry, character = user_path(self.registry), user_path(self.character) if self.character else None
         Registry(registry)
-        prop = user_path(self.prop)
         current = command.start(
-            player_program(), character, self.armature, prop, self.hand, registry, self.pre_pose
+            player_program(),
+            character,
+            self.armature,
+            prop,
+            self.hand,
+            registry,
+            self.pre_pose,
+            _ADDED[self.socket],
         )
         try:
             collection = session.scratch_collection()
             assert collection
             collection["registry"], collection["pose"] = str(registry), self.pose_name
             collection["inputs"] = [str(path) for path in (character, prop) if path]
-            return _solve_and_render(current)
+            return self.solve(current)
         except BaseException:
-            session.end()
+            workspace.end()
             raise
 
 
-class SolveAgain(Reporting, Operator):
-    """Solve for the targets where they are now, and render the still"""
+class SolveAgain(_Solving, Operator):
+    """Solve for the targets and the prop where they are now, and render the still"""
 
     bl_idname = "player.pose_solve"
     bl_label = "Solve again"
-    bl_options = {"UNDO"}
+    bl_options = {"REGISTER", "UNDO"}
+
+    def invoke(self, context: Context, _event: Event) -> set[str]:
+        # The amounts show in Adjust Last Operation, and Blender would offer those of an earlier pose.
+        for name, amount in (session.scratch_collection() or {}).get("amounts", {}).items():
+            setattr(self, name, amount)
+        return self.execute(context)
 
     def run(self, context: Context) -> str:
-        return _solve_and_render(session.PoseSession(player_program()))
+        return self.solve(session.PoseSession(player_program()))
 
 
 class Approve(InDialog, Reporting, Operator):
@@ -82,21 +172,24 @@ class Approve(InDialog, Reporting, Operator):
     bl_options = {"UNDO"}
 
     pose_description: StringProperty(name="Description", options={"SKIP_SAVE"})
-    export: StringProperty(
-        name="Export", description="A GLB file to write, with the pose as a clip", subtype="FILE_PATH"
-    )
+    export: file_picker("Export character", "A GLB file to write, with its Actions and the pose as clips")
+    export_prop: file_picker("Export prop", "A GLB file to write, with a socket where each hand is")
     overwrite: BoolProperty(
-        name="Overwrite", description="Replace a pose of this name", options={"SKIP_SAVE"}
+        name="Overwrite", description="Replace a pose of this name, and exported files", options={"SKIP_SAVE"}
     )
 
     def run(self, context: Context) -> str:
         current, collection = session.PoseSession(player_program()), session.scratch_collection()
         assert collection
         registry, name = Path(collection["registry"]), collection["pose"]
-        export = user_path(self.export) if self.export else None
-        command.check_outputs(registry, name, export, self.overwrite, [*map(Path, collection["inputs"])])
-        command.store(current, current.solve(), registry, name, self.pose_description or None, export)
-        session.end()
+        character, prop = (user_path(text) if text else None for text in (self.export, self.export_prop))
+        command.check_outputs(
+            registry, name, character, prop, self.overwrite, [*map(Path, collection["inputs"])]
+        )
+        command.store(
+            current, current.solve(), registry, name, self.pose_description or None, character, prop
+        )
+        workspace.end()
         return f'Stored "{name}" in {registry}'
 
 
@@ -108,7 +201,7 @@ class Cancel(Reporting, Operator):
     bl_options = {"UNDO"}
 
     def run(self, context: Context) -> str:
-        session.end()
+        workspace.end()
         return ""
 
 

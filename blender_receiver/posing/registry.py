@@ -62,6 +62,14 @@ class Registry:
             )
         return rotations, switches
 
+    def fitted(self, name: str) -> Json:
+        """Those of a pose's rotations that closed its fingers on its prop."""
+        rotations, names = self.pose(name)[0], self._document["poses"][self.spelling(name)].get("fitted")
+        return {bone: rotations[bone] for bone in rotations if isinstance(names, list) and bone in names}
+
+    def names(self) -> list[str]:
+        return list(self._document["poses"])
+
     def check_free(self, name: str, overwrite: bool) -> None:
         if (known := self.spelling(name)) and not overwrite:
             raise Refusal(

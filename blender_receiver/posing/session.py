@@ -1,7 +1,5 @@
 """A pose that is being solved. Its state is kept in its own collection, so it survives undo and saving."""
 
-import contextlib
-from collections.abc import Iterator
 from pathlib import Path
 
 import bpy
@@ -11,170 +9,126 @@ from mathutils import Matrix
 
 from ..errors import Refusal
 from ..formats.documents import Json
-from ..rig.choice import find_armature
-from ..rig.figure import PosedBody, humanoid_of, is_rigify
-from ..rig.mannequin import ensure_mesh
-from ..scene.data_blocks import all_data_blocks, select_only
-from ..scene.scratch import leave_scratch_scene, scratch_scene, show_scene
+from ..rig.figure import PosedBody, humanoid_of
+from ..scene.scratch import show_scene
 from ..vectors import length
 from . import arms, attachment, fk, objects
+from .fingers import HANDS, Grip, is_untouched
+from .prop import own_socket, rigid
 
-_SCRATCH = "Player pose scratch"
-_HANDS = {"L": "left", "R": "right"}
-
-_MARK = "_player_pose_scratch"
+SCRATCH = "Player pose scratch"
 
 
 def scratch_collection() -> Collection | None:
-    return bpy.data.collections.get(_SCRATCH)
-
-
-def begin(
-    character: Path | None,
-    armature: str | None,
-    prop: Path,
-    side: str,
-    rotations: Json,
-    switches: Json,
-    player: str,
-) -> "PoseSession":
-    """Build the scratch scene, with the character in the given pre-pose, and show it."""
-    if scratch_collection():
-        raise Refusal(
-            f'the collection "{_SCRATCH}" is left from an earlier pose. '
-            "Press Approve or Cancel in the Animate panel, or delete it"
-        )
-    original = None if character else find_armature(armature)
-    meshes, layer = objects.visible_meshes(original) if original else [], bpy.context.view_layer.name
-    with scratch_scene() as scratch:
-        backup = {"original": original, "keepsake": original.copy()} if original else {}
-        scratch.scene.name, collection = _SCRATCH, bpy.data.collections.new(_SCRATCH)
-        scratch.scene.collection.children.link(collection)
-        holder, foregrip = objects.import_prop(prop, collection)
-        if character:
-            rig, parts = objects.import_character(character, collection)
-        else:
-            rig, parts = objects.copy_character(original, meshes, collection)
-        try:
-            body = humanoid_of(rig, player)
-        except Refusal as problem:
-            raise Refusal(f"{character}: {problem}" if character else str(problem)) from None
-        if not is_rigify(rig) and "ORG-hand.L" in rig.data.bones:
-            raise Refusal(
-                f"{character or rig.name} has Rigify's bones without its constraints, so posing would not "
-                "move the mesh. Give the rig with --blend, or export its deforming bones only"
-            )
-        ensure_mesh(rig)
-        fk.replay(rig, rotations, switches)
-
-        to_foregrip = np.array(foregrip.matrix_world.translation) if foregrip else None
-        size, targets = 0.06 * body.leg_length * max(rig.matrix_world.to_scale()), {}
-        for name, matrix in arms.first_targets(rig, body, side, to_foregrip).items():
-            targets[name] = objects.new_empty(
-                f"Target {name}", collection, "ARROWS" if name == "grip" else "SPHERE", size
-            )
-            targets[name].matrix_world = matrix
-        if foregrip:
-            targets["foregrip"] = objects.new_empty("Target foregrip", collection, "ARROWS", size)
-            targets["foregrip"].parent = holder
-            targets["foregrip"].matrix_basis = Matrix.LocRotScale(
-                *foregrip.matrix_world.decompose()[:2], None
-            )
-        hand = f"DEF-hand.{side}" if f"DEF-hand.{side}" in rig.pose.bones else body.roles[f"hand.{side}"]
-        holder.parent, holder.parent_type, holder.parent_bone = rig, "BONE", hand
-        bpy.context.view_layer.update()
-        holder.matrix_world = arms.grip_frame(rig, body, side)
-        select_only(targets["grip"])
-
-        # These keys are saved in .blend files, so they must keep their spelling.
-        collection["state"] = {
-            **{
-                "home": scratch.user_scene,
-                "layer": layer,
-                "scene": scratch.scene,
-                "rig": rig,
-                "holder": holder,
-            },
-            **{"side": side, "prop": str(prop.absolute()), "targets": targets},
-            **backup,
-            "character": {str(number): item for number, item in enumerate(parts)},
-        }
-        for item in (made := scratch.made()):
-            item[_MARK] = True
-        scratch.keep(*made)
-    return PoseSession(player)
-
-
-def end() -> None:
-    """Go back to the user's scene, and remove all that `begin` made."""
-    collection = scratch_collection()
-    state = collection.get("state", {}) if collection else {}
-    others = [scene for scene in bpy.data.scenes if not scene.get(_MARK)]
-    user_scene = state.get("home") or (others[0] if others else bpy.data.scenes.new("Scene"))
-    layer = user_scene.view_layers.get(state.get("layer", ""), user_scene.view_layers[0])
-    is_away = state.get("keepsake") and bpy.context.scene != user_scene
-    temporary = [item for item in all_data_blocks() if item.get(_MARK) or item == collection]
-    leave_scratch_scene(
-        user_scene, layer, temporary, {state["original"]: state["keepsake"]} if is_away else {}
-    )
-
-
-@contextlib.contextmanager
-def unmarked() -> Iterator[None]:
-    """Hide our marks from an export, which would write them out as custom properties."""
-    marked = [item for item in all_data_blocks() if item.get(_MARK)]
-    for item in marked:
-        del item[_MARK]
-    try:
-        yield
-    finally:
-        for item in marked:
-            item[_MARK] = True
+    return bpy.data.collections.get(SCRATCH)
 
 
 class PoseSession:
     def __init__(self, player: str) -> None:
         if (collection := scratch_collection()) is None:
             raise Refusal("no pose is being solved. Start one with Pose")
-        state = collection.get("state", {})
+        self._state = state = collection.get("state", {})
         self.targets: dict[str, Object] = dict(state.get("targets", {}))
-        parts = [state.get("rig"), state.get("holder"), *self.targets.values()]
+        parts = [state.get("rig"), state.get("holder"), state.get("origin"), *self.targets.values()]
         if not (state.get("scene") and all(part and part.name in state["scene"].objects for part in parts)):
-            raise Refusal(f'part of "{_SCRATCH}" has been deleted. Press Cancel, and start again')
+            raise Refusal(f'part of "{SCRATCH}" has been deleted. Press Cancel, and start again')
         show_scene(state["scene"])
         self.rig: Object = state["rig"]
         if self.rig.mode == "EDIT":
             raise Refusal(f'"{self.rig.name}" is in Edit Mode. Leave it first')
-        self.body, self.holder, self._prop = humanoid_of(self.rig, player), state["holder"], state["prop"]
+        self._resting = self.body = humanoid_of(self.rig, player)
+        self.holder, self.origin, self.prop_file = state["holder"], state["origin"], Path(state["prop"])
         self._player = player
-        self.character: list[Object] = [item for item in state["character"].values() if item]
+        self.character: dict[Object, str] = {item: name for name, item in state["character"].items() if item}
+        self.original: Object | None = state.get("original")
         side = state["side"]
-        self._arms = {side: ("grip", "elbow")}
+        self.arms = {side: ("grip", "elbow")}
         if "foregrip" in self.targets:
-            self._arms["L" if side == "R" else "R"] = "foregrip", "support-elbow"
+            self.arms["L" if side == "R" else "R"] = "foregrip", "support-elbow"
+        self._grips: dict[str, Grip] = {}
         bpy.context.view_layer.update()
+
+    @property
+    def prop_parts(self) -> list[Object]:
+        return [item for item in self.origin.children_recursive if item not in self.targets.values()]
+
+    def sockets(self) -> dict[str, Matrix]:
+        """Where the hands are to be, in the prop's own space."""
+        sockets = {"grip": rigid(self.origin.matrix_basis.inverted_safe())}
+        if foregrip := self.targets.get("foregrip"):
+            sockets["foregrip"] = rigid(foregrip.matrix_basis)
+        return sockets
+
+    def set_fingers(self, amounts: dict[str, float]) -> None:
+        self._state["fingers"] = amounts
 
     def solve(self) -> Json:
         """Returns the pose as the registry holds it, and leaves the rig in exactly that pose."""
-        held = [name for side in self._arms for name in arms.arm_controls(self.rig, self.body, side)]
-        fk.replay(self.rig, *fk.read(self.rig, held))
-        # The support hand goes second, since its target moves with the prop.
-        for side, names in self._arms.items():
-            socket, elbow = (self.targets[name].matrix_world for name in names)
-            arms.reach(self.rig, self.body, side, socket, elbow, self._player)
+        held = self._arm_bones()
         rotations, switches = fk.read(self.rig, held)
+        closed = self._close_fingers(rotations)
         fk.replay(self.rig, rotations, switches)
-        grip = attachment.on_bone(self.rig, self.holder, attachment.upright(self.rig, self.body))
-        return {"rotations": rotations, "switches": switches, "prop": {"file": self._prop, **grip}}
+        self.place_arms()
+        rotations, switches = fk.read(self.rig, [*held, *closed])
+        fk.replay(self.rig, rotations, switches)
+        self._state["fitted"] = {name: rotations[name] for name in closed}
+        standing = attachment.upright(self.rig, self.body) if self.original else self.rig.matrix_world
+        prop = attachment.on_bone(self.rig, self.holder, standing)
+        own, grip = own_socket(self.prop_parts, "grip"), self.sockets()["grip"]
+        if not (own and np.allclose(rigid(own.matrix_world), self.holder.matrix_world, atol=1e-4)):
+            prop["socket"] = attachment.placement(grip)
+        return {"rotations": rotations, "switches": switches, "fitted": closed, "prop": prop}
+
+    def _close_fingers(self, rotations: Json) -> list[str]:
+        """Put the fingers into `rotations`, and return their bones. One that the user has turned is kept."""
+        fitted, fits = self._state["fitted"].to_dict(), self._state["fits"]
+        closed = [name for name in fitted if name in rotations]
+        fk.replay(self.rig, {}, {})
+        meshes = objects.visible_meshes(self.rig, without=self.prop_parts)
+        for side, (target, _) in self.arms.items():
+            socket = self.origin.matrix_world @ self.sockets()[target]
+            grip = self._grips[side] = Grip(self.rig, self._resting, side, meshes, self.prop_parts, socket)
+            bones = grip.bones()
+            closed = [name for name in closed if not any(name in own for own in bones.values())]
+            free = [name for name, own in bones.items() if is_untouched(own, rotations, fitted)]
+            shares = {name: self._state["fingers"][f"{name}.{side}"] for name in free}
+            # The search is not repeated for the same question, so what is approved is what was seen.
+            question = repr((shares, attachment.placement(self.sockets()[target])))
+            if fits.get(side, {}).get("question") != question:
+                fits[side] = {
+                    "question": question,
+                    "rotations": grip.close(shares),
+                    "seat": grip.seat.tolist(),
+                }
+            fit = fits[side].to_dict()
+            grip.seat = np.array(fit["seat"])
+            rotations |= {bone: (0, 0, 0) for name in free for bone in bones[name]} | fit["rotations"]
+            closed += dict.fromkeys(bone for name in free if shares[name] for bone in bones[name])
+            self.body = grip.seated(self.body)
+        self.holder.matrix_world = arms.grip_frame(self.rig, self.body, self._state["side"])
+        return closed
+
+    def _arm_bones(self) -> list[str]:
+        return [name for side in self.arms for name in arms.arm_controls(self.rig, self.body, side)]
+
+    def place_arms(self) -> None:
+        fk.replay(self.rig, *fk.read(self.rig, self._arm_bones()))
+        # The support hand goes second, since its target moves with the prop.
+        for side, names in self.arms.items():
+            socket, elbow = (self.targets[name].matrix_world for name in names)
+            seat = self.body.palms[side].middle
+            arms.reach(self.rig, self._resting, side, seat, socket, elbow, self._player)
 
     def hands(self) -> Json:
+        """How the hands lie after `solve`."""
         posed, report = PosedBody(self.rig, self.body), {}
-        for side, (target, _) in self._arms.items():
+        for side, (target, _) in self.arms.items():
             miss = length(posed.palm(side) - np.array(self.targets[target].matrix_world.translation))
-            report[_HANDS[side]] = {
+            report[HANDS[side]] = {
                 "target": target,
                 "distance_mm": round(1000 * float(miss), 2),
                 "wrist": posed.at(f"hand.{side}").round(5).tolist(),
                 "palm": posed.palm(side).round(5).tolist(),
+                "gaps_mm": self._grips[side].gaps(),
             }
         return report

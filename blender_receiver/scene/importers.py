@@ -1,4 +1,4 @@
-"""BVH, FBX and glTF files into the current scene, through Blender's own importers."""
+"""BVH, FBX, glTF and VRM files into the current scene, through Blender's own importers."""
 
 import codecs
 import contextlib
@@ -24,6 +24,7 @@ _IMPORTERS: dict[str, _Importer] = {
     ".fbx": ("io_scene_fbx", "import_scene", "fbx", {}),
     ".glb": _GLTF,
     ".gltf": _GLTF,
+    ".vrm": _GLTF,
 }
 
 
@@ -47,7 +48,7 @@ def _as_plain_text(path: Path) -> Iterator[Path]:
 def import_file(path: Path, **more_options: object) -> list[Object]:
     """Import into the current scene. Returns the new objects."""
     if path.suffix.lower() not in _IMPORTERS:
-        raise Refusal(f"{path}: only .bvh, .fbx, .glb and .gltf files can be imported")
+        raise Refusal(f"{path}: only .bvh, .fbx, .glb, .gltf and .vrm files can be imported")
     if not os.path.isfile(path):
         raise Refusal(f"{path}: there is no such file")
     addon, group, name, options = _IMPORTERS[path.suffix.lower()]

@@ -83,7 +83,7 @@ def test_a_nameless_character_in_centimetres_holds_a_prop_that_lies_sideways(add
         tmp_path / "c.glb", "A", figures.nameless, 100, y_up=True, animated=False
     )
     prop = figures.write_prop(tmp_path / "bar.glb", foregrip=(-0.35, 0, 0))
-    run("pose", character=character, prop=prop, registry=registry, pose_name="bar", hand="left")
+    run("pose", character=character, prop=prop, registry=registry, pose_name="bar", hand="left", fingers=0)
     targets = [
         bpy.data.objects[f"Target {name}"].matrix_world.translation[:] for name in ("grip", "foregrip")
     ]
@@ -91,8 +91,8 @@ def test_a_nameless_character_in_centimetres_holds_a_prop_that_lies_sideways(add
     rig = animating.import_glb(character)
     animating.replay(rig, tools.read(registry)["poses"]["bar"])
     wrists = animating.wrists(rig, map(figures.nameless, ("LeftHand", "RightHand")))
-    # The palm is a quarter of the forearm's 26 cm on from the wrist, and a little off it.
-    assert np.linalg.norm(wrists - targets, axis=1) == pytest.approx(0.26 * np.hypot(0.25, 0.08), abs=0.001)
+    # A handle lies by the knuckles, 9 cm on from the wrist, and on top of the mannequin's thick palm.
+    assert np.linalg.norm(wrists - targets, axis=1) == pytest.approx(0.1, abs=0.015)
     assert wrists[0, 0] > 0 > wrists[1, 0]
 
 
@@ -104,7 +104,7 @@ def test_the_user_moves_targets_sees_the_distance_and_approves(prop, human, addo
     document = {"format": "player.poses", "version": 1, "by": "me", "poses": {"nod": other, "AIM": other}}
     registry.write_text(json.dumps(document), encoding="utf-8-sig")
     before = registry.read_bytes()
-    assert "[Retarget] [Pose] [Audit] [Preview]" in panel()
+    assert "[Pose]" in panel()
     run("pose", prop=prop, registry=registry, pose_name="aim", pre_pose="Nod")
     with pytest.raises(RuntimeError, match="is left from an earlier pose"):
         run("pose", prop=prop, registry=registry, pose_name="again")
@@ -113,7 +113,7 @@ def test_the_user_moves_targets_sees_the_distance_and_approves(prop, human, addo
     grip.location.y -= 1
     run("pose_solve")
     assert "[Approve] [Cancel] Right hand " in panel()
-    assert 600 < float(panel().split("Right hand ")[1].split()[0]) < 1000
+    assert 60 < float(panel().split("Right hand ")[1].split(" cm short")[0]) < 100
     grip.location.y += 1
     with pytest.raises(RuntimeError, match=r'has a pose "AIM".*--overwrite'):
         run("pose_approve")
@@ -157,7 +157,18 @@ def test_an_export_keeps_the_characters_own_properties_and_adds_none(addon, prop
     rig["team"] = "blue"
     bpy.ops.export_scene.gltf(filepath=str(tmp_path / "c.glb"), export_extras=True)
     files = "--character", tmp_path / "c.glb", "--prop", prop, "--registry", registry
-    tools.player("blender", "pose", *files, "--name", "aim", "--approve", "--export", tmp_path / "out.glb")
+    tools.player(
+        "blender",
+        "pose",
+        *files,
+        "--name",
+        "aim",
+        "--fingers",
+        "open",
+        "--approve",
+        "--export",
+        tmp_path / "out.glb",
+    )
     exported = (tmp_path / "out.glb").read_bytes()
     assert b'"team":"blue"' in exported
     assert b"_player" not in exported

@@ -9,23 +9,29 @@ use crate::values;
 #[derive(clap::Subcommand, Serialize)]
 #[serde(tag = "command", rename_all = "kebab-case")]
 pub(crate) enum PosingCommand {
-    /// Solve the arms to hold a prop, and store the pose as plain rotations
+    /// Solve the arms and fingers to hold a prop, and store the pose as plain rotations
     #[command(
         after_help = "TARGET is grip, foregrip, elbow or support-elbow. Directions are the character's own."
     )]
     Pose {
-        /// The character, as a GLB file
+        /// The character, as a GLB, glTF, VRM or FBX file
         #[arg(long, value_name = "FILE", required_unless_present = "blend", conflicts_with = "blend")]
         character: Option<PathBuf>,
-        /// The file that has the character, in place of a GLB; a Rigify rig needs this
+        /// A .blend file that has the character; a Rigify rig needs this
         #[arg(long, value_name = "FILE")]
         blend: Option<PathBuf>,
         /// The armature object in that file [default: the active or only rig]
         #[arg(long, value_name = "NAME", conflicts_with = "character")]
         armature: Option<String>,
-        /// What it holds: a GLB file with an empty called Socket_Grip, and for two hands Socket_Foregrip
+        /// What it holds: a GLB or FBX file with a Socket_Grip empty, and for two hands Socket_Foregrip
         #[arg(long, value_name = "FILE")]
         prop: PathBuf,
+        /// Add grip or foregrip to the prop: on a handle, or at metres and degrees; may be repeated
+        #[arg(long, value_name = "NAME[=X,Y,Z[,RX,RY,RZ]]")]
+        socket: Vec<String>,
+        /// How far fingers close: open, closed or 0 to 1, as in 0.5 or right-index=open [default: closed]
+        #[arg(long, value_name = "[WHICH=]AMOUNT")]
+        fingers: Vec<String>,
         /// The JSON file of poses, which need not exist yet
         #[arg(long, value_name = "FILE")]
         registry: PathBuf,
@@ -56,10 +62,13 @@ pub(crate) enum PosingCommand {
         /// Store the pose. Without this, only the still is written
         #[arg(long)]
         approve: bool,
-        /// On approval, also write the character as a GLB file with the pose as a clip
+        /// On approval, also write the character as a GLB file, with its Actions and the pose as clips
         #[arg(long, value_name = "FILE")]
         export: Option<PathBuf>,
-        /// Replace a pose of that name, and the exported file
+        /// On approval, also write the prop as a GLB file with its sockets, and name that in the registry
+        #[arg(long, value_name = "FILE")]
+        export_prop: Option<PathBuf>,
+        /// Replace a pose of that name, and the exported files
         #[arg(long)]
         overwrite: bool,
     },

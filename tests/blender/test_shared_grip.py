@@ -1,0 +1,23 @@
+"""Real characters' hands on a rod."""
+
+import pytest
+from support.paths import PLAYER, SHARED
+
+from blender import characters, grips, scenes
+
+UNREAL = ("index", "middle", "ring", "pinky"), "thumb"
+
+
+@pytest.mark.parametrize(
+    ("name", "hand", "digits"),
+    [
+        ("quaternius_male_ue_names.glb", "left", UNREAL),
+        ("quaternius_male_vrm1.vrm", "right", UNREAL),
+    ],
+)
+def test_a_real_hand_closes_on_a_rod(addon, tmp_path, name, hand, digits):
+    character, prop = SHARED / "public" / "characters" / name, grips.write_rod(tmp_path / "rod.glb")
+    files = {"character": character, "prop": prop, "registry": tmp_path / "poses.json"}
+    result = addon("posing.command").pose(player=str(PLAYER), name="hold", hand=hand, **files)
+    scenes.empty()
+    grips.assert_round_the_rod(characters.imported(character), result, *digits, hand[0].upper())
