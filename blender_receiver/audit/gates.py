@@ -10,12 +10,12 @@ from ..errors import Refusal
 from ..formats.documents import Json
 from ..rig.actions import replace_animation
 from ..rig.choice import require_editable
+from ..rig.faults.curves import SampledCurve
 from ..rig.figure import PosedBody, humanoid_of
 from ..rig.suspend import restore
 from ..scene.scratch import scratch_scene
 from ..scene.timeline import MOST_FRAMES
 from ..vectors import degrees_between
-from .curves import SampledCurve
 
 _MOST_PALM_DEGREES = 30
 _PALM = re.compile(r"(left|right|l|r)\s*:\s*(-?\d{1,6})(?:\s*-\s*(-?\d{1,6}))?", re.I)
@@ -28,6 +28,8 @@ def palm_forward(armature: Object, action: Action, request: str, player: str) ->
         raise Refusal(
             f'--palm-forward "{request}": write a hand and up to {MOST_FRAMES:,} frames, as in left:10-40'
         )
+    if not armature.pose:
+        raise Refusal(f'--palm-forward is for a person, and "{armature.name}" is no armature')
     side, posed, angles = match[1][0].upper(), PosedBody(armature, humanoid_of(armature, player)), {}
     require_editable(armature)
     restore(armature)  # The receiver may have set its Action aside.
@@ -50,7 +52,7 @@ def unkeyed(armature: Object, curves: list[SampledCurve], pattern: str) -> Json:
     keyed = {curve.bone for curve in curves if curve.bone}
     bones = [
         name
-        for name in {*armature.pose.bones.keys(), *keyed}
+        for name in {*(armature.pose.bones.keys() if armature.pose else ()), *keyed}
         if name == pattern or fnmatchcase(name, pattern)
     ]
     if not bones:  # Otherwise a misspelt name would always pass.

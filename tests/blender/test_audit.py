@@ -6,11 +6,12 @@ import os
 import subprocess
 
 import bpy
+import numpy as np
 import pytest
-from blender.animating import run
+from blender.animating import changing, refused, run
 from mathutils import Matrix
 
-from blender import figures, scenes, tools
+from blender import figures, robots, scenes, tools
 
 RATIOS = "linear_ratio", "keyframe_unison_ratio", "overshoot_ratio"
 
@@ -67,7 +68,8 @@ def test_each_fault_is_found_at_its_bone_and_frame_and_its_near_miss_is_not(rig)
         key_degrees(rig, f"forearm_fk.{side}", {5 + 3 * sign: 0, 16 + 3 * sign: 40})
     result = run("audit")
     assert result["faults"]["jitter"] == "1 found, the first on chest at frame 7"
-    assert found(result) == [
+    # The half turn of the hips also winds the legs through each other.
+    assert [each for each in found(result) if each[0] != "through_body"] == [
         ("frozen_hold", "head", 10),
         ("velocity_jump", "neck", 12),
         ("velocity_jump", "neck", 24),
@@ -178,3 +180,139 @@ def test_an_action_for_another_skeleton_is_refused(rig):
     scenes.curves(rig.animation_data.action)[-1].data_path = 'pose.bones["Kopf"].rotation_euler'
     with pytest.raises(RuntimeError, match='keys bones that "rig" lacks, such as Kopf'):
         run("audit")
+
+
+def of_kind(kind, **options):
+    return [each for each in run("audit", **options)["findings"] if each["kind"] == kind]
+
+
+def test_passed_says_what_passed_and_faults_can_be_a_gate(addon):
+    robots.waving(robots.skeleton())
+    result = run("audit")
+    assert result["passed"]
+    assert result["passed_means"].startswith(
+        "Only that no gate failed, and none was asked for. The Action has"
+    )
+    assert "faults at polish: keyframe_unison_ratio, linear_ratio" in result["passed_means"]
+    result = run("audit", no_faults=True)
+    assert (result["passed"], result["gates"]) == (False, [{"gate": "no_faults", "passed": False}])
+
+
+def test_a_cameras_action_is_judged_on_the_camera(addon):
+    robots.waving(robots.skeleton())
+    camera = robots.camera()
+    scenes.go_to(5)
+    camera.data.lens = 99  # Not keyed yet.
+    bpy.context.view_layer.objects.active = bpy.data.objects["Armature"]
+    with changing():
+        result = run("audit", action=camera.animation_data.action.name)
+    assert camera.data.lens == 99
+    assert (result["object"], result["armature"], result["linear_ratio"]) == ("Camera", None, 1)
+    assert found(result) == [
+        ("frozen_hold", None, 25),
+        *(("velocity_jump", None, frame) for frame in (25, 49)),
+    ]
+    assert result["findings"][1]["text"] == "Camera changes speed at once, by 15.6 cm a frame"
+    assert run("audit", object="Camera")["findings"] == result["findings"]
+    refused("audit", 'there is no object "Kamera". Choose with --object: Armature, Camera', object="Kamera")
+    refused("audit", '"Camera" is no armature', object="Camera", palm_forward="left:1")
+
+
+def test_a_corner_breaks_an_arc_but_a_stop_or_a_bounce_does_not(addon):
+    bpy.ops.mesh.primitive_cube_add(size=0.2)
+    cube = bpy.context.object
+    scenes.key(cube, "location", {1: (0, 0, 1), 11: (1, 0, 1), 21: (1, 1, 1)})
+    assert of_kind("broken_arc") == []
+    robots.make_linear(cube)
+    assert [(it["frame"], it["degrees"]) for it in of_kind("broken_arc")] == [(11, 90)]
+    falling = {frame: (frame / 10, 0, 1.1 - ((frame + 9) % 20 - 10) ** 2 / 100) for frame in range(1, 22)}
+    scenes.key(cube, "location", falling)
+    assert of_kind("broken_arc") == []
+
+
+def test_an_object_has_a_floor_only_where_there_is_one(addon):
+    bpy.ops.mesh.primitive_cube_add(size=0.2)
+    scenes.key(bpy.context.object, "location", {1: (0, 0, 1), 11: (0, 0, 0), 21: (0, 0, 1)})
+    assert of_kind("floor") == []
+    assert [it["cm"] for it in of_kind("floor", use_floor=True, floor=0.5)] == [60]
+    bpy.ops.mesh.primitive_plane_add()
+    assert [it["text"] for it in of_kind("floor")] == ["Cube goes 10 cm through the floor"]
+
+
+def test_a_dragged_foot_slides_and_a_lifted_or_pivoting_one_does_not(rig):
+    bones, frames = rig.pose.bones, (1, 11, 21)
+    robots.move(bones["torso"], [1], [(0, 0, -0.1)])
+    robots.move(bones["foot_ik.L"], frames, [(0, 0, 0), (0, -0.1, 0), (0, -0.2, 0)])
+    robots.move(bones["foot_ik.R"], frames, [(0, 0, 0), (0, -0.1, 0.1), (0, -0.2, 0)])
+    (slide,) = of_kind("foot_slide")
+    assert (slide["bone"], slide["cm"]) == ("foot_ik.L", pytest.approx(20, abs=0.2))
+    assert slide["text"].startswith("The left foot slides")
+    assert "foot_slide" not in run("audit", stage="blocking")["faults"]
+    robots.move(bones["foot_ik.L"], frames, [(0, 0, 0)] * 3)
+    robots.turn(bones["foot_ik.L"], frames, [(0, 0, 0), (0, 0, 30), (0, 0, 60)])
+    assert of_kind("foot_slide") == []
+
+
+def test_a_cycle_that_walks_in_place_has_no_slide(rig):
+    bones, frames = rig.pose.bones, (1, 7, 13, 19, 25)
+    stride = [(0, -0.2, 0), (0, 0, 0), (0, 0.2, 0), (0, 0, 0.1)]
+    robots.move(bones["torso"], [1], [(0, 0, -0.1)])
+    robots.move(bones["foot_ik.L"], frames, [*stride, stride[0]])
+    robots.make_linear(rig)
+    assert [it["bone"] for it in of_kind("foot_slide")] == ["foot_ik.L"]
+    robots.move(bones["foot_ik.R"], frames, [*stride[2:], *stride[:3]])
+    robots.make_linear(rig)
+    assert of_kind("foot_slide") == []
+
+
+@pytest.mark.parametrize(("unit", "y_up", "stage"), [(1, False, 0), (100, True, 2)])
+def test_the_floor_is_where_the_rig_stands_whatever_its_units(addon, unit, y_up, stage):
+    rig = figures.armature(unit=unit, y_up=y_up)
+    rig.location.z = stage
+    up = np.array((0, 1, 0) if y_up else (0, 0, 1)) * unit
+    robots.move(rig.pose.bones["Hips"], (1, 11, 21), [0 * up, -0.08 * up, 0 * up])
+    assert [(it["bone"], it["frame"], it["cm"]) for it in of_kind("floor")] == [
+        ("LeftFoot", 11, 8),
+        ("RightFoot", 11, 8),
+    ]
+    robots.move(rig.pose.bones["Hips"], (1, 11, 21), [0.1 * up, 0.2 * up, 0.1 * up])
+    assert [it["text"] for it in of_kind("floor")] == ["The feet stay 10 cm above the floor"]
+
+
+def test_an_arm_through_the_trunk_is_found_and_one_at_the_side_is_not(addon):
+    rig = robots.skeleton()
+    for side, degrees in ("Left", 115), ("Right", -88):
+        robots.turn(rig.pose.bones[f"{side}Arm"], (1, 21), [(0, 0, 0), (0, degrees, 0)])
+    assert [(it["bone"], it["part"]) for it in of_kind("through_body")] == [("LeftArm", "trunk")]
+
+
+@pytest.mark.parametrize("is_recorded", [False, True])
+def test_a_bake_is_not_faulted_for_its_steps_but_is_for_a_pop(addon, is_recorded):
+    rig = scenes.chain("a", "b")
+    pips = 1 + np.arange(256) * 0.1875
+    arrivals = pips + is_recorded * np.random.default_rng(1).uniform(-0.01, 0.01, len(pips))
+
+    def audit_with(pop):
+        rig.animation_data_clear()
+        for name in "a", "b":
+            degrees = 50 * np.sin(pips / 5) + pop * (pips > 30.5) * (name == "b")
+            key_degrees(rig, name, dict(zip(arrivals, degrees, strict=True)), interpolation="CONSTANT")
+        return run("audit")
+
+    smooth = audit_with(0)
+    assert (smooth["baked"], smooth["faults"]) == (True, {})
+    assert {(kind, bone) for kind, bone, _ in found(audit_with(20))} >= {("velocity_jump", "b")}
+
+
+def test_a_click_on_a_finding_goes_to_its_bone_and_frame(addon):
+    rig = robots.waving(robots.skeleton())
+    robots.camera()
+    run("audit", object=rig.name)
+    findings = bpy.context.window_manager.player_findings
+    findings.active = next(at for at, row in enumerate(findings.rows) if row.name == "Frozen hold Head")
+    assert (bpy.context.scene.frame_current, bpy.context.object, bpy.context.mode) == (13, rig, "POSE")
+    assert rig.data.bones.active.name == "Head"
+    assert [
+        it.name for it in rig.pose.bones if getattr(it, "select", None) or getattr(it.bone, "select", None)
+    ] == ["Head"]
+    assert findings.rows[findings.active].text == "Head is quite still for 20 frames"

@@ -42,6 +42,11 @@ def test_each_take_retargets_with_true_limbs_and_planted_feet(human, bvh):
     assert np.mean(errors) < 3 > result["limb_error_degrees"]["mean"]
     assert max(slides) < 0.01 > result["foot_slide_cm"] / 100
     assert min(len(slides), result["contacts"]) >= 2
+    # Dancers do glide now and then, and the salsa's arm grazes its chest.
+    counts = animating.run("audit")["counts"]
+    assert (counts["floor"], counts["broken_arc"]) == (0, 0)
+    assert counts["foot_slide"] <= 1
+    assert counts["through_body"] <= 2 * ("salsa" in bvh.name)
 
 
 def test_a_take_goes_through_retarget_capture_compile_and_play_to_a_receiver(addon, human_blend, tmp_path):

@@ -1,0 +1,1 @@
+"""`refine`: the passes that take an Action from blocking to polish."""

@@ -1,0 +1,1 @@
+"""Finding the faults of an Action: `audit` lists them, and `refine` checks its work against them."""
