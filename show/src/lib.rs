@@ -33,6 +33,7 @@ mod moving_table;
 mod patience;
 mod plan;
 mod programme;
+mod prop_file;
 mod props;
 mod registry;
 mod reload;
@@ -65,7 +66,8 @@ pub use plan::{
     StagePlan, StageSettings, TimecodePlan, VampPlan,
 };
 pub use programme::{Destination, Load, Payload, PreparedSong, Programme, Rig, SetEntry, ShowIdentity};
-pub use props::{Prop, PropFile};
+pub use prop_file::PropFile;
+pub use props::Prop;
 pub use reload::{Reload, Reloaded};
 pub use resume::ResumePoint;
 pub use review::{review, uncovered};

@@ -1,5 +1,6 @@
 """The dancers on the page, and its clock."""
 
+import json
 import subprocess
 import time
 
@@ -7,8 +8,9 @@ import numpy as np
 import pytest
 from page.bodies import distance_from_the_stream
 from playwright.sync_api import expect
-from support import avatars
+from support import avatars, staging, take_files
 from support.binary import run, wait_for
+from support.documents import save
 from support.page import Served, until
 from support.show import write_show
 from support.stream import free_port
@@ -79,6 +81,66 @@ def test_a_face_shape_shows_as_far_as_its_channel_says(cleanup, visit, bodies, t
     page = visit(Served(cleanup, *flags).link + "#bare", SMALL)
     # The take smiles fully after 2.5 s, and this body shows a smile by half.
     assert 0.1 < until(page, "player.drawn.shapes()[0]?.find((it) => it > 0.1)") < 0.41
+
+
+def test_a_scene_gives_the_stage_its_camera_its_cuts_its_light_and_a_face(cleanup, visit, bodies, tmp_path):
+    save(tmp_path / "set.json", staging.with_scene())
+    clips = [{"motion": str(bodies / "spin.json"), "at": 0}, {"rig": "set", "motion": "set.json", "at": 0}]
+    rigs = [{"name": "main", "character": str(bodies / "careless.glb")}]
+    show = write_show(tmp_path, [{"osc": free_port()}], [{"bpm": 120, "clips": clips}], rigs=rigs)
+    served = Served(cleanup, "show", show)
+    # The picture is narrower than the scene's frame, so it shows more above and below.
+    page = visit(served.link + "#bare", {"viewport": {"width": 120, "height": 120}})
+    desk = cleanup.enter_context(served.socket())
+    for pip, seen_at, colour, smile in (37, [0.5, 0.25], 0, 0.25), (201, [-0.5, 0.25], 1, 0.75):
+        desk.send(json.dumps({"command": [f"beat {(pip + 0.5) / 64}", 1e12]}))
+        until(page, f"player.drawn.pip == {pip} && player.drawn.morphs()[0]?.happy[0] == {smile}")
+
+        def is_lit(colour=colour):
+            red_and_green = picture(page)[80:, :, :2].mean(axis=(0, 1))
+            return red_and_green[colour] > 2 * red_and_green[1 - colour]
+
+        wait_for(is_lit)
+        assert page.evaluate("player.drawn.project([0, 1.25, -0.5])") == pytest.approx(seen_at, abs=1e-4)
+    page.goto(served.link + "#stage")
+    expect(page.get_by_label("Camera")).to_have_value("scene")
+    expect(page.get_by_text("has no body here")).to_have_count(0)
+
+
+def test_a_prop_is_in_the_hand_while_its_pose_is_held(cleanup, visit, tmp_path):
+    """The body rests with every node unturned, so a bone's axes are those of the stage."""
+    (tmp_path / "body.glb").write_bytes(take_files.Gltf(unit=0.01).wave().glb())
+    run("import", tmp_path / "body.glb", "--output", tmp_path / "capture.json")
+    run(
+        "compile",
+        tmp_path / "capture.json",
+        tmp_path / "wave.json",
+        "--source-bpm",
+        120,
+        "--source-beat-zero",
+        0,
+    )
+    staging.write_prop(tmp_path)
+    in_centimetres = staging.GRIP | {"location": [2, 7, 0]}
+    rest = np.eye(4)
+    rest[:3, 3] = take_files.z_up(take_files.REST["RightHand"]) + np.array([0, 0, 0.1])
+    socket = {"location": [1.3, -3.25, 2], "rotation": [0, 0, 90]}
+    props = {"old": in_centimetres, "new": in_centimetres | {"rest": [*rest.ravel()], "socket": socket}}
+    staging.write_registry(tmp_path, **{name: {"rotations": {}, "prop": it} for name, it in props.items()})
+    rigs = [{"name": "main", "character": "body.glb", "poses": "poses.json"}]
+    songs = [{"bpm": 120, "clips": [{"motion": "wave.json", "at": 0}]}]
+    served = Served(cleanup, "show", write_show(tmp_path, [{"osc": free_port()}], songs, rigs=rigs))
+    page = visit(served.link + "#bare", {"viewport": {"width": 120, "height": 120}})
+    desk = cleanup.enter_context(served.socket())
+    for pose, tip in ("old", [0.02, -0.43, 0]), ("new", [-0.25, 0.1, 0]):
+        desk.send(json.dumps({"command": [f"hold main {pose}", 1e12]}))
+        place = until(page, "player.drawn.pip !== undefined && player.drawn.props()[0]?.Tip")
+        hand = page.evaluate("player.drawn.places()[0]['hand.R']")
+        assert np.subtract(place, hand) == pytest.approx(tip, abs=0.002)
+        desk.send(json.dumps({"command": ["release main", 1e12]}))
+        until(page, "!player.drawn.props()[0].Tip")
+    for name in "../show.toml", "rifle.gltf":
+        assert served.ask(f"api/props/0/0?linked={name}")[1] == "the prop links to no such file"
 
 
 def test_a_rig_with_no_body_shows_its_channels_and_how_to_get_one(cleanup, visit, plain_show, size):

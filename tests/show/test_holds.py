@@ -4,9 +4,10 @@ import json
 
 import numpy as np
 import pytest
+from support import staging, take_files
 from support.binary import run, wait_for
 from support.documents import fingerprint, recording, save
-from support.show import Operator, write_show
+from support.show import Operator, rehearsed, write_show
 from support.stream import Listener
 
 DEGREES = [40.25, -70.5, 295.0]
@@ -110,3 +111,61 @@ def test_a_registry_that_does_not_fit_its_rig_is_refused(tmp_path, pose, registr
     errors = run("check", write(tmp_path, 9640, pose, **registry), status=2).stderr
     assert f"show.toml: line 4: {tmp_path}/poses.json: " in errors
     assert message in errors
+
+
+def test_receivers_are_told_of_a_prop_for_as_long_as_its_pose_is_held(cleanup, tmp_path):
+    listener = Listener(cleanup)
+    staging.write_prop(tmp_path)
+    show = write(tmp_path, listener.port, {"rotations": {}, "prop": staging.GRIP})
+    operator = Operator(cleanup, listener, "show", show)
+
+    def told():
+        messages = [arguments for _, arguments in listener.messages("/rig/_prop/profile")]
+        # The first release's receivers take this for half of a profile that no rig has.
+        assert all(it[:3] == ["0" * 64, 0, 2] for it in messages)
+        return [json.loads(it[3]) for it in messages]
+
+    assert told() == []
+    operator.send("/rig/main/hold", "rifle")
+    wait_for(lambda: len(told()) >= 3)
+    prop = staging.GRIP | {"file": "rifle.gltf", "objects": [["Stock", 1, -3, 2]]}
+    assert told()[2] == {"run": listener.statuses()[0].run, "rig": "main", "prop": prop}
+    operator.send("/rig/main/release", 1)
+    wait_for(lambda: told()[-1]["prop"] is None)
+    assert "prop" not in operator.quit()
+
+
+@pytest.mark.parametrize(
+    ("prop", "message"),
+    [
+        (staging.GRIP, "props/rifle.gltf, so the page cannot show it"),
+        (staging.GRIP | {"file": "show.toml"}, '"show.toml" is not a GLB, glTF, VRM or FBX file'),
+        (staging.GRIP | {"rest": [1]}, "rest: expected 16 numbers"),
+        (staging.GRIP | {"bone": "x" * 2000}, "its names are too long to be sent"),
+        ("rifle.glb", "expected an object"),
+    ],
+)
+def test_a_prop_that_cannot_be_used_is_only_a_warning(tmp_path, prop, message):
+    done = run("check", write(tmp_path, 9640, {"rotations": {}, "prop": prop}), "--device", "none")
+    assert 'poses.json: pose "Rifle", prop: ' in done.stdout + done.stderr
+    assert message in done.stdout + done.stderr
+
+
+def test_a_scene_changes_nothing_that_is_made_of_a_rigs_bones(tmp_path):
+    (tmp_path / "body.glb").write_bytes(take_files.Gltf().wave().glb())
+    run("import", tmp_path / "body.glb", "--output", tmp_path / "capture.json")
+    motion, clock = tmp_path / "wave.json", ("--source-bpm", 120, "--source-beat-zero", 0)
+    run("compile", tmp_path / "capture.json", motion, *clock)
+    outputs = [{"vmc": 39539}, {"osc": 9640, "map": [{"address": "/{bone}", "channels": "@at/hand.?"}]}]
+    songs = [{"bpm": 120, "clips": [{"motion": "wave.json", "at": 0}]}]
+
+    def made():
+        run("export", motion, "--output", tmp_path / "wave.bvh", "--overwrite")
+        return rehearsed(write_show(tmp_path, outputs, songs)), (tmp_path / "wave.bvh").read_text()
+
+    alone = made()
+    save(motion, staging.with_scene(json.loads(motion.read_bytes())))
+    assert len(alone[0]) > 200
+    assert made() == alone
+    on_a_character = write_show(tmp_path, outputs, songs, rigs=[{"name": "main", "character": "mannequin"}])
+    assert "on a character it loses its cameras" in run("rehearse", on_a_character).stderr

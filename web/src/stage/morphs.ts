@@ -19,7 +19,7 @@ interface Named {
 
 interface Document {
   nodes?: { name?: string; mesh?: number }[];
-  meshes?: (Named & { primitives: Named[] })[];
+  meshes?: (Named & { primitives: (Named & { targets?: unknown[] })[] })[];
 }
 
 /** A node whose mesh has several materials is loaded as a group of meshes, each with its own copy of the target. */
@@ -39,11 +39,14 @@ export class NamedMorphs {
     const document = gltf.parser.json as Document;
     document.nodes?.forEach(({ name, mesh }, node) => {
       const found = document.meshes?.[mesh ?? -1];
-      const names = found?.extras?.targetNames ?? found?.primitives[0]?.extras?.targetNames;
-      for (const [index, key] of (Array.isArray(names) ? names.map(String) : []).entries()) {
+      const names = [found, found?.primitives[0]].map((it) => it?.extras?.targetNames).find(Array.isArray) ?? [];
+      found?.primitives[0]?.targets?.forEach((_, index) => {
         const morphs = morphsOf(nodes, node, index).map((it) => ({ ...it, mesh: name }));
-        this.byKey.set(key, [...(this.byKey.get(key) ?? []), ...morphs]);
-      }
+        // Blender numbers the targets whose names it does not find.
+        const number = found.extras?.targetNames ? [] : [`target_${index}`];
+        for (const key of [...names.slice(index, index + 1).map(String), ...number])
+          this.byKey.set(key, [...(this.byKey.get(key) ?? []), ...morphs]);
+      });
     });
   }
 

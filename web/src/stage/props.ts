@@ -9,6 +9,8 @@ import type { Figure } from "./figure";
 
 /** So many are loaded before they are held. Any others are loaded then. */
 const PRELOADED = 8;
+/** Metres, and about as many radians. */
+const ALIKE = 0.15;
 
 interface SocketPlace {
   location: number[];
@@ -94,11 +96,15 @@ export class Props {
   }
 
   private onJoint({ joint, onBone, rest }: PropEntry): Matrix4 {
-    const resting = this.figure.resting[joint];
-    if (rest && resting) return resting.clone().invert().multiply(Y_UP).multiply(byRows(rest));
     // By default Blender gives a bone the axes of its node. The prop keeps its own size.
     const scale = this.figure.joints[joint]?.getWorldScale(new Vector3()) ?? new Vector3(1, 1, 1);
-    return matrixOf(onBone).scale(new Vector3(1, 1, 1).divide(scale));
+    const onNode = matrixOf(onBone).scale(new Vector3(1, 1, 1).divide(scale));
+    const resting = this.figure.resting[joint];
+    if (!(rest && resting)) return onNode;
+    const fromRest = resting.clone().invert().multiply(Y_UP).multiply(byRows(rest));
+    // A small difference is that of the pose in which Blender rests a body, and not one of axes or units.
+    const difference = fromRest.clone().invert().multiply(onNode).elements;
+    return new Matrix4().elements.every((it, at) => Math.abs(it - (difference[at] ?? 0)) < ALIKE) ? onNode : fromRest;
   }
 
   private model(entry: PropEntry): Promise<Model> {

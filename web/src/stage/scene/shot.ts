@@ -9,6 +9,8 @@ import { SceneValues } from "./values";
 
 /** A browser's shaders have room for only so many. */
 const [MOST_LIGHTS, MOST_SHADOWS] = [32, 3];
+/** The lights with the sharpest shadows get them first. */
+const SHARPEST_LAST = ["AREA", "POINT", "SUN", "SPOT"];
 const ROTATIONS: Partial<Record<string, string>> = {
   QUATERNION: "rotation_quaternion",
   AXIS_ANGLE: "rotation_axis_angle",
@@ -31,6 +33,7 @@ export class Shot {
       const data = object.type === "LIGHT" && mayShow(object) && source.lights.find((it) => it.name === object.data);
       return data ? [{ object, data }] : [];
     });
+    lit.sort((a, b) => SHARPEST_LAST.indexOf(b.data.type) - SHARPEST_LAST.indexOf(a.data.type));
     this.lamps = lit.slice(0, MOST_LIGHTS).map(({ object, data }, at) => [object, new Lamp(data, at < MOST_SHADOWS)]);
     for (const [, lamp] of this.lamps) this.lights.add(lamp);
   }
@@ -51,7 +54,7 @@ export class Shot {
       const [render, viewport] = ["hide_render", "hide_viewport"].map((it) =>
         this.values.one(`object:${object.name}`, it),
       );
-      const isHidden = render === undefined && viewport === undefined ? object.hidden : render === 1 || viewport === 1;
+      const isHidden = (render ?? Number(object.hidden)) === 1 || viewport === 1;
       lamp.shine(withoutScale(this.onStage(object)), this.values, this.source.metres, isHidden);
     }
   }
@@ -86,10 +89,14 @@ export class Shot {
 
   private own({ name, location, rotation, rotation_mode: mode, scale }: SourceObject): Matrix4 {
     const now = (property: string, still: number[]) => this.values.list(`object:${name}`, property, still);
+    const isQuaternion = mode === "QUATERNION";
+    const delta = isQuaternion
+      ? now("delta_rotation_quaternion", [1, 0, 0, 0])
+      : now("delta_rotation_euler", [0, 0, 0]);
     return new Matrix4().compose(
-      new Vector3().fromArray(now("location", location)),
-      rotationOf(mode, now(ROTATIONS[mode] ?? "rotation_euler", rotation)),
-      new Vector3().fromArray(now("scale", scale)),
+      new Vector3(...now("location", location)).add(new Vector3(...now("delta_location", [0, 0, 0]))),
+      rotationOf(mode, delta).multiply(rotationOf(mode, now(ROTATIONS[mode] ?? "rotation_euler", rotation))),
+      new Vector3(...now("scale", scale)).multiply(new Vector3(...now("delta_scale", [1, 1, 1]))),
     );
   }
 }
