@@ -1,16 +1,14 @@
 """From a BVH file to a figure that dances."""
 
 import json
-import re
-import shlex
 
 import bpy
 import numpy as np
 import pytest
 from blender.loop import Loop
-from support import songs
+from support import manual, songs
 from support.mocap import write_bvh
-from support.paths import PLAYER, ROOT
+from support.paths import PLAYER
 
 from blender import importers, scenes, tools
 
@@ -21,14 +19,13 @@ def test_an_import_poses_every_joint_as_blender_s_own_does(addon, tmp_path, six_
     assert importers.compare(addon, bvh, tmp_path)[2] < 1e-5
 
 
-def test_the_tutorial_s_commands_make_a_figure_dance(addon, tmp_path, monkeypatch):
+def test_the_guide_s_commands_make_a_figure_dance(addon, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_bvh(tmp_path / "dance.bvh")
     songs.write_song(tmp_path / "song.wav", songs.band(songs.steady(120, 120, 0.2)))
-    page = (ROOT / "docs/tutorial.md").read_text()
-    commands = [shlex.split(line) for line in re.findall(r"^player (.*)", page, re.MULTILINE)]
+    commands = [words[1:] for words, _ in manual.steps("docs/guides/blender.md")]
     plays = [command for command in commands if command[0] == "--motion"]
-    assert commands.index(plays[0]) == 2
+    assert commands.index(plays[0]) == 3
     for command in commands:
         if command not in plays and command[0] != "blender":
             tools.run(PLAYER, *command)

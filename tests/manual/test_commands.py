@@ -1,6 +1,6 @@
 """Runs the manual's commands as they are written, on a computer with a sound server and no way out.
 
-The pages about Blender are run by tests/blender/test_manual.py.
+The pages about Blender are run in tests/blender.
 """
 
 import json
@@ -8,6 +8,7 @@ import re
 import shutil
 import signal
 import threading
+from pathlib import Path
 
 import pytest
 from support import manual
@@ -21,8 +22,11 @@ from support.songs import band, steady, write_song
 from support.sound import Machine
 from support.take_files import Gltf
 
-PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted((ROOT / "docs").glob("*.md")))]
-IN_BLENDER = "docs/animating.md", "docs/blender.md"
+PAGES = ["README.md", *(page.relative_to(ROOT).as_posix() for page in sorted((ROOT / "docs").rglob("*.md")))]
+IN_BLENDER = [
+    f"docs/{it}.md"
+    for it in ("animating", "baking", "blender", "cameras", "dayz", "passes", "props", "scenes")
+]
 STEADY = "--source-bpm", 120, "--source-beat-zero", 0
 
 
@@ -51,8 +55,8 @@ def inputs(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if manual.commands(page) and page not in IN_BLENDER])
-def test_a_pages_commands_work_in_their_order(cleanup, tmp_path, inputs, page, monkeypatch):
+@pytest.fixture
+def host(cleanup, tmp_path, inputs, monkeypatch):
     shutil.copytree(inputs, tmp_path, dirs_exist_ok=True)
     machine, (host,) = Machine(cleanup), network(cleanup, 1)
     machine.start_pulseaudio()
@@ -60,32 +64,53 @@ def test_a_pages_commands_work_in_their_order(cleanup, tmp_path, inputs, page, m
     monkeypatch.chdir(tmp_path)
     for name, value in machine.env.items():
         monkeypatch.setenv(name, value)
+    return host
+
+
+def perform(cleanup, host, command):
+    """Runs to the end, or interrupts a command that plays once it is ready. Gives what it printed."""
+    if command[0] in ("import", "beats") and "--output" in command:
+        Path(command[command.index("--output") + 1]).unlink(missing_ok=True)
+    plays = command[0] in ("--motion", "dance", "demo", "show", "monitor")
+    if not plays or {"--export", "--band", "--no-play"} & {*command}:
+        done = run(*command, through=host.through)
+        return (done.stdout + done.stderr).splitlines()
+    player, log = host.start(PLAYER, *command), []
+    # With no song, it only waits for files on its page, and is interrupted as any other command is.
+    is_empty = command == ["dance"]
+    ready = "page: " if is_empty else "playing from|waiting for GO at|paused at"
+    # A show names its control port before it catches interrupts, so only the monitor is ready by then.
+    ready = "listening on" if command[0] == "monitor" else ready
+    # A command that never gets ready must fail the test, and not hold it for ever.
+    patience = threading.Timer(120, player.kill)
+    cleanup.callback(patience.cancel)
+    patience.start()
+    while not re.search(ready, "".join(log)):
+        log.append(player.stderr.readline())
+        assert log[-1], f"{command}: {''.join(log)}"
+    player.send_signal(signal.SIGINT)
+    assert player.wait(30) == (-signal.SIGINT if is_empty else 0)
+    return player.stdout.read().splitlines() + log
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page.startswith("docs/guides/")])
+def test_a_guides_commands_print_what_it_shows(cleanup, host, page):
+    steps = list(manual.steps(page))
+    assert len(steps) >= 4
+    for command, printed in steps:
+        if isinstance(command, str):
+            Path(command).write_text(f"{Path(command).read_text()}\n{printed}")
+        elif command[0] == "cp":
+            shutil.copy(*command[1:])
+        else:
+            lines = perform(cleanup, host, command[1:])
+            assert manual.has_printed(printed, lines), (command, lines)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if manual.commands(page) and page not in IN_BLENDER])
+def test_a_pages_commands_work_in_their_order(cleanup, tmp_path, host, page):
     for command in manual.commands(page):
-        command = [word.replace("~", str(tmp_path)) for word in command]
-        if command[0] in ("import", "beats") and "--output" in command:
-            (tmp_path / command[command.index("--output") + 1]).unlink(missing_ok=True)
-        if command[0] not in ("--motion", "dance", "demo", "show", "monitor") or {
-            "--export",
-            "--band",
-            "--no-play",
-        } & {*command}:
-            run(*command, through=host.through)
-            continue
-        player, log = host.start(PLAYER, *command), []
-        # With no song, it only waits for files on its page, and is interrupted as any other command is.
-        is_empty = command == ["dance"]
-        ready = "page: " if is_empty else "playing from|waiting for GO at|paused at"
-        # A show names its control port before it catches interrupts, so only the monitor is ready by then.
-        ready = "listening on" if command[0] == "monitor" else ready
-        # A command that never gets ready must fail the test, and not hold it for ever.
-        patience = threading.Timer(120, player.kill)
-        cleanup.callback(patience.cancel)
-        patience.start()
-        while not re.search(ready, "".join(log)):
-            log.append(player.stderr.readline())
-            assert log[-1], f"{command}: {''.join(log)}"
-        player.send_signal(signal.SIGINT)
-        assert player.wait(30) == (-signal.SIGINT if is_empty else 0)
+        perform(cleanup, host, [word.replace("~", str(tmp_path)) for word in command])
 
 
 @pytest.mark.parametrize("page", PAGES)
