@@ -23,6 +23,8 @@ _MARGIN_PIXELS = 60
 last_messages: list[tuple[str, str]] = []
 """The level and text of all that the last button said. The status bar shows only one, and briefly."""
 
+_refused: dict[tuple[type, str], Json] = {}
+
 
 def name_picker(label: str, description: str, names: Callable[[Any, Context], Iterable[str]]) -> Any:
     """A name from a list. `names` gets the operator and the context. Scripts give it as text."""
@@ -85,10 +87,21 @@ class Reporting:
             level, message = "INFO", work()
         except Refusal as problem:
             level, message = "ERROR", str(problem)
+            _keep_choices(self)
         if message:
             self.say(level, message)
         redraw()
         return {"FINISHED" if level == "INFO" else "CANCELLED"}
+
+
+def _keep_choices(operator: Any) -> None:
+    """Blender forgets a dialog's options when it fails, which is when they are most wanted again."""
+    if operator.options.is_invoke:
+        names = filter(operator.properties.is_property_set, operator.properties.keys())
+        values = {name: getattr(operator, name) for name in names}
+        _refused[type(operator), bpy.data.filepath] = {
+            k: v for k, v in values.items() if isinstance(v, str | int | float)
+        }
 
 
 def _in_dialog_words(operator: Any, text: str) -> str:
@@ -110,6 +123,8 @@ class InDialog:
     """Mix in to ask for the options first."""
 
     def invoke(self, context: Context, _event: Event) -> Any:
+        for name, value in _refused.pop((type(self), bpy.data.filepath), {}).items():
+            setattr(self, name, value)
         label = self.bl_label  # type: ignore[attr-defined]
         return context.window_manager.invoke_props_dialog(self, width=460, confirm_text=label)
 
@@ -134,7 +149,7 @@ def paragraph(layout: UILayout, context: Context, text: str, icon: str = "NONE")
     """Labels do not wrap by themselves, and would hide the end of every explanation."""
     pixels = context.region.width / (context.preferences.system.ui_scale or 1) - _MARGIN_PIXELS
     width = max(int(pixels / _PIXELS_PER_CHARACTER) - (0 if icon == "NONE" else 4), 16)
-    for number, line in enumerate(textwrap.wrap(text, width, max_lines=8)):
+    for number, line in enumerate(textwrap.wrap(text, width, max_lines=24)):
         layout.label(text=line, icon="BLANK1" if number and icon != "NONE" else icon, translate=False)
 
 

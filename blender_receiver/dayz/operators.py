@@ -23,9 +23,6 @@ _TYPES = [
 ]
 _NUMBERS = "frame_start", "frame_end", "loop_start", "loop_end", "hold"
 
-_last_choices: Json = {}
-"""Blender forgets a dialog's options after a refusal, which is when they are wanted again."""
-
 
 class ExportTxa(LongWork, OnArmature, InDialog, Operator):
     """Check an Action against DayZ's rules, and have the DayzAnimationTools add-on write it as a .txa"""
@@ -36,7 +33,9 @@ class ExportTxa(LongWork, OnArmature, InDialog, Operator):
 
     action: action_picker("Action", "Leave empty for the armature's")
     type: EnumProperty(name="Type", items=_TYPES)
-    plugin: folder_picker("Add-on", "The folder DayzAnimationTools. Leave empty if that add-on is turned on")
+    plugin: folder_picker(
+        "Add-on", "The folder DayzAnimationTools. Leave empty for the one that is turned on"
+    )
     output: file_picker("File", "The .txa to write")
     overwrite: BoolProperty(name="Overwrite", description="Replace the file if it exists")
     use_range: BoolProperty(name="Choose frames", description="Otherwise the whole Action is exported")
@@ -58,9 +57,6 @@ class ExportTxa(LongWork, OnArmature, InDialog, Operator):
     )
 
     def invoke(self, context: Context, event: Event) -> Any:
-        for name, value in _last_choices.items():
-            if not self.properties.is_property_set(name):
-                setattr(self, name, value)
         self.plugin = self.plugin or str(enabled_folder() or "")
         with contextlib.suppress(Refusal):  # The dialog is where another rig or Action is chosen.
             rig = find_rig(None)
@@ -85,14 +81,11 @@ class ExportTxa(LongWork, OnArmature, InDialog, Operator):
         return names + ["hold"] * (self.type == "ADD") + ["drop_forbidden"]
 
     def draw(self, _context: Context) -> None:
-        self.layout.use_property_split = True
-        for name in self._shown():
-            self.layout.prop(self, name)
+        self.draw_options(*self._shown())
 
     def arguments(self, _context: Context) -> Json:
         # A script gives just the options that it means. The dialog fills them all in, and hides some.
-        if in_dialog := self.options.is_invoke:
-            _last_choices.update({name: getattr(self, name) for name in (*self._shown(), *_NUMBERS)})
+        in_dialog = self.options.is_invoke
         given = self._shown() if in_dialog else filter(self.properties.is_property_set, _NUMBERS)
         numbers = {name: getattr(self, name) for name in given if name in _NUMBERS}
         return numbers | {
