@@ -100,7 +100,9 @@ def camera(
         zero = default_frames[0] if song_start is None else song_start
         starts = cut_frames(tempo, beats_per_bar, bars, frames, zero)
         if (earlier := cuts_in(frames)) and not overwrite:
-            raise Refusal(f"frame {earlier[0].frame} has a cut already. Replace the cuts with --overwrite")
+            raise Refusal(
+                f"frame {earlier[0].frame} has a cut already. Choose other frames, or use --overwrite"
+            )
     elif shot == "turntable":
         most = len(frames) // 4
         require(most, "a turntable needs 4 frames or more")

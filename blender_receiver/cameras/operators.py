@@ -58,7 +58,7 @@ class Camera(InDialog, LongWork, Operator):
     frame_start: IntProperty(name="First frame", options={"SKIP_SAVE"})
     frame_end: IntProperty(name="Last frame", options={"SKIP_SAVE"})
     subject: name_picker("Subject", "An object or a collection", lambda *_: subject_names())
-    name: StringProperty(name="Name", description="Of the new camera")
+    name: StringProperty(name="Name", description="Of the new camera", options={"SKIP_SAVE"})
     lens: _number("lens", "Lens (mm)", "The focal length", step=100, precision=0)
     angle: _number("angle", "Angle (°)", "From the subject's front towards its left", step=500, precision=0)
     elevation: _number("elevation", "Elevation (°)", "How steeply it looks down", step=100, precision=0)
@@ -75,7 +75,7 @@ class Camera(InDialog, LongWork, Operator):
     bpm: FloatProperty(name="BPM", default=120, min=1, max=10_000, step=100)
     beat_zero: _number("beat_zero", "Beat 0 at (s)", "The time of a downbeat in the song")
     beats_per_bar: IntProperty(
-        name="Beats per bar", description="0 takes the tempo file's, or 4", min=0, max=999
+        name="Beats per bar (0: auto)", description="0 takes the tempo file's, or 4", min=0, max=999
     )
     bars: _number("bars", "Bars per shot", "Bars from one cut to the next")
     song_start: _number("song_start", "Song starts at frame", "", precision=0, options={"SKIP_SAVE"})
@@ -90,8 +90,7 @@ class Camera(InDialog, LongWork, Operator):
         )
         for item in scene_cameras():
             self.cameras.add().name = item.name
-        if self.camera not in scene.objects:
-            self.camera = scene.camera.name if scene.camera else ""
+        self.camera = scene.camera.name if scene.camera else ""
         if self.subject not in subject_names():
             self.subject = ""
             with contextlib.suppress(Refusal):

@@ -25,6 +25,7 @@ from .rigid_bodies import BodyPath, active_bodies, leave_to_keys
 _DEFAULT_CACHE_END = 250
 _MOST_BODY_FRAMES = 2_000_000
 _FRAMES_READ_BACK = 5
+_NO_ALEMBIC = "This Blender was built without Alembic. Use an official build"
 
 
 def simulate(
@@ -96,18 +97,22 @@ def _work(
     )
     if alembic:
         require(cloth, "the scene has no cloth or soft body that is switched on. Leave out --alembic")
-        require(has_alembic(), "this Blender was built without Alembic. Use an official build")
+        require(has_alembic(), _NO_ALEMBIC)
         require(alembic.suffix.lower() == ".abc", f"{alembic}: --alembic needs a name that ends in .abc")
         require_distinct_names(cloth)
         check_output(alembic, overwrite, [open_file()])
         return bodies, cloth
+    remedy = "Give --alembic a file for it" if has_alembic() else _NO_ALEMBIC
+    unwritten = (
+        f'"{cloth[0].name}" is cloth or a soft body, which keys cannot hold. {remedy}' if cloth else ""
+    )
     if not bodies:
         world = bpy.context.scene.rigidbody_world
-        require(not cloth, f'"{cloth and cloth[0].name}" needs a file to be written to. Give --alembic')
+        require(not cloth, unwritten)
         require(not world or world.enabled, "the scene's Rigid Body World is switched off. Switch it on")
         raise Refusal("the scene has no active rigid body, cloth or soft body to simulate")
     if cloth:
-        note(f'warning: "{cloth[0].name}" is cloth or a soft body, and is written only with --alembic')
+        note(f"warning: {unwritten}")
     return bodies, []
 
 

@@ -1,6 +1,7 @@
 """Shots are judged through Blender's own projection of every vertex, at every frame."""
 
 import shutil
+import time
 
 import bpy
 import numpy as np
@@ -85,6 +86,9 @@ def test_a_turntable_goes_round_evenly_and_loops(box):
     assert degrees_apart(seen[1:], seen[:-1]) == pytest.approx(720 / 96, abs=0.01)
     steps = np.diff(seen[:, :3, 3], axis=0)
     assert np.linalg.norm(steps, axis=1) == pytest.approx(np.linalg.norm(steps[0]), rel=0.01)
+    for curve in scenes.curves(bpy.context.scene.camera.animation_data.action):
+        if curve.data_path == "rotation_euler":  # Longer steps are what the audit calls a wrap.
+            assert abs(np.diff([key.co.y for key in curve.keyframe_points])).max() < np.pi
     assert (np.cross(steps[:-1], steps[1:])[:, 2] < 0).all()
 
 
@@ -220,6 +224,24 @@ def test_cuts_follow_a_tempo_files_pickup_metre_and_tempo(box, tmp_path):
     ):
         run("camera", shot="cuts", beat_map=tempo, new_cameras=False, overwrite=True, **options)
         assert cuts() == list(zip(wanted, "AB" * 4, strict=False))
+
+
+def test_what_a_buttons_job_made_comes_back_into_the_open_file(box, addon):
+    def as_job(command, operator, **arguments):
+        job = addon("jobs.process").Job(command, command, str(tools.PLAYER), arguments)
+        while not job.poll():
+            time.sleep(0.02)
+        addon("jobs.handover").adopt_actions(job.folder, job.outcome()["assigned"])
+        operator.adopt(None, bpy.context, job.outcome()["result"])
+        job.close()
+
+    bpy.ops.rigidbody.object_add()
+    as_job("simulate", addon("physics.operators").Simulate)
+    assert (box.rigid_body.type, box.animation_data.action.name) == ("PASSIVE", "Cube simulated")
+    bpy.data.actions.new("Cut wide")  # Having no user, it is not in the job's copy of the file.
+    as_job("camera", addon("cameras.operators").Camera, shot="cuts")
+    assert cuts() == [(1, "Cut wide"), (49, "Cut left")]
+    assert 0.3 < reach(box).min() < reach(box).max() <= 0.9 and box.location.z < -50
 
 
 def test_bad_options_are_refused_and_change_nothing(box, tmp_path):
