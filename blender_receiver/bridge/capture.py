@@ -24,8 +24,9 @@ from ..rig.choice import find_armature
 from ..rig.controls import Controls
 from ..rig.match import require_match
 from ..rig.suspend import restore_all
-from ..rig.visual import VisualPose, baked_physics
+from ..rig.visual import VisualPose
 from ..scene.blend import open_file
+from ..scene.point_caches import baked_physics
 from ..scene.timeline import LAST_FRAME, go_to, same_frame, scene_fps
 from .left_out import left_out
 from .scene_values import all_evaluated, read_scene

@@ -15,7 +15,7 @@ from ..formats.capture import FrameRange
 from ..formats.documents import MAX_BYTES, Json
 from ..rig.bone_tree import joined_tree
 from ..rig.figure import describe
-from ..rig.visual import baked_physics
+from ..scene.point_caches import baked_physics
 from ..scene.scratch import scratch_scene
 from ..scene.timeline import go_to
 

@@ -6,7 +6,9 @@ import bpy
 from bpy.types import ID, Action
 
 from ..formats.documents import Json
-from ..rig.actions import replace_animation
+from ..rig.actions import assign_action
+from ..rig.suspend import restore
+from ..scene.timeline import go_to
 
 _FILE = "actions.blend"
 
@@ -37,4 +39,6 @@ def adopt_actions(folder: Path, assigned: list[Json]) -> None:
     for entry, action in zip(assigned, wanted.actions, strict=True):
         action.use_fake_user = True
         for item in filter(None, map(bpy.data.objects.get, entry["objects"])):
-            replace_animation(item, action)
+            restore(item)
+            assign_action(item, action)
+    go_to(bpy.context.scene.frame_current_final)

@@ -29,6 +29,8 @@ class LongWork(Reporting):
     work: ClassVar[Callable[..., Json]]
     """The command's function, as a `staticmethod`. It is given `player` and `note` if it takes them."""
 
+    _timer = None
+
     def arguments(self, context: Context) -> Json:
         """The function's other arguments: paths, and what JSON can hold."""
         raise NotImplementedError
@@ -95,9 +97,10 @@ class LongWork(Reporting):
         return self._finish(context, outcome["result"])
 
     def cancel(self, context: Context) -> None:
-        """Blender calls this too, when it loads another file."""
-        context.window_manager.event_timer_remove(self._timer)
-        end_job()
+        """Blender calls this too, when it loads another file or the dialog is dismissed."""
+        if self._timer:
+            context.window_manager.event_timer_remove(self._timer)
+            end_job()
 
 
 def end_job() -> None:

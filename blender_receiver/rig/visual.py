@@ -8,7 +8,6 @@ from mathutils import Euler, Quaternion
 from ..formats.channel import TRANSFORM_WIDTHS
 from ..formats.profile import Profile
 from ..formats.values import Values
-from ..scene.point_caches import baked_physics as baked_physics
 
 _RIGIFY_KINDS = ("COPY_LOCATION", "COPY_ROTATION", "COPY_SCALE", "LIMIT_DISTANCE")
 
