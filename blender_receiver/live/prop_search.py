@@ -84,7 +84,8 @@ def _set_around(
     prop: HeldProp, choices: list[list[Object]], at: int, first: Object
 ) -> tuple[float, list[Object]]:
     """The set whose object number `at` is `first`, after how far its others are from their places."""
-    shift, tops, misfit = first.location - Vector(prop.objects[at][1]), [], 0.0
+    shift, misfit = first.location - Vector(prop.objects[at][1]), 0.0
+    tops: list[Object] = []
     for number, (_, location) in enumerate(prop.objects):
         others = [first] if number == at else [it for it in choices[number] if it not in (first, *tops)]
         if not others:
