@@ -7,6 +7,7 @@ from bpy.types import Context, Operator
 
 from ..errors import Refusal
 from ..formats.documents import Json
+from ..formats.motion import PIPS_PER_BEAT
 from ..formats.song import Song, SongChoice
 from ..jobs.operators import LongWork
 from ..rig.choice import scene_armatures
@@ -21,12 +22,12 @@ from .placement import Placement
 from .song_marks import add_song_marks
 
 
-class _WithMotion(InDialog):
+class _WithMotion:
     filepath: file_picker("Motion", "A .json or a .zip file")
     filter_glob: StringProperty(default="*.json;*.zip", options={"HIDDEN"})
 
 
-class Apply(_WithMotion, OnArmature, Operator):
+class Apply(_WithMotion, InDialog, OnArmature, Operator):
     """Put one pip of a motion on the rig, as a new Action"""
 
     bl_idname = "player.apply"
@@ -36,10 +37,9 @@ class Apply(_WithMotion, OnArmature, Operator):
     pip: IntProperty(name="Pip", description="64 to a beat")
 
     def draw(self, _context: Context) -> None:
-        self.layout.use_property_split, self.layout.use_property_decorate = True, False
-        self.layout.prop(self, "filepath")
-        self.layout.prop(self, "pip", text=f"Pip (beat {self.pip / 64:g})")
-        self.layout.prop(self, "armature")
+        self.draw_options("filepath")
+        self.layout.prop(self, "pip", text=f"Pip (beat {self.pip / PIPS_PER_BEAT:g})")
+        self.draw_options("armature")
 
     def run(self, context: Context) -> str:
         motion = needed_path(self, "filepath")
@@ -72,7 +72,7 @@ class Bake(_WithMotion, WithSong, LongWork, Operator):
     work = staticmethod(bake)
 
     source: EnumProperty(name="Bake", items=SOURCES)
-    action_name: StringProperty(name="New Action's name", description="Leave empty for the motion's")
+    action_name: StringProperty(name="New Action's name", description="Leave empty for the dance's own")
     frame_start: FloatProperty(name="Start frame", default=1, step=100)
     target_beat_map: file_picker("Beat map", "A tempo file. Leave empty for a steady tempo")
     editable: BoolProperty(name="Editable", description="Few, smooth keys, and a marker on each beat")
@@ -81,15 +81,9 @@ class Bake(_WithMotion, WithSong, LongWork, Operator):
     error_percent: _error("percent", "Most error (%)", "Of a scale, or of any other value's swing")
 
     def draw(self, _context: Context) -> None:
-        layout = self.draw_song("filepath", "target_beat_map")
-        layout.prop(
-            self,
-            "action_name",
-            placeholder="As the show's song" if self.source == "SHOW" else "As the motion",
-        )
+        self.draw_song("filepath", "target_beat_map")
         errors = [f"error_{unit}" for unit in Errors._fields] if self.editable else []
-        for name in "frame_start", "editable", *errors:
-            layout.prop(self, name)
+        self.draw_options("armature", "action_name", "frame_start", "editable", *errors)
 
     def arguments(self, context: Context) -> Json:
         arguments = self.song_arguments("filepath", "target_beat_map")

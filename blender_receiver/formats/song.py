@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import Refusal
-from ..vectors import Array
 from .binary import ask, tempo_file
 from .documents import Json
 from .motion import PIPS_PER_BEAT
 from .profile import parse_profile
+from .values import Values
 
 _SLACK = 0.01
 """In pips. A song starts and ends on a sample of its sound, which is never quite on a pip."""
@@ -26,7 +26,7 @@ class Stem(NamedTuple):
 
 
 class Poses(NamedTuple):
-    rows: Array
+    rows: Values
     bars: list[tuple[float, float]]
     """The number and the first beat of each bar that the rows fall in."""
 
@@ -69,18 +69,18 @@ class SongChoice:
 class AnchoredTempo:
     """Straight lines between anchors, which go on past the first and the last."""
 
-    beats: Array
-    seconds: Array
+    beats: Values
+    seconds: Values
 
-    def seconds_at(self, beats: Sequence[float] | Array) -> Array:
+    def seconds_at(self, beats: Sequence[float] | Values) -> Values:
         return _follow(self.beats, self.seconds, np.asarray(beats, float))
 
-    def beats_at(self, seconds: Sequence[float] | Array, hold: bool = True) -> Array:
+    def beats_at(self, seconds: Sequence[float] | Values, hold: bool = True) -> Values:
         """`hold` makes no difference, since the program itself holds the pose outside a bounded map."""
         return _follow(self.seconds, self.beats, np.asarray(seconds, float))
 
 
-def _follow(xs: Array, ys: Array, x: Array) -> Array:
+def _follow(xs: Values, ys: Values, x: Values) -> Values:
     line = np.clip(np.searchsorted(xs, x, "right"), 1, len(xs) - 1) - 1
     return np.asarray(ys[line] + (x - xs[line]) * np.diff(ys)[line] / np.diff(xs)[line])
 
@@ -121,7 +121,7 @@ class Song:
             raise Refusal("no song has so many beats. Give a --from-beat and a --to-beat nearer zero")
         return range(math.floor(first + _SLACK), math.ceil(last - _SLACK))
 
-    def poses(self, pips: Sequence[int] | Array) -> Poses:
+    def poses(self, pips: Sequence[int] | Values) -> Poses:
         """The pips are in order. The warnings have been given already."""
         wanted = np.clip(pips, -(2**31), 2**31 - 1).astype(int).tolist()
         bars, numbers = ask(self._player, lambda _: None, "poses", source=self.choice.source(), pips=wanted)

@@ -79,6 +79,8 @@ def preview(
     with scratch_scene(*[dancer] if dancer else [], copy=True) as scratch:
         if loaded and has_body and dancer is None and not (open_file() or parts_of(loaded.profile).scene):
             scratch.scene.camera = None  # The default scene's is not aimed at a dancer.
+        if loaded or audio:  # The scene's own sound goes only with its own animation.
+            scratch.scene.sequence_editor_clear()
         dancer = rig_for(loaded.profile, dancer and dancer.name, note) if loaded else dancer
         subject = Subject(dancer, _person(dancer, player, note) if dancer else None)
         playback = Playback(loaded, dancer, timing, note)

@@ -48,14 +48,14 @@ def add_floor(subject: Subject, survey: Survey) -> Object | None:
 
 
 def _level(subject: Subject, survey: Survey) -> float:
-    """The world's, or that of the rig's origin. If the subject is mostly well below, that of its feet."""
-    lowest = float(np.median(survey.points[..., 2].min(axis=1)))
-    origin = subject.armature.matrix_world.translation.z if subject.armature else 0.0
-    # An origin that is off the world's floor counts only if the feet are at it.
-    levels = (level for level in (0.0, origin) if abs(lowest - level) < _NEAR * survey.size)
-    return next(
-        levels, 0.0 if lowest > max(origin, 0) and origin < _NEAR * survey.size else min(lowest, origin)
-    )
+    """The world's, unless the feet are at the rig's origin instead, or mostly well below the world's."""
+    feet, near = float(np.median(survey.points[..., 2].min(axis=1))), _NEAR * survey.size
+    origin = float(subject.armature.matrix_world.translation.z) if subject.armature else 0.0
+    if abs(feet) < near:
+        return 0.0
+    if abs(feet - origin) < near:
+        return origin
+    return min(feet, 0.0)
 
 
 def _stands_on_something(subject: Subject, survey: Survey) -> bool:

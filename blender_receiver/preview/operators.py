@@ -10,11 +10,11 @@ from ..formats.documents import Json
 from ..jobs.operators import LongWork
 from ..rig.song_options import SOURCES, WithSong
 from ..scene.blend import open_file
-from ..ui import InDialog, file_picker, folder_picker, listed, needed_path
+from ..ui import file_picker, folder_picker, listed, needed_path
 from .command import preview
 
 
-class Preview(InDialog, WithSong, LongWork, Operator):
+class Preview(WithSong, LongWork, Operator):
     """Render stills and an MP4 with the song"""
 
     bl_idname = "player.preview"
@@ -25,7 +25,9 @@ class Preview(InDialog, WithSong, LongWork, Operator):
     output_dir: folder_picker("Folder", "Where to write the stills and the video")
     motion: file_picker("Motion", "A .json or a .zip file")
     beat_map: file_picker("Beat map", "A tempo file. Leave empty for a steady tempo")
-    beats: StringProperty(name="Stills at beats", description="As in 0, 4, 7.5")
+    beats: StringProperty(
+        name="Stills at beats", description="As in 0, 4, 7.5. Leave empty for contacts and extremes"
+    )
     no_video: BoolProperty(name="Stills only")
     no_floor: BoolProperty(name="No floor", description="Add none to a scene that lacks one")
     width: IntProperty(name="Width", default=640, min=16, max=8192, subtype="PIXEL")
@@ -40,11 +42,9 @@ class Preview(InDialog, WithSong, LongWork, Operator):
         return set(super().invoke(context, event))
 
     def draw(self, _context: Context) -> None:
-        layout = self.draw_song("motion", "beat_map")
-        layout.prop(self, "output_dir")
-        layout.prop(self, "beats", placeholder="Contacts and extremes")
-        for name in "width", "no_video", "no_floor", "scene_look", "overwrite":
-            layout.prop(self, name)
+        self.draw_song("motion", "beat_map")
+        self.draw_options("armature", "output_dir", "beats", "width")
+        self.draw_options("no_video", "no_floor", "scene_look", "overwrite")
 
     def arguments(self, context: Context) -> Json:
         if not all(re.fullmatch(r"-?\d{1,9}(\.\d+)?", beat) for beat in listed(self.beats)):

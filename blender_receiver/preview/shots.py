@@ -110,6 +110,7 @@ class Shots:
         )
 
     def video(self, frames: Array, sound: SongExcerpt | None, path: Path) -> None:
+        """Any sound strips that the scene has are heard too."""
         if not bpy.app.build_options.codec_ffmpeg:
             raise Refusal("this Blender cannot write video. Use an official build, or give --no-video")
         if sound and not bpy.app.build_options.audaspace:
@@ -119,16 +120,23 @@ class Shots:
         rendering.set_format("FFMPEG")
         encoder = scene.render.ffmpeg
         encoder.format, encoder.codec, encoder.constant_rate_factor = "MPEG4", "H264", "HIGH"
-        encoder.use_autosplit, encoder.audio_codec = False, "AAC" if sound else "NONE"
-        scene.sequence_editor_clear()
-        song = path.with_suffix(".wav")
+        song, strips = path.with_suffix(".wav"), strips_of(scene)
+        for strip in [it for it in strips if it.type != "SOUND"]:
+            strips.remove(strip)
         if sound:
-            encoder.audio_mixrate, encoder.audio_channels, encoder.audio_volume = sound.rate, "STEREO", 1
+            sound.write(song)
+            strips.new_sound("Song", str(song), 1, scene.frame_start)
+        is_heard = bool(strips) and bpy.app.build_options.audaspace
+        encoder.use_autosplit, encoder.audio_codec = False, "AAC" if is_heard else "NONE"
+        if is_heard:
+            encoder.audio_mixrate, encoder.audio_channels, encoder.audio_volume = (
+                SongExcerpt.rate,
+                "STEREO",
+                1,
+            )
             # Versions differ on which value of `use_audio` mutes, and a new scene is never muted.
             scene.audio_volume, scene.use_audio = 1, bpy.data.scenes.new("Player scratch").use_audio
-            sound.write(song)
             scene.render.use_sequencer = True  # Otherwise the sound is left out.
-            strips_of(scene).new_sound("Song", str(song), 1, scene.frame_start)
         rendering.render_animation(path, self._own_camera)
         scene.sequence_editor_clear()
         scene.render.use_sequencer = False

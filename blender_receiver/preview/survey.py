@@ -70,7 +70,7 @@ class Subject:
 
 
 def _visible_bones(armature: Object, body: Humanoid | None) -> list[PoseBone]:
-    """An importer marks even a root and IK targets as deforming, and those stay behind as a person travels."""
+    """Importers mark even a root and IK targets as deforming, and those stay behind as a person moves."""
     bones = armature.pose.bones
     if body and not is_rigify(armature):
         hips = bones[body.roles["hips"]]

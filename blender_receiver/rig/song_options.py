@@ -4,13 +4,13 @@ import contextlib
 from typing import Any
 
 from bpy.props import BoolProperty, FloatProperty
-from bpy.types import Context, UILayout
+from bpy.types import Context
 
 from ..errors import Refusal
 from ..formats.documents import Json
 from ..formats.song import set_list
 from ..settings import player_program
-from ..ui import OnArmature, as_typed, file_picker, given_paths, name_picker, needed_path, user_path
+from ..ui import InDialog, OnArmature, as_typed, file_picker, given_paths, name_picker, needed_path, user_path
 
 SOURCES = (
     ("MOTION", "Motion", "A motion's file, on a song or at a tempo"),
@@ -39,7 +39,7 @@ def _rig_names(operator: Any, _context: Context) -> list[str]:
     return [*dict.fromkeys(rig for song in _songs(operator) for rig in song["rigs"])]
 
 
-class WithSong(OnArmature):
+class WithSong(InDialog, OnArmature):
     """The operator also has an enum `source`, and its own names for the motion and the beat map."""
 
     # mypy takes no call as an annotation, which is how Blender declares a property.
@@ -47,8 +47,10 @@ class WithSong(OnArmature):
     song: name_picker("Song of the show", "Leave empty for the first", _song_names)  # type: ignore[valid-type]
     rig: name_picker("Rig of the show", "Leave empty for the song's only one", _rig_names)  # type: ignore[valid-type]
     loop: BoolProperty(name="Loop", description="Repeat to the end of the song, or else of the scene")  # type: ignore[valid-type]
-    audio: file_picker("Song", "Leave empty for no sound")  # type: ignore[valid-type]
-    bpm: FloatProperty(name="BPM", description="0 takes the motion's own", min=0, max=10_000, step=100)  # type: ignore[valid-type]
+    audio: file_picker("Song", "A sound file")  # type: ignore[valid-type]
+    bpm: FloatProperty(
+        name="BPM", description="0 takes the motion's own, or else 120", min=0, max=10_000, step=100
+    )  # type: ignore[valid-type]
     beat_zero: FloatProperty(name="Beat 0 at (s)", description="The time of a downbeat in the song")  # type: ignore[valid-type]
     part: BoolProperty(name="Only some beats")  # type: ignore[valid-type]
     from_beat: FloatProperty(name="From beat", step=100)  # type: ignore[valid-type]
@@ -72,17 +74,12 @@ class WithSong(OnArmature):
             arguments |= {"bpm": round(self.bpm, 4), "beat_zero": as_typed(self.beat_zero) or None}
         return arguments | given_paths(self, "audio", beat_map)
 
-    def draw_song(self: Any, motion: str, beat_map: str) -> UILayout:
-        """Returns the layout, for the operator's other options."""
-        layout = self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
-        layout.row().prop(self, "source", expand=True)
+    def draw_song(self: Any, motion: str, beat_map: str) -> None:
+        self.draw_options()
+        self.layout.row().prop(self, "source", expand=True)
         names = {"SHOW": ["show", "song", "rig"], "MOTION": [motion, "loop"]}.get(self.source, [])
         if self.source != "SHOW":
             names += ["audio", beat_map]
             names += [] if getattr(self, beat_map) else ["bpm", "beat_zero"] if self.bpm else ["bpm"]
-        for name in *names, "part", *(("from_beat", "to_beat") if self.part else ()):
-            layout.prop(self, name)
-        layout.separator()
-        layout.prop(self, "armature")
-        return layout
+        self.draw_options(*names, "part", *(("from_beat", "to_beat") if self.part else ()))
+        self.layout.separator()

@@ -4,9 +4,10 @@ import bpy
 import numpy as np
 import pytest
 from blender.animating import changing, figure, pixels, refused, run
-from blender.dances import all_keys, motion_of_the_scene, write_show
+from blender.dances import all_keys, motion_of_the_scene, slide, write_show
+from blender.videos import clicks_in, write_clicks
 
-from blender import figures, scenes
+from blender import figures, scenes, tools
 
 SMALL = {"width": 48, "no_video": True}
 
@@ -118,3 +119,19 @@ def test_a_video_reports_each_frame_and_a_cancel_stops_it_and_leaves_nothing(box
         addon("progress").listen(None)
     assert reports == [(f"Rendering frame {done + 1} of 24", done / 24) for done in range(3)]
     assert not list(tmp_path.iterdir())
+
+
+def test_a_baked_scenes_video_has_its_sound_strip_and_a_motions_does_not(addon, tmp_path):
+    def streams(name, **options):
+        video = run("preview", output_dir=tmp_path / name, width=16, beats="0", to_beat=1, **options)["video"]
+        kinds = "-v", "error", "-show_entries", "stream=codec_type", "-of", "csv=p=0"
+        return tools.run("ffprobe", *kinds, video["path"]).stdout.split()
+
+    motion = slide(scenes.chain("a", "b"), tmp_path, "out", 0, 1)
+    run("bake", filepath=motion, audio=write_clicks(tmp_path / "clicks.wav"))
+    with changing():
+        assert streams("motion", motion=motion) == ["video"]
+        # The 4.2 module, unlike the 4.2 program, has no sound.
+        assert streams("own") == ["video", "audio"][: 1 + bpy.app.build_options.audaspace]
+    if bpy.app.build_options.audaspace:
+        assert clicks_in(tmp_path / "own/preview.mp4") == pytest.approx([0.37], abs=0.025)
