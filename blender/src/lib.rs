@@ -21,6 +21,7 @@ mod retargeting;
 mod run;
 mod solved;
 mod song;
+mod tempo_file;
 
 pub use questions::{PROTOCOL, answer};
 pub use run::{EXTENSION, Interrupt, run};

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use player_authoring::{inputs, tempo_inputs};
-use player_beats::{Origin, SongBeats, TempoOptions};
-use player_documents::json::{Choice, Value};
+use player_beats::SongBeats;
+use player_documents::json::Value;
 use player_motion::package::motion_name;
 use player_motion::{Beat, BeatMap, Exact, PIPS_PER_BEAT, Pip, Seconds, TempoCurve};
 use player_profiles::catalogue;
@@ -18,10 +18,11 @@ use crate::armature::{ArmRequest, Armature};
 use crate::retargeting::Retargeting;
 use crate::solved::SolvedCapture;
 use crate::song::{LoadedSong, SongSource, set_list};
+use crate::tempo_file::TempoFile;
 
 /// Names the form of the questions and answers. The extension and the binary are installed separately, so it
 /// changes whenever they do.
-pub const PROTOCOL: &str = "4";
+pub const PROTOCOL: &str = "5";
 
 const MOST_BARS: usize = 1_000_000;
 
@@ -57,12 +58,6 @@ enum Question {
     Bars { tempo: TempoFile, from: f64, to: f64 },
     /// A song from one frame up to another, as interleaved 16-bit samples, silent before its start and after its end.
     Sound { path: OsString, rate: u32, frames: [i64; 2] },
-}
-
-#[derive(Deserialize)]
-pub(crate) struct TempoFile {
-    pub path: OsString,
-    pub origin: String,
 }
 
 /// Reads one question and replies. Each is a line of JSON and then any numbers, little-endian.
@@ -197,8 +192,8 @@ impl<W: Write> Reply<W> {
     }
 
     fn beats(&mut self, tempo: &TempoFile) -> Result<SongBeats> {
-        let (path, origin) = (Path::new(&tempo.path), Origin::from_json(tempo.origin.as_str().into())?);
-        let found = tempo_inputs::read(path, &TempoOptions { origin, ..TempoOptions::default() })?;
+        let path = Path::new(&tempo.path);
+        let found = tempo_inputs::read(path, &tempo.options()?)?;
         let (beats, warnings) = tempo_inputs::for_playing(path, found);
         self.warnings.retain(|known| !warnings.contains(known));
         self.warnings.extend(warnings);

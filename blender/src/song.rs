@@ -6,15 +6,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use player_animation::Poser;
-use player_beats::{Origin, TempoOptions};
-use player_documents::json::{Choice, Value};
+use player_documents::json::Value;
 use player_motion::{Beat, Exact, Pip};
 use player_osc::RigName;
 use player_show::{At, ClipPlan, Findings, Plan, PreparedSong, Rig, SongLoader, SongPlan, TempoSource};
 use player_transport::{Fader, Frame, SampleRate};
 use serde::Deserialize;
 
-use crate::questions::TempoFile;
+use crate::tempo_file::TempoFile;
 
 /// Only the sound's length is used. This is the format that `player export` has cached.
 const SOUND_FORMAT: (SampleRate, usize) = (SampleRate(48_000), 2);
@@ -49,12 +48,8 @@ impl SongSource {
                 Ok((plan, song, rig))
             }
             Self::Motion { path, clip, looped, audio, tempo, bpm, beat_zero } => {
-                let origin = tempo.as_ref().map(|it| Origin::from_json(it.origin.as_str().into()));
                 let tempo = TempoSource {
-                    options: TempoOptions {
-                        origin: origin.transpose()?.unwrap_or_default(),
-                        ..Default::default()
-                    },
+                    options: tempo.as_ref().map(TempoFile::options).transpose()?.unwrap_or_default(),
                     beat_map: tempo.map(|it| it.path.into()),
                     bpm: bpm.map(Exact::from_float).transpose()?,
                     beat_zero: beat_zero.map(Exact::from_float).transpose()?,

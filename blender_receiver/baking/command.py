@@ -9,7 +9,7 @@ import numpy as np
 from ..formats.binary import tempo_file
 from ..formats.documents import Json
 from ..formats.motion import sample_motion
-from ..formats.song import Song, SongChoice
+from ..formats.song import Song, SongSource
 from ..scene.timeline import scene_fps
 from .editable import Errors
 from .keying import Rows, key_rows
@@ -59,7 +59,7 @@ def bake(
     note: Callable[[str], None] = print,
 ) -> Json:
     errors = Errors(error_degrees, error_cm, error_percent).checked() if editable else None
-    choice = SongChoice(motion, clip, looped, audio, target_beat_map, origin, bpm, beat_zero, show, song, rig)
+    source = SongSource(motion, clip, looped, audio, target_beat_map, origin, bpm, beat_zero, show, song, rig)
     has_song = editable or looped or any(it is not None for it in (audio, bpm, beat_zero, from_beat, to_beat))
     if motion and not has_song:
         samples = sample_motion(player, motion, note, clip=clip, tempo=tempo_file(target_beat_map, origin))
@@ -68,7 +68,7 @@ def bake(
         rows = Rows(samples.profile, str(motion), samples.start_pip, samples.rows, frames)
         return key_rows(rows, action_name or samples.name, armature, note)
 
-    loaded = Song(player, choice, note)
+    loaded = Song(player, source, note)
     placement = Placement(loaded, frame_start, from_beat, to_beat, note)
     poses = loaded.poses(placement.pips)
     rows = Rows(loaded.profile, loaded.origin, placement.pips.start, poses.rows, placement.frames)

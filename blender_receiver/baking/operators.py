@@ -8,7 +8,7 @@ from bpy.types import Context, Operator
 from ..errors import Refusal
 from ..formats.documents import Json
 from ..formats.motion import PIPS_PER_BEAT
-from ..formats.song import Song, SongChoice
+from ..formats.song import Song, SongSource
 from ..jobs.operators import LongWork
 from ..rig.choice import scene_armatures
 from ..rig.song_options import SOURCES, WithSong
@@ -102,8 +102,8 @@ class Bake(_WithMotion, WithSong, LongWork, Operator):
 
     def adopt(self, context: Context, result: Json) -> None:
         given: Json = self._arguments | {"beat_map": self._arguments.get("target_beat_map")}
-        names = given.keys() & {field.name for field in dataclasses.fields(SongChoice)}
-        song = Song(player_program(), SongChoice(**{name: given[name] for name in names}), _unsaid)
+        names = given.keys() & {field.name for field in dataclasses.fields(SongSource)}
+        song = Song(player_program(), SongSource(**{name: given[name] for name in names}), _unsaid)
         assign_again(result, song.profile)
         placement = Placement(song, self.frame_start, given.get("from_beat"), given.get("to_beat"), _unsaid)
         add_song_marks(

@@ -54,7 +54,7 @@ class Placement:
         self.zero = frame_start - self._start * self._fps
         if song.stems:  # A sound strip starts on a whole frame.
             self.zero = float(math.ceil(self.zero - 1e-6))
-        self._end = math.inf if to_beat is None and not song.choice.show else end
+        self._end = math.inf if to_beat is None and not song.source.show else end
         self.frames = self._frames_of(np.array(self.pips) / PIPS_PER_BEAT)
         if len(self.frames) > 1:  # The song starts in the middle of a pip.
             self.frames[0] = max(self.frames[0], min(frame_start, self.frames[1] - 2 * _CLOSEST_KEYS))
@@ -68,8 +68,8 @@ class Placement:
     def _span(
         self, frame_start: float, from_beat: float | None, to_beat: float | None
     ) -> tuple[float, float]:
-        song, choice = self.song, self.song.choice
-        keeps_lead_in = choice.show or choice.audio or choice.beat_zero is not None
+        song, source = self.song, self.song.source
+        keeps_lead_in = source.show or source.audio or source.beat_zero is not None
         start = first = song.start if keeps_lead_in else song.motion_span[0]
         if from_beat is not None:
             start = float(song.tempo.seconds_at([from_beat])[0])

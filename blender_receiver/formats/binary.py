@@ -18,7 +18,7 @@ from ..errors import Refusal
 from .documents import Json, parse_json
 from .values import Values
 
-_PROTOCOL = "4"
+_PROTOCOL = "5"
 
 
 def ask(

@@ -32,7 +32,7 @@ class Poses(NamedTuple):
 
 
 @dataclass(frozen=True)
-class SongChoice:
+class SongSource:
     """A motion and the song that it is put on, or a song of a show. The fields are the commands' options."""
 
     motion: Path | None = None
@@ -57,7 +57,7 @@ class SongChoice:
         if self.looped and not self.motion:
             raise Refusal("--loop repeats a motion. Give --motion")
 
-    def source(self) -> Json:
+    def request(self) -> Json:
         """As `blender/src/song.rs` reads it."""
         if self.show:
             return {"show": {"path": self.show, "song": self.song, "rig": self.rig}}
@@ -88,9 +88,9 @@ def _follow(xs: Values, ys: Values, x: Values) -> Values:
 class Song:
     """Its times are the song's own seconds."""
 
-    def __init__(self, player: str, choice: SongChoice, note: Callable[[str], None]) -> None:
-        self._player, self.choice, self.origin = player, choice, str(choice.show or choice.motion)
-        about, _ = ask(player, note, "song", source=choice.source())
+    def __init__(self, player: str, source: SongSource, note: Callable[[str], None]) -> None:
+        self._player, self.source, self.origin = player, source, str(source.show or source.motion)
+        about, _ = ask(player, note, "song", source=source.request())
         self.profile, self.name = parse_profile(about["profile"]), str(about["name"])
         self.tempo, self.is_bounded = AnchoredTempo(*np.array(about["anchors"], float).T), about["is_bounded"]
         self.start: float = about["start"]
@@ -101,13 +101,13 @@ class Song:
         self.sections: dict[float, str] = dict(about["sections"])
         self.motion_span = self.tempo.seconds_at(np.array(about["motion_pips"]) / PIPS_PER_BEAT).tolist()
         """When its first motion starts and ends, played once."""
-        if not (choice.show or choice.beat_map or choice.bpm):
+        if not (source.show or source.beat_map or source.bpm):
             note(f"No tempo is given, so it is the motion's own {60 / np.ptp(self.tempo.seconds):g} BPM")
 
     def dance_span(self, scene_end: float, to_beat: float | None) -> tuple[float, float]:
         """Its start and end. An endless dance goes to `to_beat`, or else fills the scene and the map."""
         first, end = self.motion_span
-        if not (self.choice.show or self.choice.looped):
+        if not (self.source.show or self.source.looped):
             return first, end
         if self.end is not None:
             return self.start, self.end
@@ -124,7 +124,7 @@ class Song:
     def poses(self, pips: Sequence[int] | Values) -> Poses:
         """The pips are in order. The warnings have been given already."""
         wanted = np.clip(pips, -(2**31), 2**31 - 1).astype(int).tolist()
-        bars, numbers = ask(self._player, lambda _: None, "poses", source=self.choice.source(), pips=wanted)
+        bars, numbers = ask(self._player, lambda _: None, "poses", source=self.source.request(), pips=wanted)
         return Poses(np.frombuffer(numbers, "<f4").reshape(len(wanted), -1), bars)
 
 

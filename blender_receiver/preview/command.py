@@ -12,7 +12,7 @@ from ..errors import Refusal
 from ..formats.documents import Json
 from ..formats.output import check_output, staged
 from ..formats.scene import parts_of
-from ..formats.song import Song, SongChoice, Stem
+from ..formats.song import Song, SongSource, Stem
 from ..formats.tempo import MappedTempo, SteadyTempo
 from ..rig.actions import range_to_capture
 from ..rig.choice import find_armature, scene_armatures
@@ -62,9 +62,9 @@ def preview(
     overwrite: bool = False,
     note: Callable[[str], None] = print,
 ) -> Json:
-    choice = SongChoice(motion, clip, looped, audio, beat_map, origin, bpm, beat_zero, show, song, rig)
-    loaded = Song(player, choice, note) if motion or show else None
-    tempo = loaded.tempo if loaded else _tempo(player, choice, note)
+    source = SongSource(motion, clip, looped, audio, beat_map, origin, bpm, beat_zero, show, song, rig)
+    loaded = Song(player, source, note) if motion or show else None
+    tempo = loaded.tempo if loaded else _tempo(player, source, note)
     has_body = loaded is None or parts_of(loaded.profile).body
     dancer = find_armature(armature) if has_body and (armature or scene_armatures()) else None
     restore_all()  # The receiver may have set the scene's animation aside.
@@ -120,12 +120,12 @@ def preview(
     return result
 
 
-def _tempo(player: str, choice: SongChoice, note: Callable[[str], None]) -> Tempo:
-    if choice.beat_map:
-        return MappedTempo(player, choice.beat_map, choice.origin, note)
-    if not choice.bpm:
+def _tempo(player: str, source: SongSource, note: Callable[[str], None]) -> Tempo:
+    if source.beat_map:
+        return MappedTempo(player, source.beat_map, source.origin, note)
+    if not source.bpm:
         note("With no --beat-map or --bpm, the tempo is 120 BPM")
-    return SteadyTempo(choice.bpm or 120.0, choice.beat_zero or 0.0)
+    return SteadyTempo(source.bpm or 120.0, source.beat_zero or 0.0)
 
 
 def _sound(

@@ -48,9 +48,7 @@ class WithSong(InDialog, OnArmature):
     rig: name_picker("Rig of the show", "Leave empty for the song's only one", _rig_names)  # type: ignore[valid-type]
     loop: BoolProperty(name="Loop", description="Repeat to the end of the song, or else of the scene")  # type: ignore[valid-type]
     audio: file_picker("Song", "A sound file")  # type: ignore[valid-type]
-    bpm: FloatProperty(
-        name="BPM", description="0 takes the motion's own, or else 120", min=0, max=10_000, step=100
-    )  # type: ignore[valid-type]
+    bpm: FloatProperty(name="BPM", description="0 is the motion's, or 120", min=0, max=10_000, step=100)  # type: ignore[valid-type]
     beat_zero: FloatProperty(name="Beat 0 at (s)", description="The time of a downbeat in the song")  # type: ignore[valid-type]
     part: BoolProperty(name="Only some beats")  # type: ignore[valid-type]
     from_beat: FloatProperty(name="From beat", step=100)  # type: ignore[valid-type]

@@ -11,7 +11,7 @@ use crate::values;
 
 /// The song that a motion is put on, or a song of a show in place of both.
 #[derive(clap::Args, Serialize)]
-pub(crate) struct SongChoice {
+pub(crate) struct DanceFlags {
     /// Which of a package's motions
     #[arg(long, value_name = "ID", requires = "motion")]
     clip: Option<String>,
@@ -90,7 +90,7 @@ pub(crate) enum BakingCommand {
         target_beat_map: Option<PathBuf>,
         #[command(flatten)]
         #[serde(flatten)]
-        song: SongChoice,
+        song: DanceFlags,
         /// Write few, smooth keys, and a marker on each beat
         #[arg(long)]
         editable: bool,
@@ -123,7 +123,7 @@ pub(crate) enum BakingCommand {
         beat_map: Option<PathBuf>,
         #[command(flatten)]
         #[serde(flatten)]
-        song: SongChoice,
+        song: DanceFlags,
         /// The beats to take stills at, as in 0,4,7.5 [default: the first, and contacts and extremes]
         #[arg(long, value_delimiter = ',', value_parser = values::finite, allow_hyphen_values = true)]
         beats: Vec<f64>,
