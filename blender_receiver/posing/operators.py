@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
-from bpy.types import Context, Event, Operator, UILayout
+from bpy.types import Context, Event, Operator
 
 from ..errors import Refusal
 from ..settings import player_program
@@ -45,8 +45,8 @@ def _stored_poses(operator: Any, _context: Context) -> list[str]:
 
 class _Solving(Reporting):
     fingers: _amount("Close fingers", "At 0 they stay open, and at 1 they lie on the prop")
-    index: _amount("Trigger finger", "How far the gripping hand's index finger closes, of that")
-    thumbs: _amount("Thumbs", "How far the thumbs close, of that")
+    index: _amount("Trigger finger", "How far the gripping hand's index finger closes, as a share of that")
+    thumbs: _amount("Thumbs", "How far the thumbs close, as a share of that")
 
     def solve(self, current: session.PoseSession) -> str:
         collection = session.scratch_collection()
@@ -73,13 +73,6 @@ class _Solving(Reporting):
         )
         return f"{collection['report'].capitalize()}. The still is {still}"
 
-    def draw_amounts(self, layout: UILayout) -> None:
-        layout.prop(self, "fingers")
-        column = layout.column()
-        column.active = self.fingers > 0
-        column.prop(self, "index")
-        column.prop(self, "thumbs")
-
 
 class StartPose(InDialog, _Solving, OnArmature, Operator):
     """Solve the arms and fingers to hold a prop, in a scratch scene where you can move the targets"""
@@ -96,7 +89,11 @@ class StartPose(InDialog, _Solving, OnArmature, Operator):
     registry: file_picker("Pose registry", "The JSON file of poses, which need not exist yet")
     pose_name: StringProperty(name="Name", description="What to call the pose")
     hand: EnumProperty(name="Grip with", items=[("right", "Right hand", ""), ("left", "Left hand", "")])
-    pre_pose: name_picker("Start from", "A pose in the registry to take before solving", _stored_poses)
+    pre_pose: name_picker(
+        "Start from",
+        "A pose in the registry to take before solving. Leave empty for the rest pose",
+        _stored_poses,
+    )
 
     def invoke(self, context: Context, event: Event) -> Any:
         if not self.registry:
@@ -107,19 +104,12 @@ class StartPose(InDialog, _Solving, OnArmature, Operator):
         return super().invoke(context, event)
 
     def draw(self, context: Context) -> None:
-        layout = self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
-        for name in ("character", *(() if self.character else ("armature",)), "prop", "socket"):
-            layout.prop(self, name)
-        layout.row().prop(self, "hand", expand=True)
-        self.draw_amounts(layout)
-        layout.separator()
-        for name in (
-            "registry",
-            "pose_name",
-            *(("pre_pose",) if self.pre_pose or _stored_poses(self, context) else ()),
-        ):
-            layout.prop(self, name)
+        self.draw_options("character", *([] if self.character else ["armature"]), "prop", "socket")
+        self.layout.row().prop(self, "hand", expand=True)
+        self.draw_options("fingers", *(["index", "thumbs"] if self.fingers else []))
+        self.layout.separator()
+        has_poses = self.pre_pose or _stored_poses(self, context)
+        self.draw_options("registry", "pose_name", *(["pre_pose"] if has_poses else []))
 
     def run(self, context: Context) -> str:
         prop, registry = needed_path(self, "prop"), needed_path(self, "registry")
@@ -172,11 +162,19 @@ class Approve(InDialog, Reporting, Operator):
     bl_options = {"UNDO"}
 
     pose_description: StringProperty(name="Description", options={"SKIP_SAVE"})
-    export: file_picker("Export character", "A GLB file to write, with its Actions and the pose as clips")
-    export_prop: file_picker("Export prop", "A GLB file to write, with a socket where each hand is")
+    export: file_picker(
+        "Export character",
+        "A GLB file to write, with its Actions and the pose as clips. Leave empty for none",
+    )
+    export_prop: file_picker(
+        "Export prop", "A GLB file to write, with a socket where each hand is. Leave empty for none"
+    )
     overwrite: BoolProperty(
         name="Overwrite", description="Replace a pose of this name, and exported files", options={"SKIP_SAVE"}
     )
+
+    def draw(self, _context: Context) -> None:
+        self.draw_options("pose_description", "export", "export_prop", "overwrite")
 
     def run(self, context: Context) -> str:
         current, collection = session.PoseSession(player_program()), session.scratch_collection()

@@ -8,7 +8,6 @@ from mathutils import Euler, Matrix, Vector
 
 from ..errors import Refusal
 from ..vectors import UP, Array, across, axes, length, unit
-from .arms import frame
 from .surface import Surface
 
 NAMES = {"grip": "Socket_Grip", "foregrip": "Socket_Foregrip"}
@@ -154,5 +153,7 @@ class HandleFinder:
 
 
 def _socket(place: Array, thumb: Array, fingers: Array) -> Matrix:
+    """In whole millimetres and degrees, which the user can type again."""
     up, back, right = axes(thumb, -fingers).T
-    return frame(place, np.column_stack((-right, back, up)))
+    degrees = np.degrees(Matrix(np.column_stack((-right, back, up))).to_euler()).round()
+    return Matrix.LocRotScale(place.round(3), Euler(np.radians(degrees)), None)

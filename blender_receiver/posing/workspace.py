@@ -12,7 +12,7 @@ from mathutils import Matrix
 from ..errors import Refusal
 from ..formats.documents import Json
 from ..rig.choice import find_armature
-from ..rig.figure import humanoid_of, is_rigify
+from ..rig.figure import NotHumanoid, humanoid_of, is_rigify
 from ..rig.mannequin import ensure_mesh
 from ..scene.data_blocks import all_data_blocks, select_only
 from ..scene.scratch import leave_scratch_scene, scratch_scene
@@ -60,7 +60,7 @@ def begin(
             rig, parts = objects.copy_character(original, meshes, collection)
         try:
             body = humanoid_of(rig, player)
-        except Refusal as problem:
+        except NotHumanoid as problem:
             raise Refusal(f"{character}: {problem}" if character else str(problem)) from None
         if not is_rigify(rig) and "ORG-hand.L" in rig.data.bones:
             raise Refusal(
