@@ -11,7 +11,7 @@ from blender.dances import markers, motion_of_the_scene, slide, values_at, write
 from support import manual
 from support.documents import beat_map, save, tone, write_wav
 
-from blender import scenes, tools
+from blender import scenes, stage_scene, tools
 
 X = 'pose.bones["a"].location'
 
@@ -144,3 +144,16 @@ def test_the_commands_of_the_manuals_page_work(rig, tmp_path, monkeypatch):
         (False, False),
         (False, True),
     ]
+
+
+def test_a_whole_scene_looped_on_a_changing_tempo_has_each_value_on_its_beat_in_the_second_lap(
+    addon, tmp_path
+):
+    stage_scene.build()
+    wanted = stage_scene.at_each_beat()
+    motion = motion_of_the_scene(tmp_path, "stage", stage_scene.BEATS, covers="scene")
+    anchors = [(0, 0), (4, 8), (7, 12), (8, 16)]
+    run("bake", filepath=motion, loop=True, target_beat_map=save(tmp_path / "map.json", beat_map(anchors)))
+    for beat in range(stage_scene.BEATS):
+        scenes.go_to(1.01 + 24 * np.interp(stage_scene.BEATS + beat, *np.transpose(anchors)[::-1]))
+        assert stage_scene.worst_difference(wanted[beat])[0] < 1e-5, beat
