@@ -36,6 +36,22 @@ class DigitFit:
         """Each joint's own turn."""
         return np.asarray(joint_turns(self._digit, self._hinges, self._degrees[None])[0])
 
+    def loosened(self, share: float) -> Array:
+        """`turns` for a share of the way from rest, or as near to that as is clear of the prop."""
+        wanted, skin = share * self._degrees, self._digit.coarse
+
+        def cost(degrees: Array) -> Array:
+            matrices = skin_matrices(self._digit, joint_turns(self._digit, self._hinges, degrees))
+            depths = -self._field(skin.posed(matrices) - self._seat).min(axis=1, initial=0)
+            return np.asarray(DEPTH_COST * depths + ((degrees - wanted) / 90) ** 2 @ self._stiffness)
+
+        if share == 1:
+            return self.turns
+        starts = np.outer(np.linspace(share, 1, 20), self._degrees)
+        limits = np.minimum(self._low, 0), np.maximum(self._high, 0)
+        degrees = search(cost, starts, *limits, (*COARSE_STEPS, *FINE_STEPS))
+        return np.asarray(joint_turns(self._digit, self._hinges, degrees[None])[0])
+
     def _points(self, skin: Skin) -> Array:
         return np.asarray(skin.posed(skin_matrices(self._digit, self.turns[None]))[0])
 

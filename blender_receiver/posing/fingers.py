@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from bpy.types import Object
-from mathutils import Matrix, Quaternion, Vector
+from mathutils import Matrix, Vector
 
 from ..errors import Refusal
 from ..formats.documents import Json
@@ -101,10 +101,9 @@ class Grip:
     def _rotations(self, found: grasp.Grasp, shares: dict[str, float]) -> Json:
         rotations = {}
         for name, digit in found.digits.items():
-            for control, turn in zip(self._controls(name), digit.turns, strict=True):
+            for control, turn in zip(self._controls(name), digit.loosened(shares[name]), strict=True):
                 axes = self._hand.axes.T @ np.array(self._armature.data.bones[control].matrix_local)[:3, :3]
-                own = Matrix(axes.T @ turn @ axes).to_quaternion()
-                rotations[control] = xyz_degrees(Quaternion().slerp(own, shares[name]))
+                rotations[control] = xyz_degrees(Matrix(axes.T @ turn @ axes))
         return rotations
 
     def seated(self, body: Humanoid) -> Humanoid:

@@ -104,6 +104,7 @@ def test_fingers_close_by_the_amount_given_and_the_users_own_are_kept(pose):
 
     assert angle(rotations["RightHandIndex2"]) == pytest.approx(angle(closed["RightHandIndex2"]) / 2, abs=0.1)
     assert not [name for name in rotations if "Thumb" in name]
+    assert min(result["hands"]["right"]["gaps_mm"][name] for name in ("index", "middle", "ring")) > -1
     assert (rotations["RightHandPinky2"], rotations["RightHandPinky1"]) == (
         [10, 0, 0],
         closed["RightHandPinky1"],
