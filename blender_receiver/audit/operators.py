@@ -73,7 +73,10 @@ class Audit(InDialog, LongWork, OnArmature, Operator):
         if failed := [gate["gate"] for gate in result["gates"] if not gate["passed"]]:
             self.say("WARNING", f"Failed: {', '.join(failed)}")
         faults = ", ".join(panel.TITLES[name].lower() for name in result["faults"])
-        return f"Faults in {self.stage}: {faults or 'none'}"
+        if not faults:
+            return f"Faults in {self.stage}: none"
+        self.say("WARNING", f"Faults in {self.stage}: {faults}")
+        return ""
 
 
 def _bones(operator: Audit, context: Context) -> list[str]:

@@ -146,8 +146,6 @@ class FindingsPanel(InSidebar, Panel):
             findings.heading,
             "CHECKMARK" if findings.is_clean else "ERROR",
         )
-        for advice in findings.advice.splitlines():
-            paragraph(layout.column(align=True), context, advice, "DOT")
         if findings.rows:
             layout.template_list(FindingList.bl_idname, "", findings, "rows", findings, "active", rows=6)
             is_chosen = 0 <= findings.active < len(findings.rows)
@@ -155,6 +153,8 @@ class FindingsPanel(InSidebar, Panel):
                 findings.rows[findings.active].text if is_chosen else "Click one to go to its bone and frame"
             )
             paragraph(layout.column(align=True), context, text)
+        for advice in findings.advice.splitlines():
+            paragraph(layout.column(align=True), context, advice, "DOT")
         layout.operator(CloseFindings.bl_idname)
 
 

@@ -54,8 +54,9 @@ class Draft:
         return [sorted(curves, key=lambda it: it.index) for curves in found.values()]
 
     def story_frames(self) -> list[float]:
-        """The frames of the keys that no pass has added."""
-        keys = (key for curve in self.curves if curve.is_animated() for key in curve.keys)
+        """The frames of the keys that no pass has added. Mocap has none until it is blocked."""
+        curves = (curve for curve in self.curves if curve.is_animated() and not curve.is_dense())
+        keys = (key for curve in curves for key in curve.keys)
         frames = np.unique([key.frame for key in keys if key.type != GENERATED])
         return [float(it) for it in frames[np.diff(frames, prepend=-np.inf) > SAME_FRAME]]
 

@@ -28,7 +28,8 @@ _OFFSET = 3
 
 def hold(draft: Draft, share: float) -> list[Json]:
     """Returns the holds. The story pose is in the middle of each drift, so neither end is far from it."""
-    survey, story, found = draft.survey(), draft.story_frames(), []
+    survey, found = draft.survey(), []
+    story = draft.story_frames() or survey.frames.tolist()
     rights = {right for _, right in twins(draft.item, survey.body)} if draft.item.pose else set()
     for curves in draft.parts():
         bone = curves[0].bone

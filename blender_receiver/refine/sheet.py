@@ -63,7 +63,7 @@ def _rows(text: str) -> list[Row]:
             header = [cell.casefold().removesuffix("s") for cell in cells]
             if {"beat", "pose"} <= set(header):
                 below = [it for it in lines[place + 1 :] if any(it[1]) and it[1] != cells]
-                return [_row(line, header, it) for line, it in below if not it[0].startswith("#")]
+                return [_row(line, header, it) for line, it in below if not it[0].startswith("# ")]
     raise Refusal('no line has the headers "beat" and "pose". A sheet is a CSV file that starts: beat,pose')
 
 

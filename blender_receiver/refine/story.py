@@ -16,14 +16,14 @@ _MOST_LISTED = 500
 class StoryPoses:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
-        self._frames = draft.story_frames() or [key.frame for key in draft.curves[0].keys]
+        self._frames = draft.story_frames()
         self._breakdowns = {key.frame for it in draft.curves for key in it.keys if key.type == BREAKDOWN}
         # A pose is only what has a key on its frame, which after `block` is everything.
         self._parts = [(curves, self._keyed(curves)) for curves in draft.parts()]
         self._before = [self._rotations(*part) for part in self._parts]
 
     def _keyed(self, curves: list[Curve]) -> list[float]:
-        keyed = {key.frame for curve in curves for key in curve.keys}
+        keyed = {key.frame for curve in curves if not curve.is_dense() for key in curve.keys}
         return [frame for frame in self._frames if frame in keyed][:_MOST_LISTED]
 
     def _rotations(self, curves: list[Curve], frames: list[float]) -> Array:

@@ -39,10 +39,13 @@ def find_subject(
     if action_name and action is None:
         raise Refusal(f'there is no Action "{action_name}". {choices}')
     item = find_object(armature, name, action)
+    owners = _owners(action) if action and item.pose and not keyed_bones(action, item) else []
+    if action and len(owners) == 1 and owners[0] != item and not owners[0].pose:
+        note(f'"{action.name}" keys no bones and belongs to "{owners[0].name}", so that is the object')
+        item = owners[0]
     actions = _own_actions(item)
     if action and action not in actions.values():
-        owners = (item, item.data) if item.type in ("CAMERA", "LIGHT") else (item,)
-        actions = {owner: action for owner in owners if _fits(action, owner)} or {item: action}
+        actions = {owner: action for owner in _with_data(item) if _fits(action, owner)} or {item: action}
     if not actions and may_be_empty:
         return Subject(item, {})
     if not actions:
@@ -79,9 +82,12 @@ def find_object(armature: str | None, name: str | None, action: Action | None = 
     return find_armature(chosen.name) if chosen.type == "ARMATURE" else chosen
 
 
+def _with_data(item: Object) -> tuple[ID, ...]:
+    return (item, item.data) if item.type in ("CAMERA", "LIGHT") else (item,)
+
+
 def _own_actions(item: Object) -> dict[ID, Action]:
-    owners = (item, item.data) if item.type in ("CAMERA", "LIGHT") else (item,)
-    return {owner: action for owner in owners if (action := own_action(owner))}
+    return {owner: action for owner in _with_data(item) if (action := own_action(owner))}
 
 
 def _fits(action: Action, owner: ID) -> bool:

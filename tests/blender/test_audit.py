@@ -214,6 +214,7 @@ def test_a_cameras_action_is_judged_on_the_camera(addon):
     ]
     assert result["findings"][1]["text"] == "Camera changes speed at once, by 15.6 cm a frame"
     assert run("audit", object="Camera")["findings"] == result["findings"]
+    assert run("audit", armature="Armature", action=result["action"])["findings"] == result["findings"]
     refused("audit", 'there is no object "Kamera". Choose with --object: Armature, Camera', object="Kamera")
     refused("audit", '"Camera" is no armature', object="Camera", palm_forward="left:1")
 

@@ -69,6 +69,7 @@ def test_frames_markers_and_actions_are_poses_and_a_tempo_may_change(files, tmp_
     ("text", "message"),
     [
         ("0,rest\n", 'no line has the headers "beat" and "pose"'),
+        ("beat,pose\n# A comment\n#REF!,nod\n", 'line 3: the beat "#REF!" is not a number'),
         ("beat,pose\n", "there are no poses"),
         ("beat,pose\n0,rest\nsoon,nod\n", 'line 3: the beat "soon" is not a number'),
         ("beat,pose\n0,rest\n1,wave\n", 'line 3: there is no pose "wave" .* There are: reach, nod, rest'),

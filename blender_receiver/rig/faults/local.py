@@ -28,9 +28,13 @@ _LEFT = re.compile(r"left|^l[._ -]|[._ -]l(\.\d+)?$", re.I)
 Movements = dict[str | None, Movement]
 
 
-def frozen_holds(item: Object, bone: str | None, movement: Movement, frames: Array) -> Iterator[Finding]:
+def frozen_holds(
+    item: Object, bone: str | None, movement: Movement, frames: Array, is_baked: bool
+) -> Iterator[Finding]:
     for run in runs(movement.still):
-        if len(run) > LONGEST_HOLD:
+        # A bake keys every bone at both its ends, also one that starts late or stops early.
+        is_padding = is_baked and (run.start <= 1 or run.stop >= len(frames) - 2)
+        if len(run) > LONGEST_HOLD and not is_padding:
             text = f"{bone or item.name} is quite still for {len(run)} frames"
             yield Finding("frozen_hold", bone, int(frames[run.start]), text, {"frames": len(run)})
 

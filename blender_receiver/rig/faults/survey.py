@@ -127,7 +127,7 @@ class Survey:
         for bone, movement in moves.items():
             yield from local.jumps_and_jitter(item, bone, movement, frames, self.size * self.centimetres)
             if bone not in self.anchors:
-                yield from local.frozen_holds(item, bone, movement, frames)
+                yield from local.frozen_holds(item, bone, movement, frames, self.is_baked)
         if item.pose:
             yield from local.fingers_off_axis(item, self.body, moves, frames)
             # Two legs that both stand on the floor have no choice but to bend alike.
