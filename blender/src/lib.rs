@@ -15,6 +15,7 @@
 //! ```
 
 mod armature;
+mod commands;
 mod find;
 mod questions;
 mod retargeting;
@@ -23,5 +24,6 @@ mod solved;
 mod song;
 mod tempo_file;
 
+pub use commands::BlenderCommand;
 pub use questions::{PROTOCOL, answer};
-pub use run::{EXTENSION, Interrupt, run};
+pub use run::{EXTENSION, run};

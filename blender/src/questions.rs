@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use player_authoring::takes::{self, TakeOptions};
 use player_authoring::{inputs, tempo_inputs};
 use player_beats::SongBeats;
 use player_documents::json::Value;
@@ -38,6 +39,8 @@ enum Question {
     Body { armature: Armature },
     /// The turns that put a person's palm somewhere.
     Reach { armature: Armature, goal: ArmRequest },
+    /// The names of a take's clips that move.
+    Clips { path: OsString },
     /// A take on an armature.
     Retarget(Retargeting),
     /// Writes a capture of the poses that follow the question, and gives its profile's fingerprint.
@@ -91,6 +94,10 @@ impl<W: Write> Reply<W> {
             Question::Preset { name } => self.send(catalogue::profile(&name, None)?.to_json()),
             Question::Body { armature } => self.send(armature.body()?),
             Question::Reach { armature, goal } => self.send(armature.reach(&goal)?),
+            Question::Clips { path } => {
+                let (_, notes) = takes::open(path.as_ref(), &TakeOptions::default(), &mut |_, _| {})?;
+                self.send(Value::list(notes.clips.iter().filter(|it| it.moves()).map(|it| it.name.as_str())))
+            }
             Question::Retarget(job) => {
                 let (answer, numbers) = job.solve(&mut self.warnings)?;
                 self.send_doubles(answer, numbers.into_iter())

@@ -13,8 +13,8 @@ use std::{env, thread};
 use anyhow::{Context, Result, anyhow, bail};
 use player_documents::Faults;
 use player_documents::json::{self, Value};
-use serde::Serialize;
 
+use crate::commands::BlenderCommand;
 use crate::find;
 
 /// The extension as a zip, ready to install. It is GPL-3.0-or-later, and carries its own licence.
@@ -22,24 +22,14 @@ pub const EXTENSION: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/player_re
 
 const LOG_LINES_SHOWN: usize = 30;
 
-/// How a command is ended early.
-#[derive(Clone, Copy, Debug)]
-pub enum Interrupt {
-    /// End Blender at once, with no result.
-    Kill,
-    /// Tell the command to stop, and wait for its result. Only `record` listens for this.
-    Finish,
-}
-
 /// Blocks until Blender ends, and returns the command's result.
 ///
-/// `command` is an object with a `command` key and that command's options, as `blender_receiver/command.py` takes
-/// them. `note` gets each line for the user as it comes. `interrupt` is polled every 10 ms, and must keep giving a value once it has.
+/// `note` gets each line for the user as it comes. `is_interrupted` is polled every 10 ms, and must stay true once it is.
 /// The extension asks its questions of the running program, which must pass `blender-ask` to [`answer`](crate::answer).
 pub fn run(
-    command: &impl Serialize,
+    command: &BlenderCommand,
     mut note: impl FnMut(&str),
-    interrupt: impl Fn() -> Option<Interrupt>,
+    is_interrupted: impl Fn() -> bool,
 ) -> Result<Value> {
     let player = env::current_exe().context("cannot tell where this program is")?;
     let request = serde_json::to_vec(&(player, command)).context("Blender cannot be given that")?;
@@ -64,11 +54,11 @@ pub fn run(
                 note(text);
             }
         }
-        match (ended, interrupt()) {
+        match (ended, is_interrupted()) {
             (Some(status), _) => break status,
-            (_, Some(Interrupt::Kill)) => child.kill()?,
-            (_, Some(Interrupt::Finish)) => fs::write(folder.join("interrupt"), "")?,
-            (_, None) => {}
+            (_, true) if command.finishes_when_interrupted() => fs::write(folder.join("interrupt"), "")?,
+            (_, true) => child.kill()?,
+            (_, false) => {}
         }
         thread::sleep(Duration::from_millis(10));
     };
@@ -78,7 +68,7 @@ pub fn run(
         (Some(result), ..) => Ok(result.clone()),
         (_, Some(Value::Text(refusal)), _) => bail!("{refusal}"),
         (.., Some(Value::Text(unfit))) => bail!("{program} {unfit}; {}", find::ADVICE),
-        _ if interrupt().is_some() => bail!("interrupted"),
+        _ if is_interrupted() => bail!("interrupted"),
         _ => {
             let each = vec![format!("{program} ended without an answer ({status}); it last said:")];
             bail!(Faults { each, details: end_of_log(folder) })

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 use player_animation::Poser;
 use player_documents::json::Value;
 use player_motion::{Beat, Exact, Pip};
@@ -44,7 +44,7 @@ impl SongSource {
                 findings.verdict()?;
                 let named = || path.display().to_string();
                 let song = chosen_song(&plan, song.as_deref().unwrap_or("1")).with_context(named)?;
-                let rig = chosen_rig(&plan, song, rig.as_deref()).with_context(named)?;
+                let rig = plan.chosen_rig(song, rig.as_deref()).with_context(named)?;
                 Ok((plan, song, rig))
             }
             Self::Motion { path, clip, looped, audio, tempo, bpm, beat_zero } => {
@@ -82,13 +82,9 @@ impl SongSource {
 /// The songs of a show, each with the rigs that dance in it.
 pub(crate) fn set_list(plan: &Plan) -> Value {
     Value::list(plan.songs.iter().map(|song| {
-        let rigs = dancing(plan, song).into_iter().map(|rig| plan.rigs[rig].as_str());
+        let rigs = plan.dancing_rigs(song).into_iter().map(|rig| plan.rigs[rig].as_str());
         Value::object([("name", song.name.as_str().into()), ("rigs", Value::list(rigs))])
     }))
-}
-
-fn dancing(plan: &Plan, song: &SongPlan) -> Vec<usize> {
-    (0..plan.rigs.len()).filter(|&rig| song.clips.iter().any(|it| it.rig == rig && it.at.is_some())).collect()
 }
 
 fn chosen_song(plan: &Plan, wanted: &str) -> Result<usize> {
@@ -98,18 +94,6 @@ fn chosen_song(plan: &Plan, wanted: &str) -> Result<usize> {
         let songs = plan.songs.iter().zip(1..).map(|(song, number)| format!("{number} {}", song.name));
         format!("there is no song {wanted}; give --song one of {}", Vec::from_iter(songs).join(", "))
     })
-}
-
-fn chosen_rig(plan: &Plan, song: usize, wanted: Option<&str>) -> Result<usize> {
-    let (rigs, number) = (dancing(plan, &plan.songs[song]), song + 1);
-    let names = Vec::from_iter(rigs.iter().map(|&rig| plan.rigs[rig].as_str())).join(", ");
-    ensure!(!rigs.is_empty(), "song {number} has no clip with an `at`, so nothing dances in it");
-    match (wanted, &rigs[..]) {
-        (None, &[only]) => Ok(only),
-        (None, _) => bail!("song {number} has the rigs {names}; choose one with --rig"),
-        (Some(name), _) => (rigs.iter().copied().find(|&rig| plan.rigs[rig].as_str() == name))
-            .with_context(|| format!("the rig {name} has no clip in song {number}; there is {names}")),
-    }
 }
 
 /// A song as it plays from its start if the operator does nothing.

@@ -122,4 +122,4 @@ def _curves(spline: Spline, scales: Array) -> Iterator[Curve]:
         handles = np.stack(
             (spline.frames[:, None] + reach, values[:, None] + slopes[:, None] * reach), axis=2
         )
-        yield Curve(spline.frames, values, interpolations, handles)  # type: ignore[arg-type]
+        yield Curve(spline.frames, values, interpolations, handles)

@@ -1,14 +1,35 @@
 """`retarget` as an operator on the open scene."""
 
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
-from bpy.types import Context, Operator
+import contextlib
+import functools
+from pathlib import Path
+from typing import Any
 
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
+from bpy.types import Context, Event, Operator
+
+from ..errors import Refusal
+from ..formats.binary import ask
 from ..formats.documents import Json
 from ..jobs.operators import LongWork
 from ..rig.choice import find_armature, scene_armatures
 from ..rig.suspend import why_nothing_shows
-from ..ui import InDialog, OnArmature, file_picker, given_paths, needed_path
+from ..settings import player_program
+from ..ui import InDialog, OnArmature, file_picker, given_paths, name_picker, needed_path
 from .command import retarget
+
+
+@functools.lru_cache(maxsize=1)
+def _clips_in(path: Path, _changed: float) -> list[str]:
+    return list(ask(player_program(), lambda _: None, "clips", path=path)[0])
+
+
+def _clip_names(operator: Operator, _context: Context) -> list[str]:
+    """A picker has nowhere to show a refusal. The button gives it."""
+    with contextlib.suppress(Refusal, OSError):
+        path = needed_path(operator, "filepath")
+        return _clips_in(path, path.stat().st_mtime)
+    return []
 
 
 class Retarget(LongWork, InDialog, OnArmature, Operator):
@@ -21,14 +42,16 @@ class Retarget(LongWork, InDialog, OnArmature, Operator):
 
     filepath: file_picker("Take", "BVH, FBX, glTF, GLB, VRMA or VMD, or a capture")
     filter_glob: StringProperty(default="*.bvh;*.fbx;*.glb;*.gltf;*.vrma;*.vmd;*.json", options={"HIDDEN"})
-    clip: StringProperty(
-        name="Clip", description="Leave empty for the first that moves", options={"SKIP_SAVE"}
-    )
+    clip: name_picker("Clip", "Leave empty for the first that moves", _clip_names)
     bone_map: file_picker("Bone map", "An edited map. Leave empty to recognise the bones")
     action_name: StringProperty(name="New Action", description="Leave empty for the take's name")
     up: EnumProperty(name="Up", items=[(a, a.title(), "") for a in ("auto", "x", "y", "z", "-x", "-y", "-z")])
     source_fps: FloatProperty(name="BVH frame rate", description="0 trusts the file", min=0, max=10_000)
     face_front: BoolProperty(name="Face front", description="Start facing the way that the rig does")
+
+    def invoke(self, context: Context, event: Event) -> Any:
+        self.clip = ""  # It was the last take's.
+        return super().invoke(context, event)
 
     def draw(self, _context: Context) -> None:
         of_format = "source_fps" if self.filepath.lower().endswith(".bvh") else "clip"

@@ -26,7 +26,7 @@ class KeyframeTrack(NamedTuple):
     array_index: int
     frames: NDArray[Any]
     values: NDArray[Any]
-    interpolation: int = CONSTANT
+    interpolation: int | NDArray[Any] = CONSTANT
     handles: NDArray[Any] | None = None
     """For each key, the frame and value of its left handle and of its right."""
 

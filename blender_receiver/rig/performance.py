@@ -33,7 +33,7 @@ class Curve(NamedTuple):
 
     frames: NDArray[Any]
     values: NDArray[Any]
-    interpolation: int = CONSTANT
+    interpolation: int | NDArray[Any] = CONSTANT
     handles: NDArray[Any] | None = None
 
 

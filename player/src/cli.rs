@@ -38,7 +38,7 @@ enum Command {
     Rehearse(rehearse::Args),
     /// Print the JSON Schema with which editors complete a show file
     Schema,
-    /// List the audio outputs
+    /// List the audio outputs and inputs, and the MIDI ports
     Devices,
     /// Show what arrives on a pose stream's port
     Monitor(monitor::Args),

@@ -6,12 +6,8 @@ pub(crate) use player_motion::typed::*;
 
 /// One of the words that documents use, which `--help` then lists.
 pub(crate) fn choice<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
-    word::<T>().try_map(|word| T::from_json(word.to_lowercase().into()))
-}
-
-/// As [`choice`], for a word that is only passed on.
-pub(crate) fn word<T: Choice>() -> PossibleValuesParser {
     PossibleValuesParser::new(T::WORDS.iter().map(|(_, word)| word))
+        .try_map(|word| T::from_json(word.to_lowercase().into()))
 }
 
 /// A tempo that can be listened for.

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use player_documents::{Result, require};
 use player_profiles::rotation::beside;
-use player_profiles::{Interpolation, Profile, Property};
+use player_profiles::{Channel, Interpolation, Profile, Property};
 
 use crate::geometry::{heading, swing};
 use crate::humanoid::Humanoid;
@@ -86,10 +86,15 @@ impl BodySolver {
         let legs = Side::BOTH.map(|side| LEG.map(|role| body.required(role.on(side))));
         let turns = |joint: &usize| !solver.columns[*joint].quaternion.contains(&None);
         let moves = |joint: &usize| !solver.columns[*joint].location.contains(&None);
+        // A scene's camera may turn in any way.
+        let turns_a_joint_by_angles = |it: &Channel| {
+            matches!(it.property, Property::Euler | Property::AxisAngle)
+                && skeleton.joints.iter().any(|joint| joint.name == it.bone)
+        };
         require!(
             carried.iter().chain(legs.as_flattened()).all(turns)
                 && carried.iter().all(moves)
-                && !channels.iter().any(|it| matches!(it.property, Property::Euler | Property::AxisAngle)) => Unsupported,
+                && !channels.iter().any(turns_a_joint_by_angles) => Unsupported,
             "its hips cannot move, or its rotations are not quaternions"
         );
         let flat = |side: usize| rest[legs[side][2]].rotation.conjugate() * feet[side].rest;

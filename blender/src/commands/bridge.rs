@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::values;
+use super::values;
 
 /// An armature to read, and the document to write about it.
 #[derive(clap::Args, Serialize)]
-pub(crate) struct ReadFlags {
+pub(super) struct ReadFlags {
     /// The file that has the rig
     #[arg(long, value_name = "FILE")]
     blend: PathBuf,
@@ -25,7 +25,7 @@ pub(crate) struct ReadFlags {
 
 /// An armature to animate, and where to save the scene.
 #[derive(clap::Args, Serialize)]
-pub(crate) struct SaveFlags {
+pub(super) struct SaveFlags {
     /// The new .blend file; one that exists is never replaced
     #[arg(long, value_name = "FILE")]
     save: PathBuf,
@@ -39,7 +39,7 @@ pub(crate) struct SaveFlags {
 
 #[derive(clap::Subcommand, Serialize)]
 #[serde(tag = "command", rename_all = "kebab-case")]
-pub(crate) enum BridgeCommand {
+pub(super) enum BridgeCommand {
     /// Write the numbered channels of an armature, or of a whole scene
     ExportProfile {
         #[command(flatten)]

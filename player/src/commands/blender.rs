@@ -1,12 +1,4 @@
-//! `player blender`. Each option reaches the Python function of its command under its own name.
-
-mod animator;
-mod baking;
-mod bridge;
-mod dayz;
-mod passes;
-mod posing;
-mod staging;
+//! `player blender`.
 
 use std::io;
 use std::io::Write;
@@ -14,17 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use player_blender::Interrupt;
+use player_blender::BlenderCommand;
 use player_documents::file;
 use player_documents::json::Value;
 
-use self::animator::AnimatorCommand;
-use self::baking::BakingCommand;
-use self::bridge::BridgeCommand;
-use self::dayz::DayzCommand;
-use self::passes::PassesCommand;
-use self::posing::PosingCommand;
-use self::staging::StagingCommand;
 use crate::{report, signals};
 
 #[derive(clap::Subcommand)]
@@ -38,32 +23,13 @@ pub(crate) enum Command {
         overwrite: bool,
     },
     #[command(flatten)]
-    Bridge(BridgeCommand),
-    #[command(flatten)]
-    Animator(AnimatorCommand),
-    #[command(flatten)]
-    Baking(BakingCommand),
-    #[command(flatten)]
-    Posing(PosingCommand),
-    #[command(flatten)]
-    Passes(PassesCommand),
-    #[command(flatten)]
-    Staging(StagingCommand),
-    #[command(flatten)]
-    Dayz(DayzCommand),
+    InBlender(BlenderCommand),
 }
 
 pub(crate) fn run(command: &Command) -> Result<ExitCode> {
     let result = match command {
         Command::Extension { output, overwrite } => write_extension(output, *overwrite),
-        Command::Bridge(command @ BridgeCommand::Record { .. }) => in_blender(command, Interrupt::Finish),
-        Command::Bridge(command) => in_blender(command, Interrupt::Kill),
-        Command::Animator(command) => in_blender(command, Interrupt::Kill),
-        Command::Baking(command) => in_blender(command, Interrupt::Kill),
-        Command::Posing(command) => in_blender(command, Interrupt::Kill),
-        Command::Passes(command) => in_blender(command, Interrupt::Kill),
-        Command::Staging(command) => in_blender(command, Interrupt::Kill),
-        Command::Dayz(command) => in_blender(command, Interrupt::Kill),
+        Command::InBlender(command) => in_blender(command),
     }?;
     report::json(&result)?;
     // A failed gate is an answer, not bad input.
@@ -71,9 +37,9 @@ pub(crate) fn run(command: &Command) -> Result<ExitCode> {
     Ok(ExitCode::from(u8::from(failed)))
 }
 
-fn in_blender(command: &impl serde::Serialize, on_ctrl_c: Interrupt) -> Result<Value> {
+fn in_blender(command: &BlenderCommand) -> Result<Value> {
     signals::catch_interrupts();
-    player_blender::run(command, |text| report::note(text), || signals::interrupted().then_some(on_ctrl_c))
+    player_blender::run(command, |text| report::note(text), signals::interrupted)
 }
 
 fn write_extension(output: &Path, overwrite: bool) -> Result<Value> {

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::values;
+use super::values;
 
 #[derive(clap::Subcommand, Serialize)]
 #[serde(tag = "command", rename_all = "kebab-case")]
-pub(crate) enum DayzCommand {
+pub(super) enum DayzCommand {
     /// Check an Action against DayZ's rules, and have the DayzAnimationTools add-on write it as a .txa
     Txa {
         /// The file that has the DayZ rig

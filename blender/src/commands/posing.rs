@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::values;
+use super::values;
 
 #[derive(clap::Subcommand, Serialize)]
 #[serde(tag = "command", rename_all = "kebab-case")]
-pub(crate) enum PosingCommand {
+pub(super) enum PosingCommand {
     /// Solve the arms and fingers to hold a prop, and store the pose as plain rotations
     #[command(
         after_help = "TARGET is grip, foregrip, elbow or support-elbow. Directions are the character's own."

@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use player_beats::Origin;
 use serde::Serialize;
 
-use super::animator::rate;
-use crate::values;
+use super::values;
 
 #[derive(clap::Args, Serialize)]
-pub(crate) struct SubjectFlags {
+pub(super) struct SubjectFlags {
     /// The file that has the animation
     #[arg(long, value_name = "FILE")]
     blend: PathBuf,
@@ -30,7 +29,7 @@ pub(crate) struct SubjectFlags {
 #[expect(clippy::large_enum_variant, reason = "there is one, for the length of a command")]
 #[derive(clap::Subcommand, Serialize)]
 #[serde(tag = "command", rename_all = "kebab-case")]
-pub(crate) enum PassesCommand {
+pub(super) enum PassesCommand {
     /// Take an Action through an animation pass, as a new Action
     Refine {
         #[command(flatten)]
@@ -55,7 +54,7 @@ pub(crate) enum PassesCommand {
         #[arg(long, value_name = "FILE", requires = "sheet")]
         registry: Option<PathBuf>,
         /// block: the sheet's tempo, if it is steady [default: 120]
-        #[arg(long, value_name = "N", value_parser = rate, requires = "sheet")]
+        #[arg(long, value_name = "N", value_parser = values::rate, requires = "sheet")]
         bpm: Option<f64>,
         /// block: where the song's beats are
         #[arg(long, value_name = "FILE", requires = "sheet", conflicts_with = "bpm")]

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use player_beats::Origin;
 use serde::Serialize;
 
-use crate::values;
+use super::values;
 
 /// A scene, the frames to work on, and where to save it.
 #[derive(clap::Args, Serialize)]
-pub(crate) struct SceneFlags {
+pub(super) struct SceneFlags {
     /// The file that has the scene
     #[arg(long, value_name = "FILE")]
     blend: PathBuf,
@@ -26,7 +26,7 @@ pub(crate) struct SceneFlags {
 
 #[derive(clap::Subcommand, Serialize)]
 #[serde(tag = "command", rename_all = "kebab-case")]
-pub(crate) enum StagingCommand {
+pub(super) enum StagingCommand {
     /// Make a turntable, a tracking shot, a shake, or cuts on the bar
     Camera(Box<CameraFlags>),
     /// Bake the physics, turn rigid bodies into keys, and write cloth to Alembic
@@ -48,7 +48,7 @@ pub(crate) enum StagingCommand {
 
 #[derive(clap::Args, Serialize)]
 #[command(allow_negative_numbers = true)]
-pub(crate) struct CameraFlags {
+pub(super) struct CameraFlags {
     /// What to make
     #[arg(long, value_parser = ["turntable", "track", "shake", "cuts"])]
     shot: String,
@@ -98,10 +98,10 @@ pub(crate) struct CameraFlags {
     #[arg(long, value_parser = values::word::<Origin>(), requires = "beat_map")]
     origin: Option<String>,
     /// The song's tempo, if it is steady [default: 120]
-    #[arg(long, value_name = "N", value_parser = super::animator::rate)]
+    #[arg(long, value_name = "N", value_parser = values::rate)]
     bpm: Option<f64>,
     /// The time of beat 0 in a song of steady tempo [default: 0]
-    #[arg(long, value_name = "SECONDS", value_parser = |text: &str| values::time(text).map(|time| time.0))]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     beat_zero: Option<f64>,
     /// Count even bars from beat 0 [default: the tempo file's own bars, or else 4]
     #[arg(long, value_name = "N")]

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use player_authoring::bvh::Axis;
 use serde::Serialize;
 
-use crate::values;
+use super::values;
 
 #[derive(clap::Subcommand, Serialize)]
 #[serde(tag = "command", rename_all = "kebab-case")]
-pub(crate) enum AnimatorCommand {
+pub(super) enum AnimatorCommand {
     /// Print what matters about a .blend file: its settings, armatures and Actions
     Preflight {
         /// The file to look at
@@ -47,14 +47,10 @@ pub(crate) enum AnimatorCommand {
         #[arg(ignore_case = true, allow_hyphen_values = true)]
         up: Option<String>,
         /// A BVH file's true frame rate, if its header is wrong
-        #[arg(long, value_name = "N", value_parser = rate)]
+        #[arg(long, value_name = "N", value_parser = values::rate)]
         source_fps: Option<f64>,
         /// Turn the take so that it starts facing the way that the rig does
         #[arg(long)]
         face_front: bool,
     },
-}
-
-pub(super) fn rate(text: &str) -> Result<f64, String> {
-    values::in_range(values::finite(text)?, &values::TEMPI)
 }

@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use player_beats::Origin;
 use serde::Serialize;
 
-use super::animator::rate;
 use super::bridge::SaveFlags;
-use crate::values;
+use super::values;
 
 /// The song that a motion is put on, or a song of a show in place of both.
 #[derive(clap::Args, Serialize)]
-pub(crate) struct DanceFlags {
+pub(super) struct DanceFlags {
     /// Which of a package's motions
     #[arg(long, value_name = "ID", requires = "motion")]
     clip: Option<String>,
@@ -34,10 +33,10 @@ pub(crate) struct DanceFlags {
     #[arg(long, value_parser = values::word::<Origin>())]
     origin: Option<String>,
     /// The song's tempo, if it is steady
-    #[arg(long, value_name = "N", value_parser = rate, group = "tempo")]
+    #[arg(long, value_name = "N", value_parser = values::rate, group = "tempo")]
     bpm: Option<f64>,
     /// The time of beat 0 in a song of steady tempo [default: 0 with --bpm]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_hyphen_values = true)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, allow_hyphen_values = true)]
     beat_zero: Option<f64>,
     /// Where to start [default: where the song does]
     #[arg(long, value_name = "BEAT", value_parser = values::finite, allow_negative_numbers = true)]
@@ -49,7 +48,7 @@ pub(crate) struct DanceFlags {
 
 #[derive(clap::Subcommand, Serialize)]
 #[serde(tag = "command", rename_all = "kebab-case")]
-pub(crate) enum BakingCommand {
+pub(super) enum BakingCommand {
     /// Put one pip of a motion on an armature, as a new Action
     Apply {
         /// A rig motion, or anything else that `player --motion` plays
@@ -143,8 +142,4 @@ pub(crate) enum BakingCommand {
         #[arg(long)]
         overwrite: bool,
     },
-}
-
-fn seconds(text: &str) -> Result<f64, String> {
-    values::time(text).map(|time| time.0)
 }
