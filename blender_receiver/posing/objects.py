@@ -14,7 +14,9 @@ from ..scene.importers import import_file
 from . import clips
 
 _GLTF: Json = {"disable_bone_shape": True}
-_IMPORT_OPTIONS: dict[str, Json] = {".glb": _GLTF, ".gltf": _GLTF, ".vrm": _GLTF, ".fbx": {"anim_offset": 0}}
+# A VRM rests as its nodes do, and not as its skin was bound. The player turns a held pose's bones from there.
+_VRM = _GLTF | {"guess_original_bind_pose": False}
+_IMPORT_OPTIONS: dict[str, Json] = {".glb": _GLTF, ".gltf": _GLTF, ".vrm": _VRM, ".fbx": {"anim_offset": 0}}
 
 
 def import_into(path: Path, collection: Collection) -> list[Object]:
