@@ -19,23 +19,41 @@ _MOST_DEGREES = 0.9
 """How far the drift may take a bone from its story pose."""
 _MOST_SHIFT = 0.002
 """How far one bone's drift may move a planted foot, as a share of the figure's size."""
-_SIDES_APART = 0.0035
-"""Twins that drifted alike would mirror each other."""
+_SIDES_APART = 0.0035, -0.0035, 0.005, -0.005
+"""Twins that drifted alike would mirror each other, so the right side's share is tried with each of these."""
 _LEAST_SPEED = 2e-6
 _OFFSET = 3
 """The curves of one property may come to rest this many frames apart."""
 
 
 def hold(draft: Draft, share: float) -> list[Json]:
-    """Returns the holds. The story pose is in the middle of each drift, so neither end is far from it."""
-    survey, found = draft.survey(), []
+    """Returns the holds."""
+    before, start, tries = draft.survey(), draft.snapshot(), []
+    for right_share in (share + it for it in _SIDES_APART if 0.01 <= round(share + it, 6) <= 0.02):
+        draft.revert(start)
+        found = _drift_all(draft, before, share, right_share)
+        tries.append((_twinnings(draft.survey()), draft.snapshot(), found))
+        if tries[-1][0] <= _twinnings(before):
+            break
+    _, best, found = min(tries, key=lambda it: it[0])
+    draft.revert(best)
+    return found
+
+
+def _twinnings(survey: Survey) -> int:
+    return sum(it.kind == "twinning" for it in survey.findings)
+
+
+def _drift_all(draft: Draft, survey: Survey, share: float, right_share: float) -> list[Json]:
+    """The story pose is in the middle of each drift, so that neither end is far from it."""
+    found = []
     story = draft.story_frames() or survey.frames.tolist()
     rights = {right for _, right in twins(draft.item, survey.body)} if draft.item.pose else set()
     for curves in draft.parts():
         bone = curves[0].bone
         if bone in survey.anchors or not any(curve.moves() for curve in curves):
             continue
-        own = share + _SIDES_APART * (bone in rights) * (1 if share < 0.016 else -1)
+        own = right_share if bone in rights else share
         plans = [(span, _move(curves, *span)) for span in _holds(curves)]
         for (first, last), (pose, move) in plans:
             drift, degrees = _drift(curves[0].property, pose, move, own)
