@@ -1,13 +1,14 @@
 """Warnings of the animation that a capture leaves out."""
 
+import re
 from collections.abc import Iterator
 
 import bpy
-from bpy.types import ID, Object
+from bpy.types import ID, FCurve, Object
 
 from ..formats.channel import TRANSFORM_WIDTHS
 from ..formats.scene import CUTS, described
-from ..rig.actions import bone_and_property, channel_path
+from ..rig.actions import bone_and_property, channel_path, is_of_constraint
 from ..rig.binding import Binding
 from .scene_survey import changes, cut_cameras, is_constrained, keyed_curves, listed_places, owners
 
@@ -29,10 +30,10 @@ def left_out(armature: Object | None, binding: Binding | None) -> list[str]:
         for animated in _parts(found):
             curves = [
                 it
-                for it in keyed_curves(animated)
-                if (animated, it.data_path, it.array_index) not in captured
+                for it in _moving(animated)
+                if (animated, it.data_path, it.array_index) not in captured and not is_of_constraint(it)
             ]
-            if paths := dict.fromkeys(curve.data_path for curve in curves if changes(curve)):
+            if paths := dict.fromkeys(curve.data_path for curve in curves):
                 listed = {
                     p.path for _, p in listed_places(owner.partition(":")[0], found) if p.animated == animated
                 }
@@ -43,18 +44,41 @@ def left_out(armature: Object | None, binding: Binding | None) -> list[str]:
         is_captured = any((found, path, 0) in captured for path in TRANSFORM_WIDTHS)
         if isinstance(found, Object) and _is_simulated(found):
             cannot_be.append(f"the physics of {described(owner)}, until Simulate has turned it into keys")
-        elif is_constrained(found) and not (is_captured or places):
+        elif isinstance(found, Object) and _instances_animation(found):
+            cannot_be.append(f"what moves inside the collection that {described(owner)} instances")
+        elif is_constrained(found) and not is_captured and (not places or _keys_constraints(found)):
             could_be.append(f"the constraints of {described(owner)}")
     if len(cut_cameras()) > 1 and not any((cs[0].bone, cs[0].data_path) == CUTS for _, cs in places):
         could_be.append("the cuts between cameras")
     for group in bpy.data.node_groups:
-        if group.users and any(map(changes, keyed_curves(group))):
+        if group.users and _moving(group):
             cannot_be.append(f'the node group "{group.name}"')
     advice = "Export the profile again with --scene" if binding else "Capture it with a --scene-only profile"
     return [
         *(f"the capture leaves out {it}. {advice}" for it in _some(could_be)),
         *(f"the capture leaves out {it}, which the profile has no channel for" for it in _some(cannot_be)),
     ]
+
+
+def _moving(animated: ID) -> list[FCurve]:
+    """Its keys that change, and its drivers that read the time. Any other driver follows what it reads."""
+    drivers = animated.animation_data.drivers if animated.animation_data else ()
+    timed = [it for it in drivers if not it.mute and re.search(r"\bframe\b", it.driver.expression)]
+    return [*filter(changes, keyed_curves(animated)), *timed]
+
+
+def _keys_constraints(item: Object) -> bool:
+    return any(map(is_of_constraint, _moving(item)))
+
+
+def _instances_animation(item: Object) -> bool:
+    """Its objects have channels only if they are in the scene too."""
+    collection = item.instance_collection if item.instance_type == "COLLECTION" else None
+    return any(
+        any(map(_moving, filter(None, (it, it.data)))) or _instances_animation(it)
+        for it in (collection.all_objects if collection else ())
+        if bpy.context.scene.objects.get(it.name) != it
+    )
 
 
 def _parts(found: ID) -> list[ID]:

@@ -1,14 +1,14 @@
 """What is animated in the current scene."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import bpy
-from bpy.types import ID, FCurve, Object
+from bpy.types import ID, FCurve, NlaStrip, Object
 
 from ..formats.channel import TRANSFORM_WIDTHS
 from ..formats.scene import LISTED, WITH_NODES, Socket
-from ..rig.actions import curves_of
+from ..rig.actions import curves_of, is_of_constraint
 from ..rig.keys import rotation_path
 from ..rig.scene_properties import Place, find_place
 
@@ -38,18 +38,27 @@ def keyed_curves(animated: ID | None) -> list[FCurve]:
         return []
     tracks = [track for track in animation.nla_tracks if animation.use_nla and not track.mute]
     curves = curves_of(animation.action, animated) if animation.action else []
-    for strip in (strip for track in tracks for strip in track.strips if strip.action and not strip.mute):
+    for strip in (strip for track in tracks for strip in _playing(track.strips)):
         curves += curves_of(strip.action, animated, getattr(strip, "action_slot", None))
     return [curve for curve in curves if not curve.mute]
 
 
+def _playing(strips: Iterable[NlaStrip]) -> Iterator[NlaStrip]:
+    """A meta strip holds others."""
+    for strip in (it for it in strips if not it.mute):
+        yield from [strip] if strip.action else _playing(strip.strips)
+
+
 def changes(curve: FCurve) -> bool:
-    values = [key.co.y for key in curve.keyframe_points]
+    values = [key.co.y for key in curve.keyframe_points or curve.sampled_points]
     return bool(any(not it.mute for it in curve.modifiers) or (values and max(values) - min(values) > 1e-4))
 
 
 def is_constrained(item: ID) -> bool:
-    return isinstance(item, Object) and any(not constraint.mute for constraint in item.constraints)
+    """At any frame, since keys may switch a constraint on."""
+    if not (isinstance(item, Object) and item.constraints):
+        return False
+    return any(not it.mute for it in item.constraints) or any(map(is_of_constraint, keyed_curves(item)))
 
 
 def listed_places(kind: str, found: ID) -> Iterator[tuple[str, Place]]:

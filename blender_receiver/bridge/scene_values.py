@@ -21,7 +21,12 @@ def all_evaluated() -> Iterator[None]:
     local = [item for item in scene.objects if not item.library]
     hidden = [it for it in local if it.hide_viewport and not _has_animated_visibility(it)]
     linked = [it for it in local if not it.visible_get() and it.name not in scene.collection.objects]
+    # One whose visibility is animated is evaluated only while it is shown, or while another depends on it.
+    watcher = bpy.data.objects.new("Player watcher", None)
     try:
+        scene.collection.objects.link(watcher)
+        for item in filter(_has_animated_visibility, local):
+            watcher.constraints.new("COPY_LOCATION").target = item
         for item in hidden:
             item.hide_viewport = False
         for item in linked:
@@ -29,6 +34,7 @@ def all_evaluated() -> Iterator[None]:
         layer.update()
         yield
     finally:
+        bpy.data.objects.remove(watcher)
         for item in linked:
             scene.collection.objects.unlink(item)
         for item in hidden:
@@ -42,14 +48,19 @@ def _has_animated_visibility(item: Object) -> bool:
 
 def parent_matrix(item: Object) -> Matrix:
     """From the space of an object's own transform to its parent's, at this frame."""
-    parent = item.parent
-    if parent is None:
+    if item.parent is None:
         return Matrix.Identity(4)
-    if item.parent_type == "BONE" and parent.pose and (bone := parent.pose.bones.get(item.parent_bone)):
-        # A child hangs from the bone's tail.
-        joint = bone.matrix @ Matrix.Translation((0, bone.bone.length, 0))
-        return (bone.matrix_channel if bone.bone.use_relative_parent else joint) @ item.matrix_parent_inverse
-    return item.matrix_parent_inverse.copy()
+    if item.parent_type == "OBJECT" and item.parent.type != "CURVE":
+        return item.matrix_parent_inverse.copy()
+    return item.parent.matrix_world.inverted_safe() @ item.matrix_world @ _own_matrix(item).inverted_safe()
+
+
+def _own_matrix(item: Object) -> Matrix:
+    """With its constraints. Only Blender knows where a parent's bone, vertex or path has taken it."""
+    if item.parent is None:
+        return item.matrix_world
+    local = item.evaluated_get(bpy.context.evaluated_depsgraph_get()).matrix_local
+    return item.matrix_parent_inverse.inverted_safe() @ local
 
 
 def read_scene(places: list[tuple[Place, list[Channel]]], row: Values, previous: Values | None) -> None:
@@ -69,8 +80,7 @@ def shown_numbers(place: Place, before: Sequence[float] | None) -> dict[int, flo
     item, own = place.holder, numbers_of(place.get())
     if not (place.path in TRANSFORM_WIDTHS and is_constrained(item)):
         return own
-    above = (item.parent.matrix_world if item.parent else Matrix.Identity(4)) @ parent_matrix(item)
-    location, turn, scale = (above.inverted_safe() @ item.matrix_world).decompose()
+    location, turn, scale = _own_matrix(item).decompose()
     near, mode = before or [*own.values()], item.rotation_mode
     if place.path == "location":
         return dict(enumerate(location - item.delta_location))

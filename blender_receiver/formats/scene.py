@@ -24,7 +24,7 @@ LISTED: dict[str, tuple[str, ...]] = {
     "material": ("diffuse_color", "metallic", "roughness"),
     "world": ("color",),
     "curve": ("eval_time",),
-    "shapes": (),
+    "shapes": ("eval_time",),
     "scene": ("camera",),
 }
 """Each kind of owner, with its own properties. All have custom ones, which for `shapes` are the keys."""

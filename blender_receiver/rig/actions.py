@@ -96,6 +96,11 @@ def curves_of(action: Action, owner: ID, slot: Any = None) -> list[FCurve]:
     return [curve for bag in bags if bag for curve in bag.fcurves]
 
 
+def is_of_constraint(curve: FCurve) -> bool:
+    """Whether it keys one of an object's own constraints."""
+    return bool(curve.data_path.startswith("constraints["))
+
+
 def keyed_bones(action: Action, armature: Object) -> set[str]:
     """The bones that the Action keys, whether or not the armature has them."""
     return {bone for curve in curves_of(action, armature) if (bone := bone_and_property(curve.data_path)[0])}

@@ -21,6 +21,7 @@ from ..stream.take import LiveTake
 from . import suspend
 from .actions import CONSTANT, KeyframeTrack, assign_action, channel_path, write_tracks
 from .binding import Binding
+from .other_curves import copy_other_curves
 from .scene_properties import camera_of, is_cut
 
 _ROWS_AT_ONCE = 4096
@@ -71,14 +72,24 @@ class Performance:
         return self.actions[0]
 
     def _users(self, armature: Object | None) -> dict[ID, Action]:
-        names = {it: self.others.get(repr(it)) for it in animatable()} if self.others else {}
+        # A library override and the linked original have one `repr`.
+        names = {it: self.others.get(repr(it)) for it in animatable() if self.others and not it.library}
         names |= {armature: self.body} if armature and self.body else {}
         return {it: bpy.data.actions[name] for it, name in names.items() if name and name in bpy.data.actions}
+
+    def _carry_over(self, users: dict[ID, Action]) -> None:
+        """A thing has one Action, so the new one also needs the keys for which the motion has no channel."""
+        of_scene = {place.animated for place, _ in self.binding.scene.places()}
+        for owner, action in users.items():
+            if owner in of_scene and action.name != self.body:
+                copy_other_curves(owner, action)
 
     def assign(self, armature: Object | None) -> None:
         """Let these Actions alone move their things. The earlier Actions and NLA tracks stay in the file."""
         suspend.restore_all()
-        for owner, action in self._users(armature).items():
+        users = self._users(armature)
+        self._carry_over(users)
+        for owner, action in users.items():
             assign_action(owner, action)
         for place, channels in self.binding.scene.places():
             if not is_cut(channels[0]):
@@ -93,6 +104,7 @@ class Performance:
         users, markers = self._users(armature), bpy.context.scene.timeline_markers
         blending = {it: [getattr(it.animation_data, name, None) for name in _BLENDING] for it in users}
         earlier_cuts = {marker: marker.camera for marker in markers}
+        self._carry_over(users)
         try:
             if armature:
                 suspend.suspend_animation(armature)

@@ -1,5 +1,6 @@
 """Finding, reading and writing what a profile's scene channels stand for."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -53,12 +54,17 @@ class Place(NamedTuple):
         self.holder.update_tag()  # Otherwise the drivers that read it stay as they were.
 
 
+def can_be_a_name(text: str) -> bool:
+    """Blender cuts a name short at a null, and raises an error at half of a surrogate pair."""
+    return not re.search("[\0\ud800-\udfff]", text)
+
+
 def find_owner(owner: str) -> ID | None:
     kind, _, name = owner.partition(":")
     scene, data = bpy.context.scene, bpy.data
     if kind == "scene":
         return scene
-    if not name.isprintable():
+    if not can_be_a_name(name):
         return None
     if kind == "shapes":
         item = scene.objects.get(name)
@@ -76,11 +82,11 @@ def find_place(found: ID | None, kind: str, path: str) -> Place | None:
         part, _, name = path.rpartition(".")
         place = Place(getattr(found, part) if part else found, name)
         return place if hasattr(place.holder, name) else None
-    if (key := custom_key_in(path)) and key.isprintable():
+    if (key := custom_key_in(path)) and can_be_a_name(key):
         if kind == "shapes":
             return Place(found.key_blocks[key], "value") if key in found.key_blocks else None
         return Place(found, key, True) if found.get(key) is not None and not key.startswith("_") else None
-    if kind in WITH_NODES and found.node_tree and (wanted := socket_in(path)) and wanted.node.isprintable():
+    if kind in WITH_NODES and found.node_tree and (wanted := socket_in(path)) and can_be_a_name(wanted.node):
         for socket in getattr(found.node_tree.nodes.get(wanted.node), wanted.side, ()):
             if socket.identifier == wanted.identifier and hasattr(socket, "default_value"):
                 return Place(socket, "default_value")

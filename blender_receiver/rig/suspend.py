@@ -52,26 +52,27 @@ def why_nothing_shows(armature: Object | None) -> str:
     )
 
 
-def suspend_properties(places: list[Place]) -> bool:
-    """Set aside whatever else moves these properties of the scene. Returns whether any had been their own."""
+def suspend_properties(places: list[Place]) -> None:
+    """Set aside whatever else moves these properties of the scene."""
     by_owner: dict[ID, list[Place]] = {}
     for place in places:
         by_owner.setdefault(place.animated, []).append(place)
-    were_own = False
     for owner, own in by_owner.items():
         if _SAVED_PROPERTIES not in owner:
-            owner[_SAVED_PROPERTIES] = {"use_nla": False, "values": {}}
+            owner[_SAVED_PROPERTIES] = {"use_nla": False, "values": {}, "muted": "[]"}
         values = owner[_SAVED_PROPERTIES]["values"]
         for place in own:
             # A path may be longer than the name of a property can be.
             if (key := hashlib.md5(place.path.encode(), usedforsecurity=False).hexdigest()) not in values:
                 where = {"holder": place.holder_path, "name": place.name, "is_custom": place.is_custom}
-                values[key], were_own = {**where, "value": place.get(), **mute_what_overrides(place)}, True
-        _set_animation_aside(owner, _SAVED_PROPERTIES)
-    return were_own
+                values[key] = {**where, "value": place.get()}
+                _note_muted(owner, mute_what_overrides(place))
+        # A cut has no curve, so the scene's own Action can go on.
+        if any(place.name != "camera" or place.is_custom for place in own):
+            _set_animation_aside(owner, _SAVED_PROPERTIES)
 
 
-def mute_what_overrides(place: Place) -> dict[str, str]:
+def mute_what_overrides(place: Place) -> list[Any]:
     """Channels hold what drivers and constraints made of a property, so those must not act a second time."""
     owner = place.animated
     drivers = [it for it in _drivers_of(place) if not it.mute]
@@ -79,8 +80,34 @@ def mute_what_overrides(place: Place) -> dict[str, str]:
     constraints = [it for it in owner.constraints if not it.mute] if moves_object else []
     for each in (*drivers, *constraints):
         each.mute = True
-    muted = [it.array_index for it in drivers], [it.name for it in constraints]
-    return {"muted": json.dumps(muted)}
+    return [*drivers, *constraints]
+
+
+def _mutable(owner: ID) -> dict[str, Any]:
+    """Its drivers and constraints, by name."""
+    drivers = owner.animation_data.drivers if owner.animation_data else ()
+    named = {f"driver {it.data_path} {it.array_index}": it for it in drivers}
+    return named | {f"constraint {it.name}": it for it in getattr(owner, "constraints", ())}
+
+
+def _note_muted(owner: ID, muted: list[Any]) -> None:
+    if muted:
+        saved, mutable = owner[_SAVED_PROPERTIES], _mutable(owner)
+        names = [name for name, it in mutable.items() if it in muted]
+        saved["muted"], saved["order"] = (
+            json.dumps(json.loads(saved["muted"]) + names),
+            json.dumps([*mutable]),
+        )
+
+
+def _unmute(owner: ID) -> None:
+    """One that has been renamed since, or whose shape key or node has, is known by its place."""
+    saved, mutable = owner[_SAVED_PROPERTIES], _mutable(owner)
+    muted, order = json.loads(saved["muted"]), json.loads(saved.get("order", "[]"))
+    earlier_names = dict(zip(mutable, order, strict=True)) if len(order) == len(mutable) else {}
+    for name, each in mutable.items():
+        if (name if name in order else earlier_names.get(name)) in muted:
+            each.mute = False
 
 
 def _drivers_of(place: Place) -> list[FCurve]:
@@ -94,6 +121,7 @@ def restore_properties() -> None:
             for entry in owner[_SAVED_PROPERTIES]["values"].values():
                 with contextlib.suppress(ValueError, KeyError, TypeError):  # The user has removed it since.
                     _restore_property(owner, entry)
+            _unmute(owner)
             _give_animation_back(owner, _SAVED_PROPERTIES)
             owner.update_tag()
 
@@ -102,10 +130,6 @@ def _restore_property(owner: ID, entry: Any) -> None:
     holder = owner.path_resolve(entry["holder"]) if entry["holder"] else owner
     place, value = Place(holder, entry["name"], bool(entry["is_custom"])), entry.get("value")
     place.set(value.to_list() if hasattr(value, "to_list") else value)
-    indices, names = json.loads(entry["muted"])
-    drivers = [it for it in _drivers_of(place) if it.array_index in indices]
-    for each in (*drivers, *(it for it in getattr(owner, "constraints", ()) if it.name in names)):
-        each.mute = False
 
 
 def _set_animation_aside(owner: ID, record: str = _SAVED) -> None:
