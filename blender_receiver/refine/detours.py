@@ -13,7 +13,7 @@ from ..rig.faults.survey import Survey
 from ..rig.figure import Humanoid
 from ..rig.limbs import Limb
 from ..vectors import UP, Array, across, dot, length
-from .curve import BREAKDOWN, Key
+from .curve import BREAKDOWN, GENERATED, Key
 from .draft import Draft
 from .reach import reach
 from .spline import ease
@@ -22,6 +22,7 @@ from .swing import SHORTEST_MOVE
 _KINDS = "foot_slide", "floor", "through_body"
 _ROUNDS = 5
 _FRAMES_FOR_TWO_STEPS = 12
+_ROUND_TOP = 0.55
 # Shares of the figure's size.
 _LEAST_STEP = 0.006
 _LONGEST_STEP = 0.7
@@ -89,6 +90,10 @@ def _key(draft: Draft, body: Humanoid, detours: list[Detour]) -> None:
             touched.add(curve)
     for curve in touched:
         ease(curve)
+        # A knee lifts its foot by the square of its bend, so even handles would make the top a point.
+        for at, key in enumerate(curve.keys):
+            if key.type == GENERATED and not key.slope_in and curve.property != "location":
+                curve.keys[at] = key._replace(reach_in=_ROUND_TOP, reach_out=_ROUND_TOP)
 
 
 def _steps(survey: Survey, span: tuple[float, float]) -> Iterator[Detour]:
