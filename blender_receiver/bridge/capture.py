@@ -27,9 +27,9 @@ from ..rig.suspend import restore_all
 from ..rig.visual import VisualPose
 from ..scene.blend import open_file
 from ..scene.point_caches import baked_physics
-from ..scene.timeline import LAST_FRAME, go_to, same_frame, scene_fps
+from ..scene.timeline import LAST_FRAME, go_to, scene_fps
 from .left_out import left_out
-from .scene_values import all_evaluated, read_scene
+from .scene_values import all_evaluated, as_found, read_scene
 from .solved import capture_solved
 
 _PROBES = 16
@@ -77,7 +77,7 @@ def capture_action(
         raise Refusal(f"{profile}: {lacks[0]}. Export the profile again")
     _warn(left_out(rig, binding), note)
     sampler, limits = _Sampler(rig, binding, visual), CaptureLimits(wanted)
-    with same_frame(), all_evaluated() if binding.scene.channels else contextlib.nullcontext():
+    with as_found(), all_evaluated() if binding.scene.channels else contextlib.nullcontext():
         _refuse_early(sampler, limits, frames)
         with baked_physics() if visual else contextlib.nullcontext():
             rows, texts = _sample_all(sampler, limits, frames)

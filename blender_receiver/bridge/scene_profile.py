@@ -16,9 +16,9 @@ from ..formats.documents import Json
 from ..formats.scene import CUTS, described
 from ..rig.keys import rotation_path
 from ..rig.scene_properties import Place, numbers_of
-from ..scene.timeline import go_to, same_frame
+from ..scene.timeline import go_to
 from .scene_survey import cut_cameras, is_constrained, moved_places, owners
-from .scene_values import all_evaluated, parent_matrix, shown_numbers
+from .scene_values import all_evaluated, as_found, parent_matrix, shown_numbers
 
 _MOST_FRAMES_SEEN = 2000
 _STILL = 1e-6
@@ -53,7 +53,7 @@ def scene_channels() -> list[Channel]:
     frames = np.unique(
         np.linspace(scene.frame_start, scene.frame_end, min(span + 1, _MOST_FRAMES_SEEN)).round()
     )
-    with same_frame(), all_evaluated():
+    with as_found(), all_evaluated():
         for frame in progress.counted("Looking at the scene", frames.tolist() if moved else []):
             go_to(frame)
             for each in moved:
@@ -135,7 +135,7 @@ def describe_scene(armature: Object | None) -> Json:
     render, data = scene.render, sorted({it.data for it in objects if it.data}, key=lambda it: it.name)
     lens = "type", "lens", "sensor_width", "sensor_height", "sensor_fit", "ortho_scale", "shift_x", "shift_y"
     beam = "type", "energy", "color", "spot_size", "spot_blend"
-    with same_frame(), all_evaluated():
+    with as_found(), all_evaluated():
         go_to(scene.frame_start)
         return {
             "camera": scene.camera.name if scene.camera else None,

@@ -19,6 +19,7 @@ from ..rig.choice import find_armature, scene_armatures
 from ..rig.create import rig_for
 from ..rig.figure import Humanoid, humanoid_of
 from ..rig.mannequin import ensure_mesh
+from ..rig.scene_properties import SceneProperties, same_values
 from ..rig.suspend import restore_all
 from ..scene import rendering
 from ..scene.blend import open_file
@@ -76,7 +77,11 @@ def preview(
         check_output(output_dir / _VIDEO, overwrite, [motion, audio])
     sound = None if no_video else _sound(player, loaded, audio, timing, note)
 
-    with scratch_scene(*[dancer] if dancer else [], copy=True) as scratch:
+    moved = SceneProperties(loaded.profile, dancer).places() if loaded else []
+    with (
+        same_values(place for place, _ in moved),
+        scratch_scene(*[dancer] if dancer else [], copy=True) as scratch,
+    ):
         if loaded and has_body and dancer is None and not (open_file() or parts_of(loaded.profile).scene):
             scratch.scene.camera = None  # The default scene's is not aimed at a dancer.
         if loaded or audio:  # The scene's own sound goes only with its own animation.

@@ -1,6 +1,7 @@
 """A motion as Actions: one for the armature, and one for each other thing that it moves."""
 
 import contextlib
+import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -25,6 +26,7 @@ from .other_curves import copy_other_curves
 from .scene_properties import camera_of, is_cut
 
 _ROWS_AT_ONCE = 4096
+_OUR_CUTS = "_player_cuts"
 _BLENDING = "action_influence", "action_blend_type", "action_extrapolation"
 _WEIGHT = Channel(0, "", "Face", "", -1, "unitless", 0.0, 1.0, 0.0)
 
@@ -94,6 +96,8 @@ class Performance:
         for place, channels in self.binding.scene.places():
             if not is_cut(channels[0]):
                 suspend.mute_what_overrides(place)
+        if self.cuts:
+            self._replace_earlier_cuts()
         self._cut()
         _evaluate()
 
@@ -131,6 +135,14 @@ class Performance:
                 for name, value in zip(_BLENDING, values, strict=True):
                     setattr(owner.animation_data, name, value)
             suspend.restore_all()
+
+    def _replace_earlier_cuts(self) -> None:
+        """Remove those of the last bake or take, unless they were moved or renamed, and list ours."""
+        scene, markers = bpy.context.scene, bpy.context.scene.timeline_markers
+        earlier = json.loads(scene.get(_OUR_CUTS, "[]"))
+        for marker in [it for it in markers if it.camera and [it.frame, it.name] in earlier]:
+            markers.remove(marker)
+        scene[_OUR_CUTS] = json.dumps([*self.cuts.items()])
 
     def _cut(self) -> None:
         """Markers that cut to a camera stay as plain markers, since their cuts were for another tempo."""

@@ -119,7 +119,8 @@ def restore_properties() -> None:
     for owner in animatable():
         if _SAVED_PROPERTIES in owner and not owner.library:
             for entry in owner[_SAVED_PROPERTIES]["values"].values():
-                with contextlib.suppress(ValueError, KeyError, TypeError):  # The user has removed it since.
+                # The user may have removed it since, or changed the kind of light that had it.
+                with contextlib.suppress(ValueError, KeyError, TypeError, AttributeError):
                     _restore_property(owner, entry)
             _unmute(owner)
             _give_animation_back(owner, _SAVED_PROPERTIES)
@@ -129,7 +130,8 @@ def restore_properties() -> None:
 def _restore_property(owner: ID, entry: Any) -> None:
     holder = owner.path_resolve(entry["holder"]) if entry["holder"] else owner
     place, value = Place(holder, entry["name"], bool(entry["is_custom"])), entry.get("value")
-    place.set(value.to_list() if hasattr(value, "to_list") else value)
+    if not place.is_custom or place.name in holder:
+        place.set(value.to_list() if hasattr(value, "to_list") else value)
 
 
 def _set_animation_aside(owner: ID, record: str = _SAVED) -> None:

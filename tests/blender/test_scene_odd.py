@@ -108,16 +108,37 @@ def test_a_bake_keeps_the_keys_that_the_motion_has_no_channel_for(addon, tmp_pat
     assert rig.location.x == pytest.approx(1, abs=0.01)
 
 
-def test_what_is_renamed_while_live_gets_its_driver_and_constraint_back(live, target, tmp_path):
+def test_what_is_not_keyed_yet_outlasts_an_export_and_a_capture(target, tmp_path):
+    keys(hips := scenes.chain("hips").pose.bones["hips"], "location", {0: (0, 0, 0)})
+    scenes.go_to(7)
+    target.location.x = hips.location.x = 9
+    author(tmp_path)
+    assert (target.matrix_world.translation.x, hips.location.x) == (9, 9)
+
+
+def test_a_second_bake_replaces_the_cuts_of_the_first(target, tmp_path):
+    markers = bpy.context.scene.timeline_markers
+    for frame, name in (1, "Near"), (25, "Far"):
+        markers.new("Mine", frame=frame).camera = add(name, bpy.data.cameras.new(name))
+    paths = author(tmp_path)
+    for bpm in 60, 240:
+        bpy.ops.player.bake(filepath=str(paths.motion), bpm=bpm)
+    assert [(it.name, it.frame) for it in markers] == [("Mine", 1), ("Mine", 25), ("Near", 1), ("Far", 13)]
+
+
+def test_what_is_changed_while_live_gets_its_driver_and_constraint_back(live, target, tmp_path):
     face = triangle("Face")
     face.shape_key_add()
     drive(smile := face.shape_key_add(name="Smile"), "value", "var / 2", target, "location.z")
     for name in "Off", "On":
         constraint = face.constraints.new("COPY_LOCATION")
         constraint.name, constraint.target, constraint.mute = name, target, name == "Off"
+    keys(light := add("Spot", bpy.data.lights.new("Spot", "SPOT")).data, "spot_size", {0: 1, 4: 2})
     live.show(live.sender(tools.read(author(tmp_path).profile)))
     driver = face.data.shape_keys.animation_data.drivers[0]
     assert (driver.mute, constraint.mute) == (True, True)
     face.name, smile.name, constraint.name = "Head", "Grin", "Follow"
+    light.type = "SUN"
     bpy.ops.player.stop()
     assert [it.mute for it in (driver, *face.constraints)] == [False, True, False]
+    assert light.animation_data.action
