@@ -16,6 +16,7 @@ from .choice import find_armature, require_editable, scene_armatures
 from .mannequin import add_mannequin
 from .match import check_match
 from .presets import generate, presets
+from .scene_properties import can_be_a_name
 
 _PRESET_TYPES = f"{RIGIFY_TYPES}metarig/", f"{RIGIFY_TYPES}component/"
 _SHORTEST_BONE = 0.001  # Blender deletes bones of no length.
@@ -76,7 +77,7 @@ def _from_joints(profile: Profile, name: str) -> Object:
     with new_armature(name) as armature:
         bones = armature.data.edit_bones
         for joint in joints:
-            bone = bones.new(joint.name) if joint.name.isprintable() else None
+            bone = bones.new(joint.name) if can_be_a_name(joint.name) else None
             if bone is None or bone.name != joint.name:
                 raise Refusal(f'Blender cannot call a bone "{joint.name}". Give it a short, plain name')
             bone.tail = 0, max(joint.length, _SHORTEST_BONE), 0
@@ -87,7 +88,7 @@ def _from_joints(profile: Profile, name: str) -> Object:
     armature.data.display_type = "STICK"
     customs: dict[tuple[str, str], list[Channel]] = defaultdict(list)
     for channel in profile.channels:
-        if channel.bone.isprintable() and (bone := armature.pose.bones.get(channel.bone)):
+        if can_be_a_name(channel.bone) and (bone := armature.pose.bones.get(channel.bone)):
             bone.rotation_mode = channel.rotation_mode or bone.rotation_mode
             if channel.custom_key:
                 customs[channel.bone, channel.custom_key].append(channel)

@@ -12,6 +12,7 @@ from ..formats.compare import compare_channels, compare_skeletons
 from ..formats.profile import Profile
 from ..formats.scene import parts_of
 from .discover import custom_values, discover_channels, discover_source, rest_matrix
+from .scene_properties import can_be_a_name
 
 _DIFFERENCES = {
     "skeleton": "some bones rested or were locked a little differently",
@@ -52,7 +53,7 @@ def check_match(armature: Object, profile: Profile) -> str:
 
 
 def _check_channel(armature: Object, channel: Channel) -> None:
-    bone = armature.pose.bones.get(channel.bone) if channel.bone.isprintable() else None
+    bone = armature.pose.bones.get(channel.bone) if can_be_a_name(channel.bone) else None
     if bone is None:
         raise Refusal(f'the armature has no bone "{channel.bone}"')
     problem = ""
@@ -62,7 +63,7 @@ def _check_channel(armature: Object, channel: Channel) -> None:
         problem = f"needs the rotation mode {channel.rotation_mode}, not {bone.rotation_mode}"
     elif channel.data_path not in TRANSFORM_WIDTHS:
         key = channel.custom_key or ""
-        value = custom_values(bone, key).get(channel.array_index) if key.isprintable() else None
+        value = custom_values(bone, key).get(channel.array_index) if can_be_a_name(key) else None
         if value is None:
             problem = "is missing on the armature"
         elif type(value) is not VALUE_TYPES[channel.value_type]:
