@@ -33,8 +33,8 @@ def audit(
     with playing(subject, floor, player, note) as (_, setting):
         survey = Survey(subject, setting)
     faults = survey.faults(stage)
-    checks = [gates.unkeyed(item, survey.curves, pattern) for pattern in unkeyed]
-    checks += [gates.no_scale_keys(item, survey.curves)] if no_scale_keys else []
+    checks = [gates.unkeyed(subject, pattern) for pattern in unkeyed]
+    checks += [gates.no_scale_keys(subject)] if no_scale_keys else []
     checks += [gates.palm_forward(item, subject.action, request, player) for request in palm_forward]
     checks += [{"gate": "no_faults", "passed": not faults}] if no_faults else []
     by_kind = {kind: [each for each in survey.findings if each.kind == kind] for kind in FAULT_FROM}

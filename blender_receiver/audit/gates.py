@@ -8,10 +8,10 @@ from bpy.types import Action, Object
 
 from ..errors import Refusal
 from ..formats.documents import Json
-from ..rig.actions import replace_animation
+from ..rig.actions import bone_and_property, replace_animation
 from ..rig.choice import require_editable
-from ..rig.faults.curves import SampledCurve
 from ..rig.figure import PosedBody, humanoid_of
+from ..rig.subject import Subject
 from ..rig.suspend import restore
 from ..scene.scratch import scratch_scene
 from ..scene.timeline import MOST_FRAMES
@@ -48,8 +48,13 @@ def palm_forward(armature: Object, action: Action, request: str, player: str) ->
     }
 
 
-def unkeyed(armature: Object, curves: list[SampledCurve], pattern: str) -> Json:
-    keyed = {curve.bone for curve in curves if curve.bone}
+def _keyed(subject: Subject) -> list[tuple[str | None, str]]:
+    """Each curve's bone and property. A muted one counts, since an export may still write it."""
+    return [bone_and_property(it.curve.data_path) for it in subject.keyed()]
+
+
+def unkeyed(subject: Subject, pattern: str) -> Json:
+    armature, keyed = subject.item, {bone for bone, _ in _keyed(subject) if bone}
     bones = [
         name
         for name in {*(armature.pose.bones.keys() if armature.pose else ()), *keyed}
@@ -61,6 +66,7 @@ def unkeyed(armature: Object, curves: list[SampledCurve], pattern: str) -> Json:
     return {"gate": "unkeyed", "passed": not offenders, "pattern": pattern, "bones": offenders}
 
 
-def no_scale_keys(armature: Object, curves: list[SampledCurve]) -> Json:
-    offenders = sorted({c.bone or armature.name for c in curves if c.property in ("scale", "delta_scale")})
+def no_scale_keys(subject: Subject) -> Json:
+    scaled = (bone for bone, name in _keyed(subject) if name in ("scale", "delta_scale"))
+    offenders = sorted({bone or subject.item.name for bone in scaled})
     return {"gate": "no_scale_keys", "passed": not offenders, "bones": offenders}

@@ -1,20 +1,20 @@
 """`audit` as an operator on the open scene."""
 
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
-from bpy.types import Context, Event, Operator
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.types import Context, Operator
 
 from ..formats.documents import Json
 from ..jobs.operators import LongWork
 from ..rig.faults.finding import STAGES
-from ..rig.subject import animated_names, offer_active
-from ..ui import InDialog, OnArmature, action_picker, listed, name_picker
+from ..rig.faults.options import OnAction
+from ..ui import listed, name_picker
 from . import panel
 from .command import audit
 
 _STAGE_HINTS = "Held poses", "The movement between the poses", "Overlap, overshoot and moving holds"
 
 
-class Audit(InDialog, LongWork, OnArmature, Operator):
+class Audit(LongWork, OnAction, Operator):
     """Measure the Action of a rig, an object or a camera, and list its faults"""
 
     bl_idname = "player.audit"
@@ -22,15 +22,11 @@ class Audit(InDialog, LongWork, OnArmature, Operator):
 
     work = staticmethod(audit)
 
-    object: name_picker("Object", "A rig, a camera or any other object", lambda *_: animated_names())
-    action: action_picker("Action", "Leave empty for the object's own")
     stage: EnumProperty(
         name="Stage",
         items=[(stage, stage.title(), hint) for stage, hint in zip(STAGES, _STAGE_HINTS, strict=True)],
         default="polish",
     )
-    use_floor: BoolProperty(name="Set the floor", description="Otherwise it is where the rig stands")
-    floor: FloatProperty(name="Floor", description="Its height", unit="LENGTH")
     palm_forward: StringProperty(name="Palm forward", description="As in left:10-40, right:20-30")
     unkeyed: name_picker(
         "Unkeyed bones",
@@ -40,19 +36,11 @@ class Audit(InDialog, LongWork, OnArmature, Operator):
     no_scale_keys: BoolProperty(name="No scale keys")
     no_faults: BoolProperty(name="No faults", options={"HIDDEN"})
 
-    def invoke(self, context: Context, event: Event) -> set[str]:
-        offer_active(self)
-        return set(super().invoke(context, event))
-
     def draw(self, context: Context) -> None:
         layout = self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
-        layout.prop(self, "object")
-        layout.prop(self, "action", placeholder="Its own")
+        self.draw_options("object", "action")
         layout.row().prop(self, "stage", expand=True)
-        layout.prop(self, "use_floor")
-        if self.use_floor:
-            layout.prop(self, "floor")
+        self.draw_floor()
         layout.separator()
         gates = layout.column(heading="Gates")
         gates.prop(self, "no_scale_keys")
@@ -61,9 +49,9 @@ class Audit(InDialog, LongWork, OnArmature, Operator):
             gates.prop(self, "palm_forward", placeholder="As in left:10-40")
 
     def arguments(self, context: Context) -> Json:
-        plain = "armature", "object", "action", "stage", "no_scale_keys", "no_faults"
-        return {name: getattr(self, name) for name in plain} | {
-            "floor": self.floor if self.use_floor else None,
+        return {
+            **self.action_arguments(),
+            **{name: getattr(self, name) for name in ("stage", "no_scale_keys", "no_faults")},
             "palm_forward": listed(self.palm_forward),
             "unkeyed": listed(self.unkeyed),
         }

@@ -1,8 +1,5 @@
 """The last audit's findings, as a list in which a click goes to the bone and the frame."""
 
-# Blender's classes have no types, and it declares a property by a call in an annotation.
-# mypy: disable-error-code="misc,valid-type"
-
 import contextlib
 from typing import Any
 

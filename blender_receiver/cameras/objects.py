@@ -7,10 +7,10 @@ from bpy.types import Action, Object
 from ..errors import Refusal
 from ..formats.documents import Json
 from ..rig.actions import assign_action, curves_of, write_tracks
+from ..rig.object_keys import TRANSFORMS_GROUP
 from .keys import smooth_tracks
 from .moves import SENSOR_MM, Move
 
-_GROUP = "Object Transforms"
 _MADE_FOR = "_player_camera"
 
 
@@ -40,8 +40,8 @@ def add_moving_camera(name: str, lens: float, move: Move, first_frame: int, loop
     clip = [min(0.1, move.depths[0] / 4), max(1000.0, move.depths[1] * 4)]
     camera = _new_camera(name, lens, clip)
     tracks = (
-        *smooth_tracks(_GROUP, "location", first_frame, move.locations, move.tolerance),
-        *smooth_tracks(_GROUP, "rotation_euler", first_frame, move.rotations, 1e-6),
+        *smooth_tracks(TRANSFORMS_GROUP, "location", first_frame, move.locations, move.tolerance),
+        *smooth_tracks(TRANSFORMS_GROUP, "rotation_euler", first_frame, move.rotations, 1e-6),
     )
     action = write_tracks(camera.name, camera.name, tracks, -np.inf)
     action[_MADE_FOR] = camera.name

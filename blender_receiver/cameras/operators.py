@@ -58,7 +58,9 @@ class Camera(InDialog, LongWork, Operator):
     frame_start: IntProperty(name="First frame", options={"SKIP_SAVE"})
     frame_end: IntProperty(name="Last frame", options={"SKIP_SAVE"})
     subject: name_picker("Subject", "An object or a collection", lambda *_: subject_names())
-    name: StringProperty(name="Name", description="Of the new camera", options={"SKIP_SAVE"})
+    name: StringProperty(
+        name="Name", description="Of the new camera. Leave empty for the shot's", options={"SKIP_SAVE"}
+    )
     lens: _number("lens", "Lens (mm)", "The focal length", step=100, precision=0)
     angle: _number("angle", "Angle (°)", "From the subject's front towards its left", step=500, precision=0)
     elevation: _number("elevation", "Elevation (°)", "How steeply it looks down", step=100, precision=0)
@@ -110,19 +112,13 @@ class Camera(InDialog, LongWork, Operator):
 
     def draw(self, _context: Context) -> None:
         self.layout.row().prop(self, "shot", expand=True)
-        column = self.layout.column()
-        column.use_property_split = True
         if self.shot in ("shake", "cuts"):
-            column.prop(self, "camera" if self.shot == "shake" else "new_cameras")
+            self.draw_options("camera" if self.shot == "shake" else "new_cameras")
         for item in self.cameras if self._keeps_cameras() else ():
-            column.prop(item, "use", text=item.name, translate=False)
-        for option in self._options():
-            if option == "name":
-                column.prop(self, option, placeholder="Cut" if self.shot == "cuts" else self.shot.title())
-            elif option != "overwrite" or cuts_in(range(-LAST_FRAME, LAST_FRAME)):
-                column.prop(self, option)
-        for option in ("whole_range", *(() if self.whole_range else ("frame_start", "frame_end"))):
-            column.prop(self, option)
+            self.layout.prop(item, "use", text=item.name, translate=False)
+        has_cuts = cuts_in(range(-LAST_FRAME, LAST_FRAME))
+        self.draw_options(*(option for option in self._options() if option != "overwrite" or has_cuts))
+        self.draw_options("whole_range", *(() if self.whole_range else ("frame_start", "frame_end")))
 
     def can_be_job(self, context: Context) -> bool:
         return not (self.shot == "shake" or self._keeps_cameras() or has_bake_on_disk())

@@ -10,13 +10,13 @@ from mathutils import Matrix
 
 from ..formats.documents import Json
 from ..rig.actions import assign_action
-from ..rig.object_keys import own_curves, rekeyed
+from ..rig.object_keys import SHAKE_GROUP, SHAKE_PATH, is_shake, own_curves, rekeyed
 from ..scene.scratch import scratch_scene
 from ..scene.timeline import go_to, scene_fps
+from ..scene.unkeyed import keeping_unkeyed
 from ..vectors import Array, about, inverse, length
 from .keys import smooth_tracks
 
-_GROUP, _PATH = "Shake", "delta_rotation_euler"
 _WAVES = 8
 _TILT_PAN_ROLL = np.array([1.0, 1.0, 0.3])
 _AIMING = "TRACK_TO", "DAMPED_TRACK", "LOCKED_TRACK", "COPY_ROTATION", "COPY_TRANSFORMS", "LIMIT_ROTATION"
@@ -30,12 +30,14 @@ def shake(camera: Object, frames: range, degrees: float, frequency: float, seed:
     own = _own_rotations(camera, frames)
     deltas = own @ about(swings, length(swings)) @ inverse(own)
     rows = np.array([Matrix(delta).to_euler(camera.rotation_mode) for delta in deltas])
-    tracks = [*smooth_tracks(_GROUP, _PATH, frames[0], rows, 0.04 * math.radians(degrees))]
-    action = rekeyed(camera, f"{camera.name.removesuffix(' shake')} shake", tracks, _PATH.__eq__)
+    tracks = [*smooth_tracks(SHAKE_GROUP, SHAKE_PATH, frames[0], rows, 0.04 * math.radians(degrees))]
+    action = rekeyed(camera, f"{camera.name.removesuffix(' shake')} shake", tracks, SHAKE_PATH.__eq__)
     animation = camera.animation_data_create()
     plays_nla = animation.use_nla
-    assign_action(camera, action)
-    animation.use_nla = plays_nla
+    with keeping_unkeyed():
+        assign_action(camera, action)
+        animation.use_nla = plays_nla
+    camera.delta_rotation_euler = rows[np.clip(bpy.context.scene.frame_current - frames[0], 0, len(rows) - 1)]
     return {"name": camera.name, "action": action.name, "keys": sum(len(track.frames) for track in tracks)}
 
 
@@ -55,10 +57,12 @@ def _swings(count: int, cycles_per_frame: float, seed: int) -> Array:
 def _takes_delta(camera: Object) -> bool:
     """Whether keys on its delta rotation would show, and would take the place of nothing but a shake."""
     animation = camera.animation_data
-    groups = {curve.group and curve.group.name for curve in own_curves(camera) if curve.data_path == _PATH}
-    in_use = groups != {_GROUP} if groups else any(camera.delta_rotation_euler)
+    deltas = [curve for curve in own_curves(camera) if curve.data_path == SHAKE_PATH]
+    in_use = not all(map(is_shake, deltas)) if deltas else any(camera.delta_rotation_euler)
     if animation:
-        in_use |= any(driver.data_path == _PATH for driver in animation.drivers) or animation.use_tweak_mode
+        in_use |= (
+            any(driver.data_path == SHAKE_PATH for driver in animation.drivers) or animation.use_tweak_mode
+        )
         in_use |= animation.action_influence != 1 or animation.action_blend_type != "REPLACE"
     is_aimed = any(it.enabled and it.type in _AIMING for it in camera.constraints)
     return not (in_use or is_aimed or camera.library or camera.rotation_mode in ("QUATERNION", "AXIS_ANGLE"))

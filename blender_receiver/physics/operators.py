@@ -48,21 +48,17 @@ class Simulate(InDialog, LongWork, Operator):
 
     def draw(self, _context: Context) -> None:
         bodies, cloth = len(active_bodies()), len(cloth_modifiers())
-        column = self.layout.column()
-        column.use_property_split = True
         if bodies and not self.no_keys:
-            column.label(
+            self.layout.label(
                 text=f"{_counted(bodies, 'rigid body', 'rigid bodies')} will get keys", icon="RIGID_BODY"
             )
-        column.prop(self, "frame_start")
-        column.prop(self, "frame_end")
+        self.draw_options("frame_start", "frame_end")
         if cloth and not has_alembic():
-            column.label(
+            self.layout.label(
                 text="This Blender was built without Alembic, so it cannot write cloth", icon="ERROR"
             )
         elif cloth:
-            for name in ("alembic", "overwrite", *(["no_keys"] if bodies else [])):
-                column.prop(self, name)
+            self.draw_options("alembic", "overwrite", *["no_keys"] * bool(bodies))
 
     def can_be_job(self, context: Context) -> bool:
         return not (has_bake_on_disk() or context.mode.startswith("EDIT"))

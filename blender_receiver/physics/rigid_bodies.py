@@ -10,11 +10,10 @@ from ..formats.channel import TRANSFORM_WIDTHS
 from ..formats.documents import Json
 from ..rig.actions import LINEAR, KeyframeTrack
 from ..rig.keys import rotation_path, rotation_tracks
-from ..rig.object_keys import rekeyed
+from ..rig.object_keys import TRANSFORMS_GROUP, rekeyed
 from ..vectors import Array, about, inverse, length, nearest_rotation, signed_angle
 from .parents import space_marker
 
-_GROUP = "Object Transforms"
 _DELTAS = {
     "delta_location": (0, 0, 0),
     "delta_rotation_euler": (0, 0, 0),
@@ -70,14 +69,14 @@ class BodyPath:
         if np.allclose(scales, scales[0], rtol=1e-5, atol=0):  # Only rounding would make its keys differ.
             scales[:] = scales[0]
         for index in range(3):
-            yield KeyframeTrack(_GROUP, "location", index, frames, matrices[:, index, 3], LINEAR)
+            yield KeyframeTrack(TRANSFORMS_GROUP, "location", index, frames, matrices[:, index, 3], LINEAR)
         turns = [*rotation_tracks(self.item, frames, rotations)]
         if rotation_path(self.item) == "rotation_euler":
             _refine_euler([track.values for track in turns], self.item.rotation_mode, rotations)
         for track in turns:
-            yield track._replace(bone=_GROUP, path=rotation_path(self.item))
+            yield track._replace(bone=TRANSFORMS_GROUP, path=rotation_path(self.item))
         for index in range(3):
-            yield KeyframeTrack(_GROUP, "scale", index, frames, scales[:, index], LINEAR)
+            yield KeyframeTrack(TRANSFORMS_GROUP, "scale", index, frames, scales[:, index], LINEAR)
 
 
 def _refine_euler(angles: list[Array], order: str, rotations: Array) -> None:

@@ -12,12 +12,12 @@ from mathutils import Euler, Matrix, Vector
 from ..errors import Refusal
 from ..formats.documents import Json
 from ..formats.output import check_output, staged
+from ..formats.registry import Registry, check_name
 from ..rig.figure import PosedBody
 from . import export as exports
 from . import sockets, workspace
 from .attachment import placement, relative_path
 from .fingers import amounts
-from .registry import Registry, check_name
 from .session import PoseSession
 from .still import default_still, render_still
 

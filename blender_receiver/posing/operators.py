@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context, Event, Operator
 
 from ..errors import Refusal
+from ..formats.registry import Registry, check_name
 from ..settings import player_program
 from ..ui import (
     InDialog,
@@ -21,7 +22,6 @@ from ..ui import (
 )
 from . import command, session, workspace
 from .fingers import HANDS, amounts
-from .registry import Registry, check_name
 from .still import default_still, render_still
 
 _SOCKETS = [

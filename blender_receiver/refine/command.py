@@ -14,6 +14,7 @@ from ..rig.choice import require_editable
 from ..rig.faults.playing import playing
 from ..rig.subject import find_subject
 from ..scene.timeline import LAST_FRAME
+from ..scene.unkeyed import keeping_unkeyed
 from .block import block
 from .detours import add_detours
 from .draft import Draft
@@ -80,12 +81,12 @@ def refine(
     report: Json = {}
     with playing(source, floor, player, note) as (scratch, setting):
         draft = Draft(source, setting)
-        require(draft.curves or sheet, "every curve of the Action is muted")
+        require(draft.curves or sheet, f'"{source.item.name}" only shakes. Key a move of its own first')
         if sheet:
             if not (bpm or beat_map):
                 note("With no --beat-map or --bpm, the tempo is 120 BPM")
             tempo = MappedTempo(player, beat_map, origin, note) if beat_map else SteadyTempo(bpm or 120, 0)
-            block_sheet(draft, sheet, registry, tempo)
+            block_sheet(draft, sheet, registry, tempo, note)
         elif "block" in steps:
             block(draft, frames)
         story = StoryPoses(draft)
@@ -106,10 +107,11 @@ def refine(
         scratch.keep(*draft.subject.actions.values())
     old_name = source.action.name if source.actions else Path(sheet or "").stem
     name = action_name or f"{_SUFFIX.sub('', old_name)} {steps[-1]}"
-    for number, (owner, made) in enumerate(draft.subject.actions.items()):
-        made.name, made.use_fake_user = f"{name} {owner.id_type.lower()}" if number else name, True
-        made.use_frame_range = made.use_frame_range and not sheet
-        replace_animation(owner, made)
+    with keeping_unkeyed(*draft.subject.actions):
+        for number, (owner, made) in enumerate(draft.subject.actions.items()):
+            made.name, made.use_fake_user = f"{name} {owner.id_type.lower()}" if number else name, True
+            made.use_frame_range = made.use_frame_range and not sheet
+            replace_animation(owner, made)
     data_action = draft.subject.actions.get(source.item.data)
     return {
         "object": source.item.name,

@@ -7,6 +7,7 @@ import numpy as np
 from bpy.types import ID, FCurve
 
 from ..rig.actions import BEZIER, CONSTANT, bone_and_property
+from ..rig.faults.curves import is_cyclic
 from ..rig.faults.movement import MOVING
 from ..vectors import Array
 
@@ -40,7 +41,7 @@ class Curve:
         self.owner, self.fcurve, self.index = owner, fcurve, int(fcurve.array_index)
         self.path: str = fcurve.data_path
         self.bone, self.property = bone_and_property(self.path)
-        self.is_cyclic = any(it.type == "CYCLES" and not it.mute for it in fcurve.modifiers)
+        self.is_cyclic = is_cyclic(fcurve)
         self.keys = _read(fcurve)
         self._written = list(self.keys)
         try:

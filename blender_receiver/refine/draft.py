@@ -1,14 +1,14 @@
 """The new Action while the passes work on it."""
 
 from collections import defaultdict
-from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import ID, Action
+from bpy.types import ID
 
-from ..rig.actions import curves_of, replace_animation, slot_for
+from ..rig.actions import replace_animation
 from ..rig.faults.survey import Setting, Survey
+from ..rig.object_keys import copy_for, curve_holder
 from ..rig.subject import Subject
 from .curve import GENERATED, SAME_FRAME, Curve, Key
 
@@ -20,14 +20,9 @@ class Draft:
 
     def __init__(self, source: Subject, setting: Setting) -> None:
         self.item, self.setting = source.item, setting
-        copies = {owner: _copy_for(action, owner) for owner, action in source.actions.items()}
+        copies = {owner: copy_for(action, owner) for owner, action in source.actions.items()}
         self.subject = Subject(self.item, copies)
-        self.curves = [
-            Curve(owner, fcurve)
-            for owner, action in copies.items()
-            for fcurve in curves_of(action, owner)
-            if len(fcurve.keyframe_points) and not fcurve.mute
-        ]
+        self.curves = [Curve(it.owner, it.curve) for it in self.subject.keyed() if it.is_own_movement()]
         self._surveyed: tuple[Snapshot, Survey] | None = None
 
     def curve(self, owner: ID, path: str, index: int, first: Key) -> Curve:
@@ -37,7 +32,7 @@ class Draft:
                 return curve
         if owner not in self.subject.actions:
             self.subject.actions[owner] = bpy.data.actions.new(owner.name)
-        holder = _curve_holder(self.subject.actions[owner], owner)
+        holder = curve_holder(self.subject.actions[owner], owner)
         fcurve = holder.fcurves.find(path, index=index) or holder.fcurves.new(path, index=index)
         fcurve.mute = False
         self.curves.append(curve := Curve(owner, fcurve))
@@ -66,7 +61,7 @@ class Draft:
     def revert(self, snapshot: Snapshot) -> None:
         for curve in self.curves:
             if curve not in snapshot:
-                _curve_holder(self.subject.actions[curve.owner], curve.owner).fcurves.remove(curve.fcurve)
+                curve_holder(self.subject.actions[curve.owner], curve.owner).fcurves.remove(curve.fcurve)
         self.curves = [*snapshot]
         for curve, keys in snapshot.items():
             curve.keys = list(keys)
@@ -83,20 +78,3 @@ class Draft:
         if not self._surveyed or self._surveyed[0] != self.snapshot():
             self._surveyed = self.snapshot(), Survey(self.subject, self.setting)
         return self._surveyed[1]
-
-
-def _copy_for(action: Action, owner: ID) -> Action:
-    """A copy without the slots of other objects, which keep their own Action."""
-    slot, copy = slot_for(action, owner), action.copy()
-    for other in [it for it in getattr(copy, "slots", ()) if not slot or it.identifier != slot.identifier]:
-        copy.slots.remove(other)
-    return copy
-
-
-def _curve_holder(action: Action, owner: ID) -> Any:
-    if not hasattr(action, "slots"):  # Before Blender 4.4.
-        return action
-    slot = slot_for(action, owner) or action.slots.new(owner.id_type, owner.name)
-    layer = action.layers[0] if action.layers else action.layers.new("Layer")
-    strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
-    return strip.channelbag(slot, ensure=True)

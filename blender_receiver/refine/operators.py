@@ -4,15 +4,15 @@ from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
-from bpy.types import Context, Event, Operator, UILayout
+from bpy.types import Context, Event, Operator
 
 from ..errors import Refusal
 from ..formats.documents import Json
 from ..jobs.operators import LongWork
-from ..rig.actions import keyed_bones, replace_animation
-from ..rig.subject import animated_names, offer_active
+from ..rig.actions import assign_action, keyed_bones
+from ..rig.faults.options import OnAction
 from ..rig.suspend import own_action, why_nothing_shows
-from ..ui import InDialog, OnArmature, action_picker, as_typed, file_picker, given_paths, listed, name_picker
+from ..ui import as_typed, file_picker, given_paths, listed, name_picker
 from .command import NUMBERS, STEPS, refine
 
 _HINTS = {
@@ -36,7 +36,7 @@ def _keyed_bones(operator: "Refine", context: Context) -> list[str]:
     return sorted(keyed_bones(action, item)) if action else []
 
 
-class Refine(InDialog, LongWork, OnArmature, Operator):
+class Refine(LongWork, OnAction, Operator):
     """Take an Action through an animation pass, as a new Action"""
 
     bl_idname = "player.refine"
@@ -45,25 +45,27 @@ class Refine(InDialog, LongWork, OnArmature, Operator):
 
     work = staticmethod(refine)
 
-    object: name_picker("Object", "A rig, a camera or any other object", lambda *_: animated_names())
-    action: action_picker("Action", "Leave empty for the object's own")
     step: EnumProperty(
         name="Pass",
         items=[*((it, it.title(), _HINTS[it]) for it in STEPS), ("all", "All four", "One after the other")],
     )
     action_name: StringProperty(name="New Action", description="Leave empty for the old name and the pass")
-    use_floor: BoolProperty(name="Set the floor", description="Otherwise it is where the rig stands")
-    floor: FloatProperty(name="Floor", description="Its height", unit="LENGTH")
-    frames: StringProperty(name="Story poses", description="Their frames, as in 1, 13, 25")
-    sheet: file_picker("Sheet", "A CSV file of poses on beats")
-    registry: file_picker("Pose registry", "If the sheet names poses that Pose has stored")
-    beat_map: file_picker("Tempo file", "Where the song's beats are, if its tempo is not steady")
+    frames: StringProperty(
+        name="Story poses", description="As in 1, 13, 25. Leave empty to find them from the keys"
+    )
+    sheet: file_picker("Sheet", "A CSV file of poses on beats. Leave empty for none")
+    registry: file_picker("Pose registry", "The poses that Pose has stored. Leave empty for none")
+    beat_map: file_picker("Tempo file", "Where the song's beats are. Leave empty for a steady tempo")
     bpm: FloatProperty(name="Tempo", description="Beats a minute", default=120, min=1, max=1000)
     overshoot: _number(
         "overshoot", "Overshoot", "How far a move passes its pose", default=0, subtype="PERCENTAGE"
     )
-    overshoot_on: name_picker("On bones", "Names with commas between; * matches any text", _keyed_bones)
-    overshoot_at: StringProperty(name="At frames", description="Those of story poses, as in 13, 25")
+    overshoot_on: name_picker(
+        "On bones", "Names with commas between; * matches any text. Leave empty for all", _keyed_bones
+    )
+    overshoot_at: StringProperty(
+        name="At frames", description="Those of story poses, as in 13, 25. Leave empty for every stop"
+    )
     settle: _number("settle", "Settle", "The frames that an overshoot lasts")
     leave_limbs: BoolProperty(
         name="Leave limbs alone", description="Add no steps, and no ways round the body"
@@ -75,7 +77,6 @@ class Refine(InDialog, LongWork, OnArmature, Operator):
     drift: _number("drift", "Drift", "As a share of the move before the hold", subtype="PERCENTAGE")
 
     def invoke(self, context: Context, event: Event) -> set[str]:
-        offer_active(self)
         self.action_name = ""
         return set(super().invoke(context, event))
 
@@ -83,48 +84,25 @@ class Refine(InDialog, LongWork, OnArmature, Operator):
         return [*STEPS] if self.step == "all" else [self.step]
 
     def draw(self, context: Context) -> None:
-        layout, steps = self.layout, self._steps()
-        layout.row().prop(self, "step", expand=True)
-        layout.use_property_split, layout.use_property_decorate = True, False
-        layout.prop(self, "object")
-        layout.prop(self, "action", placeholder="Its own")
-        layout.prop(self, "action_name", placeholder="The old name and the pass")
-        if "block" in steps:
-            self._draw_block(layout.column())
+        steps, has_bones = self._steps(), bool(_keyed_bones(self, context))
+        shown = ["object", "action", "action_name"]
+        if "block" in steps and self.sheet:
+            shown += ["sheet", "registry", "beat_map", *["bpm"] * (not self.beat_map)]
+        elif "block" in steps:
+            shown += ["sheet", "frames"]
         if "spline" in steps:
-            self._draw_spline(layout.column(), bool(_keyed_bones(self, context)))
-        for name in ("lag", "follow_through") * ("stagger" in steps) + ("drift",) * ("hold" in steps):
-            layout.prop(self, name)
+            details = ["settle", "overshoot_at", *["overshoot_on"] * has_bones] if self.overshoot else []
+            shown += ["overshoot", *details, *["leave_limbs"] * has_bones]
+        shown += ["lag", "follow_through"] * ("stagger" in steps) + ["drift"] * ("hold" in steps)
+        self.layout.row().prop(self, "step", expand=True)
+        self.draw_options(*shown)
         if self.step != "block":
-            layout.prop(self, "use_floor")
-            if self.use_floor:
-                layout.prop(self, "floor")
-
-    def _draw_block(self, layout: UILayout) -> None:
-        layout.prop(self, "sheet", placeholder="None")
-        if not self.sheet:
-            layout.prop(self, "frames", placeholder="Found from the keys")
-            return
-        layout.prop(self, "registry", placeholder="None")
-        layout.prop(self, "beat_map", placeholder="None")
-        if not self.beat_map:
-            layout.prop(self, "bpm")
-
-    def _draw_spline(self, layout: UILayout, has_bones: bool) -> None:
-        layout.prop(self, "overshoot")
-        if self.overshoot:
-            layout.prop(self, "settle")
-            layout.prop(self, "overshoot_at", placeholder="Every stop")
-            if has_bones:
-                layout.prop(self, "overshoot_on", placeholder="All")
-        if has_bones:
-            layout.prop(self, "leave_limbs")
+            self.draw_floor()
 
     def arguments(self, context: Context) -> Json:
-        steps, item = self._steps(), context.scene.objects.get(self.armature or self.object)
-        self._hidden = why_nothing_shows(item)
-        given: Json = {name: getattr(self, name) for name in ("armature", "object", "action", "action_name")}
-        given |= {"step": steps, "floor": self.floor if self.use_floor else None}
+        item = context.scene.objects.get(self.armature or self.object)
+        steps, self._hidden = self._steps(), why_nothing_shows(item)
+        given = self.action_arguments() | {"step": steps, "action_name": self.action_name}
         numbers = ["lag", "follow_through"] * ("stagger" in steps) + ["drift"] * ("hold" in steps)
         if "block" in steps and self.sheet:
             given |= given_paths(self, "sheet", "registry", "beat_map")
@@ -145,7 +123,7 @@ class Refine(InDialog, LongWork, OnArmature, Operator):
             bpy.data.actions.get(result["data_action"] or ""),
         )
         if item and action:
-            replace_animation(item.data, action)
+            assign_action(item.data, action)
 
     def summary(self, context: Context, result: Json) -> str:
         if self._hidden:

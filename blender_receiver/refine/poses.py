@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import bpy
@@ -11,7 +11,8 @@ from bpy.types import ID, Object
 from mathutils import Euler
 
 from ..errors import Refusal, naming, require
-from ..formats.documents import Json, is_number, read_json
+from ..formats.documents import Json
+from ..formats.registry import Registry
 from ..formats.tempo import MappedTempo, SteadyTempo
 from ..rig.actions import bone_path, curves_of, keyed_bones
 from ..rig.keys import rotation_tracks, switch_defaults
@@ -27,9 +28,15 @@ Pose = dict[tuple[ID, str, int], float]
 _FRAME = re.compile(r"(?:frame\s*)?(-?\d{1,7}(?:[.,]\d+)?)", re.I)
 
 
-def block_sheet(draft: Draft, sheet: Path, registry: Path | None, tempo: SteadyTempo | MappedTempo) -> None:
+def block_sheet(
+    draft: Draft,
+    sheet: Path,
+    registry: Path | None,
+    tempo: SteadyTempo | MappedTempo,
+    note: Callable[[str], None],
+) -> None:
     """The song starts on the scene's first frame."""
-    rows, stored = read_sheet(sheet), _stored_poses(registry) if registry else {}
+    rows, stored = read_sheet(sheet, note), Registry(registry, must_exist=True) if registry else None
     found: dict[str, Pose] = {}
     for row in rows:
         with naming(f"{sheet}: line {row.line}"):
@@ -50,15 +57,7 @@ def block_sheet(draft: Draft, sheet: Path, registry: Path | None, tempo: SteadyT
     key_poses(draft, frames, values, [row.type for _, row in entries])
 
 
-def _stored_poses(registry: Path) -> Json:
-    with naming(registry):
-        document = read_json(registry)
-        poses = document.get("poses") if isinstance(document, dict) else None
-        require(isinstance(poses, dict), "not a pose registry, as `player blender pose` writes")
-        return dict(poses or {})
-
-
-def _find(draft: Draft, name: str, stored: Json) -> Pose:
+def _find(draft: Draft, name: str, stored: Registry | None) -> Pose:
     """In the registry, among the markers, or among the Actions; or else it is a frame's number."""
 
     def spelling(names: list[str]) -> str | None:
@@ -69,8 +68,8 @@ def _find(draft: Draft, name: str, stored: Json) -> Pose:
     markers |= {it.name: it.frame for action in own for it in action.pose_markers}
     markers = markers if draft.curves else {}
     actions = [it.name for it in bpy.data.actions if it not in own]
-    if known := spelling([*stored]):
-        return dict(_from_registry(item, stored[known]))
+    if stored and stored.spelling(name):
+        return dict(_from_registry(item, *stored.pose(name)))
     if known := spelling([*markers]):
         return _at_frame(draft, markers[known])
     if known := spelling(actions):
@@ -79,7 +78,7 @@ def _find(draft: Draft, name: str, stored: Json) -> Pose:
         return _at_frame(draft, float(number[1].replace(",", ".")))
     if name.casefold() == "rest":
         return {}
-    choices = ", ".join([*stored, *markers, *actions, "rest"][:30])
+    choices = ", ".join([*(stored.names() if stored else ()), *markers, *actions, "rest"][:30])
     raise Refusal(f'there is no pose "{name}" in a --registry, and no marker or Action. There are: {choices}')
 
 
@@ -101,27 +100,22 @@ def _from_action(item: Object, name: str) -> Pose:
     return {(item, curve.data_path, curve.array_index): curve.evaluate(first) for curve in curves}
 
 
-def _from_registry(item: Object, pose: Json) -> Iterator[tuple[tuple[ID, str, int], float]]:
-    rotations, switches = (
-        pose.get(it, {}) if isinstance(pose, dict) else None for it in ("rotations", "switches")
-    )
-    if not (isinstance(rotations, dict) and isinstance(switches, dict)):
-        raise Refusal("the registry's pose needs rotations and switches by the name of each bone")
+def _from_registry(
+    item: Object, rotations: Json, switches: Json
+) -> Iterator[tuple[tuple[ID, str, int], float]]:
     for name in (*rotations, *switches):
         require(
             item.pose and name in item.pose.bones, f'the pose has a bone "{name}", which "{item.name}" lacks'
         )
     for name, degrees in rotations.items():
-        is_sound = isinstance(degrees, list) and len(degrees) == 3 and all(map(is_number, degrees))
-        require(is_sound, f'the pose needs three numbers for "{name}"')
         turn = np.array(Euler([*map(math.radians, degrees)], "XYZ").to_matrix())
         for track in rotation_tracks(item.pose.bones[name], np.zeros(1), [turn]):
             yield (item, track.path, track.array_index), float(track.values[0])
     for name, values in switches.items():
-        for key, value in values.items() if isinstance(values, dict) else [("", None)]:
-            is_sound = key in switch_defaults(item.pose.bones[name]) and is_number(value)
-            require(is_sound, f'the pose cannot set the switch "{key}" of "{name}"')
-            yield (item, bone_path(name, key=key), 0), float(value or 0)
+        for key, value in values.items():
+            is_known = key in switch_defaults(item.pose.bones[name])
+            require(is_known, f'the pose has a switch "{key}", which "{name}" lacks')
+            yield (item, bone_path(name, key=key), 0), float(value)
 
 
 def _resting(curve: Curve) -> float:

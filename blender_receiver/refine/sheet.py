@@ -3,6 +3,8 @@
 import csv
 import io
 import math
+import re
+from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +13,7 @@ from ..errors import Refusal, naming, require
 from .curve import BREAKDOWN, EXTREME
 
 _MOST_BYTES = 1024 * 1024
+_COLUMNS = "beat", "pose", "type", "hold"
 _TYPES = {"": None, "extreme": EXTREME, "breakdown": BREAKDOWN}
 _SEPARATORS = ",;\t|"
 
@@ -24,10 +27,10 @@ class Row(NamedTuple):
     """For how many beats."""
 
 
-def read_sheet(path: Path) -> list[Row]:
+def read_sheet(path: Path, note: Callable[[str], None]) -> list[Row]:
     """The rows in the order of their beats."""
     with naming(path):
-        rows = sorted(_rows(_text(path)), key=lambda row: row.beat)
+        rows = sorted(_rows(_text(path), note), key=lambda row: row.beat)
         require(rows, "there are no poses under the header")
         for row, following in pairwise(rows):
             if row.beat + row.hold >= following.beat:
@@ -51,7 +54,7 @@ def _text(path: Path) -> str:
         raise Refusal("not UTF-8 text. Save it as CSV UTF-8") from None
 
 
-def _rows(text: str) -> list[Row]:
+def _rows(text: str, note: Callable[[str], None]) -> list[Row]:
     """Whatever is above the header, such as a title, is passed over."""
     for separator in _SEPARATORS:
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
@@ -59,12 +62,21 @@ def _rows(text: str) -> list[Row]:
             lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
         except csv.Error as error:
             raise Refusal(f"line {reader.line_num}: {error}") from None
-        for place, (_, cells) in enumerate(lines):
-            header = [cell.casefold().removesuffix("s") for cell in cells]
+        for place, (header_line, cells) in enumerate(lines):
+            header = [*map(_column, cells)]
             if {"beat", "pose"} <= set(header):
+                for name in _COLUMNS:
+                    require(header.count(name) < 2, f'line {header_line}: two columns are called "{name}"')
+                if others := [f'"{it}"' for it in cells if it and _column(it) not in _COLUMNS]:
+                    note(f"The sheet's {', '.join(others[:10])} is not read. Only {', '.join(_COLUMNS)} are")
                 below = [it for it in lines[place + 1 :] if any(it[1]) and it[1] != cells]
                 return [_row(line, header, it) for line, it in below if not it[0].startswith("# ")]
     raise Refusal('no line has the headers "beat" and "pose". A sheet is a CSV file that starts: beat,pose')
+
+
+def _column(heading: str) -> str:
+    """A heading may be a plural, or give its unit, as in "Hold (beats)"."""
+    return re.sub(r"s?(\s*\(beats?\))?$", "", heading.casefold())
 
 
 def _row(line: int, header: list[str], cells: list[str]) -> Row:

@@ -5,9 +5,12 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Action, FCurve, Object
+from bpy.types import ID, Action, FCurve, Object
 
-from .actions import KeyframeTrack, curves_of, write_tracks
+from .actions import KeyframeTrack, curves_of, slot_for, write_tracks
+
+TRANSFORMS_GROUP = "Object Transforms"
+SHAKE_GROUP, SHAKE_PATH = "Shake", "delta_rotation_euler"
 
 _KEY_PARTS = {"co": 2, "interpolation": 1, "handle_left_type": 1, "handle_right_type": 1}
 _KEY_PARTS |= {"handle_left": 2, "handle_right": 2}
@@ -19,6 +22,11 @@ def own_curves(item: Object) -> list[FCurve]:
     return curves_of(animation.action, item) if plays else []
 
 
+def is_shake(curve: FCurve) -> bool:
+    """Whether it is of a camera's shake, which lies over the camera's own move."""
+    return bool(curve.data_path == SHAKE_PATH and curve.group and curve.group.name == SHAKE_GROUP)
+
+
 def rekeyed(
     item: Object, name: str, tracks: Iterable[KeyframeTrack], replaces: Callable[[str], bool]
 ) -> Action:
@@ -26,7 +34,8 @@ def rekeyed(
     new = write_tracks(name, item.name, tracks, -np.inf)
     if all(replaces(curve.data_path) for curve in own_curves(item)):
         return new
-    action, holder = _copy_own_action(item)
+    action = copy_for(item.animation_data.action, item)
+    holder = curve_holder(action, item)
     for curve in [curve for curve in holder.fcurves if replaces(curve.data_path)]:
         holder.fcurves.remove(curve)
     for curve in curves_of(new, item):
@@ -36,15 +45,23 @@ def rekeyed(
     return action
 
 
-def _copy_own_action(item: Object) -> tuple[Action, Any]:
-    """The copy has only the object's own slot. Also returns what holds its curves."""
-    action = item.animation_data.action.copy()
-    if not hasattr(action, "slots"):
-        return action, action
-    own = item.animation_data.action_slot.identifier
-    for other in [slot.identifier for slot in action.slots if slot.identifier != own]:
-        action.slots.remove(action.slots[other])
-    return action, action.layers[0].strips[0].channelbag(action.slots[0])
+def copy_for(action: Action, owner: ID) -> Action:
+    """A copy without the slots of other objects, which keep their own Action."""
+    slot, copy = slot_for(action, owner), action.copy()
+    for other in [it.identifier for it in getattr(copy, "slots", ())]:
+        if not slot or other != slot.identifier:
+            copy.slots.remove(copy.slots[other])
+    return copy
+
+
+def curve_holder(action: Action, owner: ID) -> Any:
+    """What has the owner's `fcurves` and `groups`. It is made if the Action has none."""
+    if not hasattr(action, "slots"):  # Before Blender 4.4.
+        return action
+    slot = slot_for(action, owner) or action.slots.new(owner.id_type, owner.name)
+    layer = action.layers[0] if action.layers else action.layers.new("Layer")
+    strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
+    return strip.channelbag(slot, ensure=True)
 
 
 def _copy_curve(source: FCurve, holder: Any) -> None:

@@ -2,14 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import bpy
-from bpy.types import ID, Action, FCurve, Object, Operator
+from bpy.types import ID, Action, FCurve, Object
 
-from ..errors import Refusal
+from ..errors import Refusal, require
 from .actions import curves_of, keyed_bones
 from .choice import find_armature, scene_armatures
+from .object_keys import is_shake
 from .suspend import own_action
+
+
+class Keyed(NamedTuple):
+    owner: ID
+    curve: FCurve
+
+    def plays(self) -> bool:
+        return not (self.curve.mute or (self.curve.group and self.curve.group.mute))
+
+    def is_own_movement(self) -> bool:
+        return self.plays() and not is_shake(self.curve)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +35,16 @@ class Subject:
     def action(self) -> Action:
         return next(iter(self.actions.values()))
 
+    def keyed(self) -> list[Keyed]:
+        found = (
+            Keyed(owner, it) for owner, action in self.actions.items() for it in curves_of(action, owner)
+        )
+        return [it for it in found if len(it.curve.keyframe_points)]
+
     def curves(self) -> list[FCurve]:
-        found = (curve for owner, action in self.actions.items() for curve in curves_of(action, owner))
-        return [curve for curve in found if len(curve.keyframe_points)]
+        """Those to judge: its own movement, or else its shake."""
+        playing = [it for it in self.keyed() if it.plays()]
+        return [it.curve for it in [it for it in playing if it.is_own_movement()] or playing]
 
 
 def find_subject(
@@ -43,7 +63,7 @@ def find_subject(
     if action and len(owners) == 1 and owners[0] != item and not owners[0].pose:
         note(f'"{action.name}" keys no bones and belongs to "{owners[0].name}", so that is the object')
         item = owners[0]
-    actions = _own_actions(item)
+    actions = own_actions(item)
     if action and action not in actions.values():
         actions = {owner: action for owner in _with_data(item) if _fits(action, owner)} or {item: action}
     if not actions and may_be_empty:
@@ -51,10 +71,11 @@ def find_subject(
     if not actions:
         raise Refusal(f'"{item.name}" has no Action. {choices}')
     subject = Subject(item, actions)
-    if not (subject.curves() or may_be_empty):
+    if not (subject.keyed() or may_be_empty):
         raise Refusal(
             f'the Action "{subject.action.name}" has no keys for "{item.name}". Choose another with --action'
         )
+    require(subject.curves() or may_be_empty, f'every curve of "{subject.action.name}" is muted')
     _check_bones(subject, note)
     return subject
 
@@ -71,12 +92,12 @@ def find_object(armature: str | None, name: str | None, action: Action | None = 
         if not candidates and any(keyed_bones(action, rig) for rig in scene_armatures()):
             return find_armature(None)
     else:
-        candidates, problem = [it for it in scene.objects if _own_actions(it)], "several objects have Actions"
+        candidates, problem = [it for it in scene.objects if own_actions(it)], "several objects have Actions"
         if not candidates or any(it.type == "ARMATURE" for it in candidates):
             return find_armature(None)
     active = bpy.context.view_layer.objects.active
     if active not in candidates and len(candidates) != 1:
-        listed = candidates or [it for it in scene.objects if _own_actions(it)] or scene.objects
+        listed = candidates or [it for it in scene.objects if own_actions(it)] or scene.objects
         raise Refusal(f"{problem}. Choose with --object: {', '.join(it.name for it in listed[:20])}")
     chosen = active if active in candidates else candidates[0]
     return find_armature(chosen.name) if chosen.type == "ARMATURE" else chosen
@@ -86,7 +107,7 @@ def _with_data(item: Object) -> tuple[ID, ...]:
     return (item, item.data) if item.type in ("CAMERA", "LIGHT") else (item,)
 
 
-def _own_actions(item: Object) -> dict[ID, Action]:
+def own_actions(item: Object) -> dict[ID, Action]:
     return {owner: action for owner in _with_data(item) if (action := own_action(owner))}
 
 
@@ -99,7 +120,7 @@ def _fits(action: Action, owner: ID) -> bool:
 def _owners(action: Action) -> list[Object]:
     """Those that play the Action; else those that have it in their NLA, or that it is named after."""
     objects = bpy.context.scene.objects
-    if playing := [it for it in objects if action in _own_actions(it).values()]:
+    if playing := [it for it in objects if action in own_actions(it).values()]:
         return playing
     slots = {slot.name_display for slot in getattr(action, "slots", ())}
 
@@ -120,16 +141,3 @@ def _check_bones(subject: Subject, note: Callable[[str], None]) -> None:
         raise Refusal(f"{problem}. Choose its own rig with --armature")
     if missing:
         note(f"warning: {problem}. Their movement is not judged")
-
-
-def animated_names() -> list[str]:
-    """What a dialog offers: the rigs, and whatever else has an Action."""
-    return [it.name for it in bpy.context.scene.objects if it.type == "ARMATURE" or _own_actions(it)]
-
-
-def offer_active(operator: Operator) -> None:
-    """Open a dialog on the active object, or else on the first that has an Action, with its own Action."""
-    active = bpy.context.view_layer.objects.active
-    candidates = (active, active and active.parent, *scene_armatures(), *bpy.context.scene.objects)
-    operator.object = next((it.name for it in candidates if it and _own_actions(it)), "")
-    operator.armature = operator.action = ""

@@ -8,9 +8,9 @@ import bpy
 from bpy.types import ID, Object, Scene, ViewLayer
 
 from ..errors import Refusal
-from ..formats.channel import TRANSFORM_WIDTHS
-from . import context, saved_pose
+from . import context
 from .data_blocks import all_data_blocks, leave_edit_modes
+from .unkeyed import Unkeyed
 
 # Properties of animation data, in an order that Blender accepts: a slot needs its Action first.
 _ANIMATION = (
@@ -23,23 +23,17 @@ _ANIMATION = (
 )
 
 
-class _ObjectState:
-    """An object's place, pose and choice of animation, with any changes that are not keyed yet."""
+class _ChoiceOfAnimation:
+    """Which Action an object plays, and how."""
 
     def __init__(self, item: Object) -> None:
-        self._item, self._hidden = item, item.hide_viewport
-        self._own = {path: getattr(item, path)[:] for path in TRANSFORM_WIDTHS}
-        self._pose = saved_pose.read(item) if item.pose else None
+        self._item = item
         animation = item.animation_data
         names = [name for name in (*_ANIMATION, "use_tweak_mode") if hasattr(animation, name)]
         self._animation: dict[str, Any] = {name: getattr(animation, name) for name in names}
         self._fake_user = bool(animation and animation.action and animation.action.use_fake_user)
 
-    def adopt_pose(self, other: "_ObjectState") -> None:
-        if self._item.pose.bones.keys() == other._item.pose.bones.keys():
-            self._own, self._pose = other._own, other._pose
-
-    def restore_animation(self) -> None:
+    def restore(self) -> None:
         item, wanted = self._item, self._animation
         if item.animation_data and not wanted:
             item.animation_data_clear()
@@ -53,16 +47,6 @@ class _ObjectState:
                     item.animation_data.action = None
             if wanted["action"]:
                 wanted["action"].use_fake_user = self._fake_user
-
-    def restore_pose(self) -> None:
-        item = self._item
-        if item.hide_viewport != self._hidden:
-            item.hide_viewport = self._hidden
-        for path, value in self._own.items():
-            if getattr(item, path)[:] != value:
-                setattr(item, path, value)
-        if self._pose:
-            saved_pose.write(item, self._pose)
 
 
 class ScratchScene:
@@ -96,10 +80,11 @@ def scratch_scene(*objects: Object, copy: bool = False) -> Iterator[ScratchScene
     """Work in an empty scene with `objects` in it, or in a `copy` of the current scene.
 
     The user's frame, range, selection, mode and render settings are then never touched. Afterwards all
-    new data goes, and the objects that were shared get their poses and their Actions back.
+    new data goes, and the objects that were shared get their Actions back, and all unkeyed changes return.
     """
     user_scene, layer = bpy.context.scene, bpy.context.view_layer
-    states = [_ObjectState(item) for item in {*user_scene.objects, *objects}]
+    shared = {*user_scene.objects, *objects}
+    choices, unkeyed = [*map(_ChoiceOfAnimation, shared)], Unkeyed(shared)
     before = {item.session_uid for item in all_data_blocks()}
     scene = user_scene.copy() if copy else _empty_scene_like(user_scene)
     scratch = ScratchScene(user_scene, scene, before)
@@ -117,7 +102,7 @@ def scratch_scene(*objects: Object, copy: bool = False) -> Iterator[ScratchScene
     finally:
         for data in resting:
             data.pose_position = "REST"
-        _leave(user_scene, layer, scratch.made(), states)
+        _leave(user_scene, layer, scratch.made(), choices, unkeyed)
 
 
 def leave_scratch_scene(
@@ -128,24 +113,27 @@ def leave_scratch_scene(
     A driver can make that scene evaluate the user's armature, which resets its unkeyed pose. `backups` maps
     each such armature to a copy that still has the pose.
     """
-    states = {item: _ObjectState(item) for item in user_scene.objects if item not in temporary}
-    for item in states.keys() & backups.keys():
-        states[item].adopt_pose(_ObjectState(backups[item]))
-    _leave(user_scene, layer, temporary, [*states.values()])
+    unkeyed = Unkeyed(user_scene.objects, temporary)
+    for armature, copy in backups.items():
+        unkeyed.adopt_pose(armature, copy)
+    _leave(user_scene, layer, temporary, [], unkeyed)
 
 
-def _leave(user_scene: Scene, layer: ViewLayer, temporary: list[ID], states: list[_ObjectState]) -> None:
+def _leave(
+    user_scene: Scene,
+    layer: ViewLayer,
+    temporary: list[ID],
+    choices: list[_ChoiceOfAnimation],
+    unkeyed: Unkeyed,
+) -> None:
     if bpy.context.view_layer.objects.active in temporary:
         leave_edit_modes()
     if bpy.context.scene != user_scene:
         show_scene(user_scene, layer)
-    for state in states:
-        state.restore_animation()
+    for choice in choices:
+        choice.restore()
     bpy.data.batch_remove(temporary)
-    layer.update()  # This plays the Actions again, over any pose that was not keyed.
-    for state in states:
-        state.restore_pose()
-    layer.update()
+    unkeyed.restore()
 
 
 def _empty_scene_like(user_scene: Scene) -> Scene:

@@ -85,7 +85,7 @@ def test_a_path_that_the_system_will_not_look_at_is_refused(addon, tmp_path):
     refused("import_source", "no such file", filepath=folder / "a.bvh")
     for write in (
         lambda: addon("scene.blend").save_new_blend(folder / "a.blend"),
-        lambda: addon("posing.registry").Registry(folder / "poses.json").store("aim", {}),
+        lambda: addon("formats.registry").Registry(folder / "poses.json").store("aim", {}),
     ):
         with pytest.raises(addon("errors").Refusal, match="cannot be written"):
             write()

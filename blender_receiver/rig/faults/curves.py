@@ -29,6 +29,7 @@ class SampledCurve:
     interpolations: Array
     samples: Array
     """The curve's value at each of the Action's frames."""
+    is_cyclic: bool
 
     def is_animated(self) -> bool:
         return bool(max(np.ptp(self.samples), np.ptp(self.key_values)) > 1e-5)
@@ -41,6 +42,10 @@ class Sampled(NamedTuple):
     is_baked: bool
 
 
+def is_cyclic(curve: FCurve) -> bool:
+    return any(it.type == "CYCLES" and not it.mute for it in curve.modifiers)
+
+
 def sampled(curve: FCurve, frames: Array) -> SampledCurve:
     points = curve.keyframe_points
     keys, kinds = np.empty((len(points), 2), np.float32), np.empty(len(points), np.int32)
@@ -48,7 +53,7 @@ def sampled(curve: FCurve, frames: Array) -> SampledCurve:
     points.foreach_get("interpolation", kinds)
     samples = np.array([curve.evaluate(frame) for frame in frames.tolist()])
     target = *bone_and_property(curve.data_path), curve.array_index
-    return SampledCurve(*target, keys[:, 0], keys[:, 1], kinds, samples)
+    return SampledCurve(*target, keys[:, 0], keys[:, 1], kinds, samples, is_cyclic(curve))
 
 
 def read_curves(subject: Subject) -> Sampled:

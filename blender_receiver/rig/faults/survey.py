@@ -13,7 +13,7 @@ from ..subject import Subject
 from . import feet, local, spatial
 from .curves import ratios, read_curves
 from .finding import FAULT_FROM, STAGES, Finding
-from .movement import movements
+from .movement import MOVING, movements
 from .paths import Paths
 
 _PERSON = 1.7
@@ -190,13 +190,16 @@ class Survey:
         """A bake's keys say nothing of its craft, and what stands on the floor must keep to the beat."""
         first, last = self.frames[[0, -1]]
         planted = {it for it in {c.bone for c in self.curves} if self.stands_on(it, first, last)} | self.legs
-        free = [curve for curve in self.curves if curve.bone not in planted]
-        shares, of_free = ratios(self.curves), ratios(free)
-        faults = {}
+        animated = [curve for curve in self.curves if curve.is_animated()]
+        free = [curve for curve in animated if curve.bone not in planted and curve.property in MOVING]
+        shares, faults = ratios(self.curves), {}
         for name, stages, least, most, advice in _EXPECTED if not self.is_baked else ():
-            is_excused = stages == STAGES[2:] and (
-                least <= of_free[name] <= most or not any(curve.is_animated() for curve in free)
-            )
+            if stages == STAGES[2:]:
+                # A cycle has no last pose to pass.
+                judged = [it for it in free if not (it.is_cyclic and name == "overshoot_ratio")]
+                is_excused = not judged or least <= ratios(judged)[name] <= most
+            else:  # One curve cannot be out of step.
+                is_excused = name == "keyframe_unison_ratio" and len(animated) < 2
             if stage in stages and not least <= shares[name] <= most and not is_excused:
                 faults[name] = advice
         return faults

@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 
 from ..errors import Refusal, naming, require
-from ..formats.documents import Json, is_number, read_json
-from ..formats.output import write_document
+from .documents import Json, is_number, read_json
+from .output import write_document
 
 _FORMAT = "player.poses"
 _LONGEST_NAME = 64
@@ -22,13 +22,13 @@ def check_name(name: str) -> None:
 
 
 class Registry:
-    """The poses in a file. A file that does not exist yet counts as empty."""
+    """The poses in a file. Unless it `must_exist`, a file that does not exist yet counts as empty."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, must_exist: bool = False) -> None:
         self.path = path
         with naming(path):
             empty = {"format": _FORMAT, "version": 1, "poses": {}}
-            document = read_json(path) if os.path.exists(path) else empty
+            document = read_json(path) if must_exist or os.path.exists(path) else empty
             is_ours = isinstance(document, dict) and document.get("format") == _FORMAT
             require(is_ours, f'not a pose registry, whose format is "{_FORMAT}". Name another file')
             require(document.get("version") == 1, "only version 1 of the pose registry is supported")
