@@ -11,9 +11,10 @@ from mathutils import Matrix
 
 from ..errors import Refusal
 from ..formats.documents import Json
-from ..rig.actions import KeyframeTrack, bone_path, curves_of, slot_for, write_tracks
+from ..rig.actions import KeyframeTrack, bone_path, curves_of, write_tracks
 from ..rig.figure import is_rigify
 from ..rig.keys import controls_of, rotation_tracks, switch_defaults, switch_track
+from ..rig.object_keys import curve_holder
 from ..scene.addons import enable, operator_error
 from ..scene.data_blocks import leave_edit_modes
 from ..scene.scratch import scratch_scene
@@ -110,9 +111,8 @@ def _with_switches(action: Action, rig: Object, switches: dict[str, float]) -> A
     missing = switches.keys() - {curve.data_path for curve in curves_of(action, rig)}
     if not (missing and curves_of(action, rig)):
         return action
-    holder = copy = action.copy()
-    if slot := slot_for(copy, rig):
-        holder = copy.layers[0].strips[0].channelbag(slot)
+    copy = action.copy()
+    holder = curve_holder(copy, rig)
     for path in missing:
         holder.fcurves.new(path).keyframe_points.insert(action.frame_range[0], switches[path])
     return copy

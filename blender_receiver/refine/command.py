@@ -111,6 +111,9 @@ def refine(
         for number, (owner, made) in enumerate(draft.subject.actions.items()):
             made.name, made.use_fake_user = f"{name} {owner.id_type.lower()}" if number else name, True
             made.use_frame_range = made.use_frame_range and not sheet
+            # A manual range that had the last pose would cut off its follow-through.
+            if made.use_frame_range and made.frame_end >= source.actions[owner].curve_frame_range[1]:
+                made.frame_end = max(made.frame_end, made.curve_frame_range[1])
             replace_animation(owner, made)
     data_action = draft.subject.actions.get(source.item.data)
     return {

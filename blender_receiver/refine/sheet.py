@@ -68,7 +68,7 @@ def _rows(text: str, note: Callable[[str], None]) -> list[Row]:
                 for name in _COLUMNS:
                     require(header.count(name) < 2, f'line {header_line}: two columns are called "{name}"')
                 if others := [f'"{it}"' for it in cells if it and _column(it) not in _COLUMNS]:
-                    note(f"The sheet's {', '.join(others[:10])} is not read. Only {', '.join(_COLUMNS)} are")
+                    note(f"These columns of the sheet are ignored: {', '.join(others[:10])}")
                 below = [it for it in lines[place + 1 :] if any(it[1]) and it[1] != cells]
                 return [_row(line, header, it) for line, it in below if not it[0].startswith("# ")]
     raise Refusal('no line has the headers "beat" and "pose". A sheet is a CSV file that starts: beat,pose')

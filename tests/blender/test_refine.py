@@ -251,3 +251,43 @@ def test_the_scene_stays_as_it_was_also_after_a_failure(human, addon, monkeypatc
     with changing("data actions", "fake users", "object rig"):
         run("refine", step="block", armature="rig")
     assert bpy.data.actions.keys() == ["rigAction", "rigAction block"]
+
+
+def test_a_shake_and_a_muted_curve_are_neither_refined_nor_judged(addon):
+    camera = robots.camera()
+    scenes.key(camera, "scale", {3: (1, 1, 1), 7: (3, 3, 3), 40: (3, 3, 3)})
+    for curve in robots.curves(camera):
+        curve.mute = curve.data_path == "scale"
+    run("camera", shot="shake", camera=camera.name, frame_end=73)
+
+    def others():
+        return {name: it for name, it in keys(camera).items() if name[0] in ("scale", "delta_rotation_euler")}
+
+    before = others()
+    result = run("refine", step="all", object=camera.name)
+    assert [it["frame"] for it in result["story_poses"]] == [1, 25, 49, 73]
+    assert (others(), len(before)) == (before, 6)
+    audit = run("audit", object=camera.name, no_scale_keys=True)
+    assert (audit["faults"], audit["passed"]) == ({}, False)
+
+
+def test_no_ratio_is_a_fault_that_no_pass_could_mend(addon):
+    bpy.ops.object.light_add()
+    lamp = bpy.context.object
+    scenes.key(lamp, "rotation_euler", {1: (0, 0, 0), 13: (0, 0, 1)})
+    assert run("refine", step="block")["faults"] == {}  # One curve is not scattered.
+    for path, value in ("color", (0, 0.5, 0.2)), ("energy", 70):
+        scenes.key(lamp.data, path, {1: getattr(lamp.data, path), 13: value})
+    assert run("refine", step="all")["faults"] == {}
+    turntable = run("camera", shot="turntable", subject=lamp.name, frame_end=48)["cameras"][0]["name"]
+    assert run("audit", object=turntable)["faults"] == {}
+
+
+@pytest.mark.parametrize(("end", "grows"), [(57, True), (40, False)])
+def test_a_manual_range_that_had_the_last_pose_gets_its_follow_through(addon, end, grows):
+    rig = robots.waving(robots.skeleton())
+    rig.animation_data.action.use_frame_range, rig.animation_data.action.frame_range = True, (1, end)
+    run("refine", step="stagger")
+    action = rig.animation_data.action
+    assert action.curve_frame_range[1] > 60
+    assert action.frame_end == (action.curve_frame_range[1] if grows else end)

@@ -36,6 +36,7 @@ def degrees(rig, name, frames):
         SHEET.encode(),
         "Chorus;;\r\n\r\nPose; Beat ;Hold;Type;Notes\r\n"
         "REST;4\r\nrest;0\r\nReach;1;1\r\n;;\r\nnod;2,5;;Breakdown;é".encode("utf-8-sig"),
+        SHEET.replace("hold", "Hold (beats)").encode(),
         SHEET.replace(",", "\t").encode("utf-16"),
     ],
 )
@@ -70,6 +71,7 @@ def test_frames_markers_and_actions_are_poses_and_a_tempo_may_change(files, tmp_
     [
         ("0,rest\n", 'no line has the headers "beat" and "pose"'),
         ("beat,pose\n# A comment\n#REF!,nod\n", 'line 3: the beat "#REF!" is not a number'),
+        ("beat,pose,hold,Holds\n0,nod,1,0\n", 'line 1: two columns are called "hold"'),
         ("beat,pose\n", "there are no poses"),
         ("beat,pose\n0,rest\nsoon,nod\n", 'line 3: the beat "soon" is not a number'),
         ("beat,pose\n0,rest\n1,wave\n", 'line 3: there is no pose "wave" .* There are: reach, nod, rest'),
@@ -82,6 +84,15 @@ def test_a_bad_sheet_is_refused_with_its_line(files, text, message):
     robots.skeleton()
     files["sheet"].write_text(text)
     refused("refine", f"sheet.csv: {message}", step="block", **files)
+
+
+def test_a_column_that_is_not_read_is_named_and_a_missing_registry_is_refused(addon, files):
+    robots.skeleton()
+    files["sheet"].write_text("beat,pose,Hold (frames)\n0,nod,12\n4,rest\n")
+    run("refine", step="block", bpm=120, **files)
+    assert ("INFO", 'These columns of the sheet are ignored: "Hold (frames)"') in addon("ui").last_messages
+    files["registry"].unlink()
+    refused("refine", "poses.json: ", step="block", **files)
 
 
 def test_the_pages_commands_work_in_their_order(files, tmp_path, monkeypatch):
