@@ -10,24 +10,17 @@ from mathutils import Euler, Matrix, Quaternion
 
 from ..formats.channel import TRANSFORM_WIDTHS, Channel
 from ..formats.values import Values
-from ..rig.scene_properties import Place, is_cut, numbers_of, same_values
-from ..scene import saved_pose
+from ..rig.scene_properties import Place, is_cut, numbers_of
 from ..scene.timeline import same_frame
-from .scene_survey import is_constrained, keyed_curves, moved_places, owners
+from ..scene.unkeyed import keeping_unkeyed
+from .scene_survey import is_constrained, keyed_curves
 
 
 @contextlib.contextmanager
 def as_found() -> Iterator[None]:
     """Come back to this frame, with the poses and values that are not keyed yet."""
-    poses = [(it, saved_pose.read(it)) for it in bpy.context.scene.objects if it.pose and not it.library]
-    moved = (moved_places(owner.partition(":")[0], found) for owner, found in owners().items())
-    with same_values(place for each in moved for _, place, is_keyed in each if is_keyed):
-        try:
-            with same_frame():
-                yield
-        finally:
-            for armature, pose in poses:
-                saved_pose.write(armature, pose)
+    with keeping_unkeyed(), same_frame():
+        yield
 
 
 @contextlib.contextmanager

@@ -9,6 +9,7 @@ from ..formats.documents import Json
 from ..rig.actions import assign_action
 from ..rig.suspend import restore
 from ..scene.timeline import go_to
+from ..scene.unkeyed import keeping_unkeyed
 
 _FILE = "actions.blend"
 
@@ -36,9 +37,12 @@ def adopt_actions(folder: Path, assigned: list[Json]) -> None:
     with bpy.data.libraries.load(str(folder / _FILE)) as (_, wanted):
         wanted.actions = [entry["action"] for entry in assigned]
     bpy.data.batch_remove(set(bpy.data.libraries) - libraries)
+    users = {}
     for entry, action in zip(assigned, wanted.actions, strict=True):
         action.use_fake_user = True
-        for item in filter(None, map(bpy.data.objects.get, entry["objects"])):
+        users |= dict.fromkeys(filter(None, map(bpy.data.objects.get, entry["objects"])), action)
+    with keeping_unkeyed(*users):
+        for item, action in users.items():
             restore(item)
             assign_action(item, action)
-    go_to(bpy.context.scene.frame_current_final)
+        go_to(bpy.context.scene.frame_current_final)

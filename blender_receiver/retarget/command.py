@@ -18,6 +18,7 @@ from ..scene.blend import open_file
 from ..scene.data_blocks import new_data, select_only
 from ..scene.scratch import scratch_scene
 from ..scene.timeline import scene_fps
+from ..scene.unkeyed import keeping_unkeyed
 from . import bones, rigify
 from .dayz import as_emote
 from .measure import measure
@@ -61,7 +62,8 @@ def retarget(
             report = solution.report | measure(target, body, solution)
             scratch.keep(action)
     mark_take(action)
-    replace_animation(target, action)
+    with keeping_unkeyed(target):
+        replace_animation(target, action)
     if bpy.context.scene.frame_end < count and has_rig:
         note(f"The take runs to frame {count}, past the scene's range, which is left as it was")
     if _is_poor(report) and not _is_poor(solution.report):

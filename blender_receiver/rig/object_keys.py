@@ -8,12 +8,10 @@ import numpy as np
 from bpy.types import ID, Action, FCurve, Object
 
 from .actions import KeyframeTrack, curves_of, slot_for, write_tracks
+from .other_curves import copy_curve
 
 TRANSFORMS_GROUP = "Object Transforms"
 SHAKE_GROUP, SHAKE_PATH = "Shake", "delta_rotation_euler"
-
-_KEY_PARTS = {"co": 2, "interpolation": 1, "handle_left_type": 1, "handle_right_type": 1}
-_KEY_PARTS |= {"handle_left": 2, "handle_right": 2}
 
 
 def own_curves(item: Object) -> list[FCurve]:
@@ -39,7 +37,7 @@ def rekeyed(
     for curve in [curve for curve in holder.fcurves if replaces(curve.data_path)]:
         holder.fcurves.remove(curve)
     for curve in curves_of(new, item):
-        _copy_curve(curve, holder)
+        copy_curve(curve, holder)
     bpy.data.actions.remove(new)
     action.name, action.use_fake_user, action.use_frame_range = name, True, False
     return action
@@ -62,14 +60,3 @@ def curve_holder(action: Action, owner: ID) -> Any:
     layer = action.layers[0] if action.layers else action.layers.new("Layer")
     strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
     return strip.channelbag(slot, ensure=True)
-
-
-def _copy_curve(source: FCurve, holder: Any) -> None:
-    curve = holder.fcurves.new(source.data_path, index=source.array_index)
-    curve.group = holder.groups.get(source.group.name) or holder.groups.new(source.group.name)
-    curve.keyframe_points.add(len(source.keyframe_points))
-    for part, width in _KEY_PARTS.items():
-        numbers = np.empty(len(source.keyframe_points) * width, np.float32 if width == 2 else np.int32)
-        source.keyframe_points.foreach_get(part, numbers)
-        curve.keyframe_points.foreach_set(part, numbers)
-    curve.update()

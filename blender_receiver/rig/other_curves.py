@@ -22,13 +22,14 @@ def copy_other_curves(owner: ID, action: Action) -> None:
     for curve in curves_of(earlier, owner) if earlier else ():
         if (curve.data_path, curve.array_index) in has or (is_placed and is_of_constraint(curve)):
             continue
-        copy = holder.fcurves.new(curve.data_path, index=curve.array_index)
-        if curve.group:
-            copy.group = holder.groups.get(curve.group.name) or holder.groups.new(curve.group.name)
-        _copy_curve(curve, copy)
+        copy_curve(curve, holder)
 
 
-def _copy_curve(curve: FCurve, copy: FCurve) -> None:
+def copy_curve(curve: FCurve, holder: Any) -> None:
+    """Into an Action's `fcurves`, with its group and its modifiers."""
+    copy = holder.fcurves.new(curve.data_path, index=curve.array_index)
+    if curve.group:
+        copy.group = holder.groups.get(curve.group.name) or holder.groups.new(curve.group.name)
     copy.extrapolation, copy.auto_smoothing, copy.mute = curve.extrapolation, curve.auto_smoothing, curve.mute
     keys = curve.keyframe_points
     copy.keyframe_points.add(len(keys))

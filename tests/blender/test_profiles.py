@@ -124,7 +124,10 @@ def test_the_same_rig_from_another_build_is_accepted_and_said_to_be(human, live)
     nudge(profile, "hand_fk.R", 0, 0.0148)
     nudge(profile, "hand_fk.R", 3, 0.0001)
     live.show(live.sender(profile))
-    assert "Live 1 poses/s, 0.0% lost Accepted by structure" in live.panel()
+    assert (
+        "Live 1 poses/s, 0.0% lost The motion was made in Blender 4.5.18, on a rig with the same"
+        in live.panel()
+    )
     assert "another build, Blender 4.5.18" in live.panel()
 
 

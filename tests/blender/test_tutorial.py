@@ -79,7 +79,9 @@ def test_a_package_of_mocap_fits_its_own_rig_and_a_capture_warns_of_what_it_leav
     addon("bridge.capture").capture_action(
         profile=tmp_path / "scene.json", output=tmp_path / "c.json", note=notes.append
     )
-    assert notes == ["warning: the Action moves location, which the profile has no channel for"]
+    assert notes == [
+        'warning: the capture leaves out location of the object "rig". Export the profile again with --scene'
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
