@@ -1,9 +1,10 @@
 """What `player blender COMMAND`, or a job that a button started, runs inside Blender.
 
-The request waits in a temporary folder. Notes and the result
-go back as lines of JSON in a file there, apart from all that Blender prints.
+The request waits in a temporary folder. Notes and the result go back as lines of JSON in a file there,
+apart from all that Blender prints.
 """
 
+import importlib
 import inspect
 import json
 import os
@@ -15,29 +16,34 @@ from typing import Any
 import bpy
 
 from . import progress
-from .animator.preflight import preflight
-from .audit.command import audit
-from .baking.command import apply, bake
-from .bridge.capture import capture_action
-from .bridge.catalogue import catalogue
-from .bridge.export import export_profile
-from .bridge.import_source import import_source
-from .bridge.record import record
-from .cameras.command import camera
-from .dayz.command import txa
 from .errors import Refusal, printable
 from .formats.documents import Json
 from .jobs.handover import write_new_actions
-from .physics.command import simulate
-from .posing.command import pose
-from .preview.command import preview
-from .refine.command import refine
-from .retarget.command import retarget
 from .scene.blend import check_new_blend, open_blend, save_new_blend, show_all_actions
 
-_BRIDGE = export_profile, capture_action, import_source, catalogue, record, apply, bake
-_ANIMATOR = preflight, retarget, pose, refine, audit, camera, simulate, preview, txa
-_COMMANDS: dict[str, Any] = {it.__name__.replace("_", "-"): it for it in (*_BRIDGE, *_ANIMATOR)}
+# Only the one that is asked for is imported. From the zip, each module is compiled anew at every start.
+_MODULES = {
+    "export-profile": "bridge.export",
+    "capture-action": "bridge.capture",
+    "import-source": "bridge.import_source",
+    "catalogue": "bridge.catalogue",
+    "record": "bridge.record",
+    "apply": "baking.command",
+    "bake": "baking.command",
+    "preflight": "animator.preflight",
+    "retarget": "retarget.command",
+    "pose": "posing.command",
+    "refine": "refine.command",
+    "audit": "audit.command",
+    "camera": "cameras.command",
+    "simulate": "physics.command",
+    "preview": "preview.command",
+    "txa": "dayz.command",
+}
+
+
+def _function(command: str) -> Any:
+    return getattr(importlib.import_module(f".{_MODULES[command]}", __package__), command.replace("-", "_"))
 
 
 def _reply(folder: Path, **message: object) -> None:
@@ -49,7 +55,7 @@ def _run(folder: Path) -> Json:
     """The request is the path of the binary, and an object with the `command` and its options."""
     player, request = json.loads((folder / "request.json").read_bytes())
     options: Json = {name: value for name, value in request.items() if value is not None}
-    command, job = _COMMANDS[options.pop("command")], options.pop("job", None)
+    command, job = _function(options.pop("command")), options.pop("job", None)
     blend, save = (Path(options.pop(name)) if name in options else None for name in ("blend", "save"))
     wanted = inspect.signature(command).parameters
     options |= {
