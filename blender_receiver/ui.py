@@ -1,9 +1,10 @@
 """What every operator and panel shares."""
 
+import contextlib
 import json
 import re
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import bpy
 from bpy.props import StringProperty
 from bpy.types import Context, Event, UILayout
 
+from . import progress
 from .errors import Refusal
 from .formats.documents import Json
 
@@ -80,7 +82,8 @@ class Reporting:
 
     def execute(self, context: Context) -> set[str]:
         last_messages.clear()
-        return self.conclude(lambda: self.run(context))
+        with _progress_on_the_cursor(context):
+            return self.conclude(lambda: self.run(context))
 
     def conclude(self, work: Callable[[], str]) -> set[str]:
         try:
@@ -92,6 +95,19 @@ class Reporting:
             self.say(level, message)
         redraw()
         return {"FINISHED" if level == "INFO" else "CANCELLED"}
+
+
+@contextlib.contextmanager
+def _progress_on_the_cursor(context: Context) -> Iterator[None]:
+    """Nothing is drawn during work that is no job, but the cursor can still count."""
+    manager = context.window_manager
+    manager.progress_begin(0, 1)
+    progress.listen(lambda _doing, share: manager.progress_update(share))
+    try:
+        yield
+    finally:
+        progress.listen(None)
+        manager.progress_end()
 
 
 def _keep_choices(operator: Any) -> None:

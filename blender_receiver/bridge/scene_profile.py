@@ -13,7 +13,7 @@ from .. import progress
 from ..errors import Refusal
 from ..formats.channel import TRANSFORM_WIDTHS, Channel
 from ..formats.documents import Json
-from ..formats.scene import CUTS, described
+from ..formats.scene import CUTS, DELTAS, described
 from ..rig.keys import rotation_path
 from ..rig.scene_properties import Place, numbers_of
 from ..scene.timeline import go_to
@@ -164,6 +164,7 @@ def _describe_object(item: Object) -> Json:
         "location": shown("location"),
         "rotation": shown(rotation_path(item)),
         "scale": shown("scale"),
+        "deltas": {path: shown(path) for path in DELTAS},
         "hidden": item.hide_render,
     }
 

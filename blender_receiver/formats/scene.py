@@ -13,12 +13,12 @@ from typing import NamedTuple
 from .channel import TRANSFORM_WIDTHS, Channel
 from .profile import Profile
 
-_DELTAS = "delta_location", "delta_rotation_euler", "delta_rotation_quaternion", "delta_scale"
+DELTAS = "delta_location", "delta_rotation_euler", "delta_rotation_quaternion", "delta_scale"
 _LENS = "lens", "ortho_scale", "sensor_width", "shift_x", "shift_y"
 _BEAM = "spot_size", "spot_blend", "shadow_soft_size", "size", "size_y", "angle"
 
 LISTED: dict[str, tuple[str, ...]] = {
-    "object": (*TRANSFORM_WIDTHS, *_DELTAS, "hide_viewport", "hide_render", "color"),
+    "object": (*TRANSFORM_WIDTHS, *DELTAS, "hide_viewport", "hide_render", "color"),
     "camera": (*_LENS, "dof.focus_distance", "dof.aperture_fstop"),
     "light": ("energy", "color", *_BEAM),
     "material": ("diffuse_color", "metallic", "roughness"),

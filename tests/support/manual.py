@@ -14,7 +14,7 @@ def commands(page):
 
 
 def steps(page):
-    """A guide in order. Each step is a command's words with the lines that it prints, or a file with text to add."""
+    """In order, each of a guide's commands with the lines that it prints, or a file with text to add."""
     text = (ROOT / page).read_text()
     for added_to, toml, console in re.findall(
         r"(?:end of `([^`]+)`[^\n]*\n\n```toml\n(.*?)|```console\n(.*?))```", text, re.S

@@ -87,8 +87,9 @@ export class Shot {
     return matrix.premultiply(Y_UP.clone().scale(new Vector3().setScalar(this.source.metres)));
   }
 
-  private own({ name, location, rotation, rotation_mode: mode, scale }: SourceObject): Matrix4 {
-    const now = (property: string, still: number[]) => this.values.list(`object:${name}`, property, still);
+  private own({ name, location, rotation, rotation_mode: mode, scale, deltas }: SourceObject): Matrix4 {
+    const now = (property: string, still: number[]) =>
+      this.values.list(`object:${name}`, property, deltas?.[property] ?? still);
     const isQuaternion = mode === "QUATERNION";
     const delta = isQuaternion
       ? now("delta_rotation_quaternion", [1, 0, 0, 0])

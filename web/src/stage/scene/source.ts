@@ -11,6 +11,7 @@ export interface SourceObject {
   rotation: number[];
   scale: number[];
   hidden: boolean;
+  deltas?: Partial<Record<string, number[]>>;
 }
 
 export interface SourceCamera {
