@@ -9,10 +9,15 @@ use std::time::Duration;
 use crossbeam::channel::{RecvTimeoutError, unbounded};
 
 use crate::json::{self, Value};
-use crate::{Error, Result, partial};
+use crate::{Error, Result, check_name, partial};
 
 /// The formats' limit on the size of a file.
 pub const MAX_DOCUMENT_BYTES: u64 = 64 << 20;
+
+/// Opens a file to read. Of a folder, Windows would say only that access is denied.
+pub fn open(path: &Path) -> io::Result<File> {
+    File::open(path).map_err(|error| if path.is_dir() { ErrorKind::IsADirectory.into() } else { error })
+}
 
 /// A whole file, which may be as large as a document.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -29,7 +34,7 @@ pub fn read_streaming(path: &Path) -> Option<Value> {
 
 /// A whole file of at most `limit`, a whole number of MiB given in bytes.
 pub fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let file = File::open(path)?;
+    let file = open(path)?;
     let size = file.metadata()?.len();
     if size > limit {
         return Err(too_large(limit));
@@ -112,6 +117,7 @@ pub fn stream_document(document: &Value, out: &mut dyn Write, ending: &[u8]) -> 
 
 /// Refuses a path that is taken, so that long work need not be done to find that out.
 pub fn check_free(path: &Path, overwrite: bool) -> Result<()> {
+    check_name(path)?;
     // Replacing one would remove it, and root could do that to /dev/null.
     if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
         return Err(io::Error::other("is a device or a pipe; name a file to write").into());
@@ -121,6 +127,7 @@ pub fn check_free(path: &Path, overwrite: bool) -> Result<()> {
 
 /// The folder that holds `path`, made if it is missing.
 pub fn make_parent(path: &Path) -> Result<&Path> {
+    check_name(path)?;
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     Ok(folder)

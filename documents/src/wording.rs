@@ -37,11 +37,6 @@ pub fn printable(text: &str) -> String {
         .collect()
 }
 
-/// A file's name with nothing in it that any system refuses, or takes for a folder.
-pub fn portable_name(name: &str) -> String {
-    name.replace(|it: char| it.is_control() || r#"<>:"/\|?*"#.contains(it), "_")
-}
-
 /// A user's text in quotes, made short and safe for a terminal.
 pub fn quoted(text: &str) -> String {
     const LONGEST: usize = 72;

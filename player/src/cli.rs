@@ -87,8 +87,9 @@ impl Cli {
     }
 
     /// Exits with the help or the error, if that is what the words come to.
-    pub(crate) fn from_command_line() -> Self {
-        Self::from_arg_matches(&Self::described().get_matches()).unwrap_or_else(|error| error.exit())
+    pub(crate) fn from_command_line() -> Result<Self> {
+        let matches = Self::described().get_matches_from(player_documents::shell_words::own()?);
+        Ok(Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()))
     }
 
     pub(crate) fn run(self) -> Result<ExitCode> {

@@ -14,8 +14,8 @@ use std::process::ExitCode;
 use anyhow::Context;
 
 fn main() -> ExitCode {
-    let cli = cli::Cli::from_command_line();
-    signals::watch().context("cannot catch Ctrl-C").and_then(|()| cli.run()).unwrap_or_else(|error| {
+    let run = |cli: cli::Cli| signals::watch().context("cannot catch Ctrl-C").and_then(|()| cli.run());
+    cli::Cli::from_command_line().and_then(run).unwrap_or_else(|error| {
         report::error(&error);
         report::status(&error).into()
     })

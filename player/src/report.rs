@@ -21,7 +21,12 @@ pub(crate) fn line(text: impl Display) -> io::Result<()> {
 /// A reader such as `head` closes the pipe once it has seen enough. The command goes on, so that its exit status
 /// is still its verdict.
 pub(crate) fn ignore_closed_pipe(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+    const PIPE_NOT_CONNECTED: i32 = 233;
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        Err(error) if cfg!(windows) && error.raw_os_error() == Some(PIPE_NOT_CONNECTED) => Ok(()),
+        other => other,
+    }
 }
 
 pub(crate) fn error(error: &anyhow::Error) {

@@ -79,12 +79,23 @@ fn is_ignored(signal: libc::c_int) -> bool {
     }
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
+#[allow(unsafe_code, reason = "the crates for this let the process die as soon as its window closes")]
 pub(crate) fn watch() -> io::Result<()> {
-    let handler = || {
-        if handle(true) {
+    use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
+
+    /// Windows calls this on a new thread.
+    extern "system" fn on_event(event: u32) -> i32 {
+        let is_key = matches!(event, CTRL_C_EVENT | CTRL_BREAK_EVENT);
+        if handle(is_key) {
             process::exit(CTRL_C_STATUS.into());
+        } else if !is_key {
+            // The window is closing. Windows ends the process when this returns, or after five seconds.
+            thread::sleep(Duration::MAX);
         }
-    };
-    ctrlc::set_handler(handler).map_err(io::Error::other)
+        1
+    }
+    // SAFETY: The handler lasts as long as the process, and any thread may run it.
+    let is_set = unsafe { SetConsoleCtrlHandler(Some(on_event), 1) } != 0;
+    is_set.then_some(()).ok_or_else(io::Error::last_os_error)
 }

@@ -110,6 +110,16 @@ def test_a_characters_linked_files_are_copied_with_it(tmp_path, short_song):
     assert rehearsed(tmp_path / "out/show.toml")
 
 
+def test_copies_get_names_that_windows_allows_unless_another_file_links_to_them(tmp_path, short_song):
+    body = Gltf()
+    (tmp_path / "me?.gltf").write_bytes(body.text("aux.bin"))
+    (tmp_path / "aux.bin").write_bytes(body.data)
+    song = shutil.copy(short_song, tmp_path / "aux.wav")
+    dance(tmp_path / "out", song, "--character", tmp_path / "me?.gltf")
+    copies = {"songs/_aux.wav", "songs/_aux.beats", "character/me_/me_.gltf", "character/me_/aux.bin"}
+    assert copies < set(contents(tmp_path / "out"))
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [

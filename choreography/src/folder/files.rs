@@ -58,7 +58,7 @@ impl DanceFolder {
 
     fn free(&self, start: &str, names: impl Fn(&str) -> Vec<String>) -> String {
         // Other computers do not tell capitals apart.
-        let is_needed = |name: &String| self.needed.iter().any(|it| it.eq_ignore_ascii_case(name));
+        let is_needed = |name: &String| self.needed.iter().any(|it| it.to_lowercase() == name.to_lowercase());
         let is_free = |name: &String| {
             !is_needed(name)
                 && (self.earlier.contains(name) || self.path.join(name).symlink_metadata().is_err())
@@ -78,10 +78,15 @@ impl DanceFolder {
             self.keep(Vec::from_iter(files.iter().map(|it| from.join(it))).iter().map(PathBuf::as_path));
             return Ok(name);
         }
-        let (stem, ending) = (portable(Path::new(own.file_stem().unwrap_or_default())), portable(&own));
+        let stem = portable_name(&own.file_stem().unwrap_or_default().to_string_lossy());
+        let ending = portable_name(&own.to_string_lossy());
         let name = |start: &str, file: &Path| match files.len() {
             1 => format!("{start}{}", &ending[stem.len()..]),
-            _ => format!("{start}/{}", portable(file)),
+            // The others keep their names, or the links to them would break.
+            _ => match file.strip_prefix(&own) {
+                Ok(below) => format!("{start}/{}", with_slashes(&Path::new(&ending).join(below))),
+                Err(_) => format!("{start}/{}", with_slashes(file)),
+            },
         };
         let start =
             self.free(&format!("{into}/{stem}"), |start| files.iter().map(|it| name(start, it)).collect());
@@ -97,7 +102,7 @@ impl DanceFolder {
 
     /// `None` unless the file is in the folder already.
     fn name_of(&self, file: &Path) -> Option<String> {
-        Some(portable(file.canonicalize().ok()?.strip_prefix(self.path.canonicalize().ok()?).ok()?))
+        Some(with_slashes(file.canonicalize().ok()?.strip_prefix(self.path.canonicalize().ok()?).ok()?))
     }
 
     /// Writes the show, and then deletes what only the show before it needed.
@@ -130,8 +135,6 @@ fn add_files(from: &Path, path: &Path, files: &mut BTreeSet<PathBuf>) {
     }
 }
 
-/// With forward slashes, and with nothing that Windows refuses in a name.
-fn portable(path: &Path) -> String {
-    let parts = path.iter().map(|it| portable_name(&it.to_string_lossy()));
-    Vec::from_iter(parts).join("/")
+fn with_slashes(path: &Path) -> String {
+    Vec::from_iter(path.iter().map(|it| it.to_string_lossy())).join("/")
 }

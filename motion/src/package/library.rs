@@ -1,6 +1,6 @@
 //! A folder of installed packages, each at `<root>/<id>/<version>`.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,7 @@ const MAX_INSTALLED_GIB: u64 = 8;
 pub fn install(archive: &Path, root: &Path, sha256: Option<&str>, progress: OnProgress) -> Result<PathBuf> {
     require!(!archive.is_dir(), "is a folder; `player package export` makes the ZIP to install");
     // Opened once, so that the file that is checked is the file that is unpacked.
-    let zip = File::open(archive)?;
+    let zip = file::open(archive)?;
     if let Some(expected) = sha256 {
         let actual = Fingerprint::of_stream(&zip)?.to_string();
         require!(
