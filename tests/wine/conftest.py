@@ -1,12 +1,14 @@
 """Tests of the player for Windows, under Wine. `scripts/check-wine` builds it and runs them."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from page.conftest import browser, chromium, visit  # noqa: F401
+from support.binary import wait_for
+from support.page import Served
 from support.songs import band, steady, write_song
 from support.sound import Machine
 from support.stream import Listener
@@ -29,6 +31,22 @@ def machine(cleanup: ExitStack, monkeypatch: pytest.MonkeyPatch) -> Machine:
     for name, value in machine.env.items():
         monkeypatch.setenv(name, value)
     return machine
+
+
+@pytest.fixture
+def serve_dance(
+    cleanup: ExitStack, machine: Machine, monkeypatch: pytest.MonkeyPatch
+) -> Callable[..., Served]:
+    """Waits for the page to be opened, because Wine's browser hangs if the player is killed before that."""
+    opened = machine.folder / "opened"
+    monkeypatch.setenv("OPENED_LINK_FILE", str(opened))
+
+    def serve(*arguments: str, **options: object) -> Served:
+        served = Served(cleanup, "dance", *arguments, **options)
+        assert wait_for(lambda: opened.exists() and opened.read_text()) == f"{served.link}\n"
+        return served
+
+    return serve
 
 
 @pytest.fixture

@@ -1,6 +1,9 @@
 """The commands that write files, with paths as Windows has them."""
 
 import json
+import os
+import shutil
+import subprocess
 import tomllib
 import zipfile
 from pathlib import Path
@@ -9,7 +12,7 @@ import pytest
 from support import avatars
 from support.binary import refusal, run
 from support.dancer import write_take
-from support.documents import ramp, save
+from support.paths import PLAYER
 from wine.windows import AWKWARD, DRIVE_C, names_in, windows
 
 CREDIT = ["--license", "CC0-1.0", "--license-url", "https://example.org/", "--attribution", "Zoë"]
@@ -26,8 +29,8 @@ def test_a_song_takes_and_a_character_become_a_folder_that_any_system_plays(
 
     takes, gig = folder / "my takes", folder / "new" / "gig ü"
     write_take(takes / "día 1" / "salsa ñ.bvh")
-    avatars.write_characters(takes.with_name("bodies"))
-    given = ["--takes", typed(takes) + "\\", "--character", typed(folder / "bodies" / "one.vrm")]
+    avatars.write_characters(folder)
+    given = ["--takes", typed(takes) + "\\", "--character", typed(folder / "one.vrm")]
     run("dance", typed(song), *given, "--output", typed(gig), "--no-play", cwd=folder)
     first = (gig / "show.toml").read_text()
     assert tomllib.loads(first)["songs"][0]["audio"] == f"songs/{AWKWARD}.wav"
@@ -81,16 +84,22 @@ def test_an_input_is_not_replaced_under_other_capitals(folder: Path) -> None:
 
 
 def test_the_cache_is_in_the_local_application_data(monkeypatch: pytest.MonkeyPatch, song: Path) -> None:
-    def entries() -> set[Path]:
-        return set(DRIVE_C.glob("users/*/AppData/Local/player/*/*.entry"))
-
+    (local,) = DRIVE_C.glob("users/*/AppData/Local")
+    shutil.rmtree(local / "player", ignore_errors=True)
     monkeypatch.delenv("PLAYER_CACHE")
-    before, motion = entries(), save(song.with_name("m.json"), ramp(64))
-    run("dance", windows(song), "--output", windows(motion.with_name("gig")), "--no-play")
-    assert entries() - before
+    run("dance", windows(song), "--output", windows(song.with_name("gig")), "--no-play")
+    assert list(local.glob("player/*/*.entry"))
 
 
 def test_the_blender_extension_is_a_zip_that_any_system_unpacks(folder: Path) -> None:
     run("blender", "extension", cwd=folder)
     names = zipfile.ZipFile(folder / "player_receiver.zip").namelist()
-    assert "blender_manifest.toml" in names and not any("\\" in it for it in names)
+    assert "player_receiver/blender_manifest.toml" in names and not any("\\" in it for it in names)
+
+
+def test_a_reader_that_has_gone_is_no_error() -> None:
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as pipe:
+        done = subprocess.run([PLAYER, "catalogue"], stdout=pipe, stderr=subprocess.PIPE, timeout=90)
+    assert (done.returncode, done.stderr) == (0, b"")

@@ -2,7 +2,6 @@
 
 import signal
 import subprocess
-import time
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from support.songs import band, steady, write_song
 from support.sound import Machine
 from wine.windows import PROGRAMS, names_in, windows
 
+STREAM_TERMINATED = 0x40
 EVENTS = {"ctrl-c": 0, "ctrl-break": 1, "close": 2}
 
 
@@ -26,11 +26,17 @@ def lights(cleanup: ExitStack, machine: Machine, tmp_path: Path) -> Lights:
     return Lights(cleanup, lambda output: windows(write_show(tmp_path, [output], [song])))
 
 
+def assert_ended(lights: Lights, player: subprocess.Popen[bytes]) -> None:
+    assert player.wait(30) == 0
+    is_last = [bool(packet[112] & STREAM_TERMINATED) for _, packet in lights.node.finish().datagrams]
+    assert is_last[-4:] == [False, True, True, True]
+
+
 def test_ctrl_c_from_the_terminal_ends_a_show(cleanup: ExitStack, lights: Lights) -> None:
     player = spawn(cleanup, lights.command)
     lights.wait_for(LIT)
     player.send_signal(signal.SIGINT)
-    lights.assert_ended(player, time.monotonic())
+    assert_ended(lights, player)
 
 
 @pytest.mark.parametrize("event", EVENTS)
@@ -40,7 +46,7 @@ def test_each_console_event_ends_a_show(cleanup: ExitStack, lights: Lights, even
     with subprocess.Popen(command, stdin=subprocess.PIPE) as console:
         lights.wait_for(LIT)
         console.communicate(b"\n")
-    lights.assert_ended(console, time.monotonic())
+    assert_ended(lights, console)
 
 
 def test_ctrl_c_leaves_nothing_half_written(cleanup: ExitStack, folder: Path) -> None:

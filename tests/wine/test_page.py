@@ -5,10 +5,9 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-import pytest
 from page.test_edit import Editor, clips
 from playwright.sync_api import Page, expect
-from support.binary import run, wait_for
+from support.binary import run
 from support.dancer import write_take
 from support.page import Served, until
 from support.sound import Machine
@@ -19,26 +18,20 @@ IS_DANCING = "player.drawn.places()[0] && player.drawn.pip > 0"
 
 
 def test_a_dance_opens_its_page_and_dances_there_to_the_sound(
-    cleanup: ExitStack,
-    machine: Machine,
-    visit: Callable[..., Page],
-    song: Path,
-    monkeypatch: pytest.MonkeyPatch,
+    machine: Machine, serve_dance: Callable[..., Served], visit: Callable[..., Page], song: Path
 ) -> None:
     machine.start_pulseaudio()
-    opened = song.with_name("opened")
-    monkeypatch.setenv("OPENED_LINK_FILE", str(opened))
-    served = Served(cleanup, "dance", song.name, device="pulseaudio", cwd=song.parent)
+    served = serve_dance(song.name, device="pulseaudio", cwd=song.parent)
     until(visit(served.link), IS_DANCING)
-    assert wait_for(lambda: opened.exists() and opened.read_text()) == f"{served.link}\n"
+    served.said("output: wasapi:")
 
 
 def test_files_that_are_given_to_an_empty_page_become_a_dance(
-    cleanup: ExitStack, visit: Callable[..., Page], song: Path, folder: Path
+    serve_dance: Callable[..., Served], visit: Callable[..., Page], song: Path, folder: Path
 ) -> None:
     take, home = write_take(folder / "salsa é.bvh"), folder / "home"
     home.mkdir()
-    page = visit(Served(cleanup, "dance", cwd=home).link)
+    page = visit(serve_dance(cwd=home).link)
     for label, path in ("Choose a song", song), ("Choose takes", take):
         page.get_by_label(label).set_input_files(path)
         expect(page.get_by_role("listitem").filter(has_text=path.name)).to_be_visible()

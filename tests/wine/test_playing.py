@@ -1,6 +1,5 @@
 """The demo and shows, through WASAPI into a PulseAudio server."""
 
-import json
 import socket
 from contextlib import ExitStack
 from pathlib import Path
@@ -148,4 +147,4 @@ def test_the_monitor_reads_the_stream(cleanup: ExitStack, folder: Path) -> None:
     port = free_port()
     show = looping_show(folder, [{"osc": port}], {"beats": 400, "name": AWKWARD})
     start(cleanup, "show", windows(show), "--go", "--device", "none")
-    assert AWKWARD in json.dumps(run("monitor", "--listen", port, "--seconds", 8).stdout, ensure_ascii=False)
+    assert AWKWARD in run("monitor", "--listen", port, "--seconds", 8).stdout
