@@ -78,6 +78,9 @@ def measure(command: Command, pip_times: Any, template: tuple[Any, str] | None =
     positions = np.round(samples * SECONDS * RATE) / RATE
     playing = slice(np.argmax(positions > 0), np.argmax(positions))
     heard, positions, is_sure = heard[playing], positions[playing], is_sure[playing]
+    # A dropout above the server is silence, which has no place in the song.
+    is_sure &= positions > 0
+    positions = np.maximum.accumulate(positions)
     pips = np.array([pip for pip in range(1, len(pip_times)) if pip in arrivals])
     periods = np.searchsorted(positions, pip_times[pips]) - 1
     due = heard[periods] + pip_times[pips] - positions[periods]
