@@ -37,7 +37,7 @@ def adopt_actions(folder: Path, assigned: list[Json]) -> None:
     with bpy.data.libraries.load(str(folder / _FILE)) as (_, wanted):
         wanted.actions = [entry["action"] for entry in assigned]
     bpy.data.batch_remove(set(bpy.data.libraries) - libraries)
-    users = {}
+    users: dict[ID, Action] = {}
     for entry, action in zip(assigned, wanted.actions, strict=True):
         action.use_fake_user = True
         users |= dict.fromkeys(filter(None, map(bpy.data.objects.get, entry["objects"])), action)
