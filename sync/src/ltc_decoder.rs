@@ -61,7 +61,9 @@ impl LtcDecoder {
     /// Gives a reading when a frame has ended.
     pub fn push(&mut self, sample: f32) -> Option<TimecodeReading> {
         let (width, follows) = (self.recent.len(), TAU * HUM_HZ / self.samples_a_second as f32);
-        self.recent[(self.count % width as u64) as usize] = if sample.is_finite() { sample } else { 0.0 };
+        // A float input can carry any number, and a huge one would leave the averages deaf for good.
+        let sample = if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) };
+        self.recent[(self.count % width as u64) as usize] = sample;
         let value = self.recent.iter().sum::<f32>() / width as f32 - self.offset;
         self.offset += follows * value;
         self.swing += 4.0 * follows * (value.abs() - self.swing);
@@ -144,6 +146,17 @@ mod tests {
                         .all(|it| it.rate == rate && (start + speed * it.at.0 - it.position.0).abs() < 1e-5)
                 );
             }
+        }
+    }
+
+    #[test]
+    fn timecode_is_read_soon_after_samples_of_any_size() {
+        for glitch in [1e20, f32::MAX, f32::MIN, f32::INFINITY, f32::NAN] {
+            let (mut encoder, mut decoder) = (LtcEncoder::default(), LtcDecoder::new(48_000));
+            assert!((0..100).all(|_| decoder.push(glitch).is_none()));
+            let mut sample =
+                |index| encoder.sample(Seconds(f64::from(index) / 48_000.0), FrameRate::Ebu) / 4.0;
+            assert!((0..7200).any(|index| decoder.push(sample(index)).is_some()), "{glitch}");
         }
     }
 

@@ -16,6 +16,8 @@ use super::{features, onsets};
 
 /// Samples a second that it takes.
 pub const LIVE_RATE: u32 = RATE as u32;
+/// A float input can carry any number, and a huge one would overflow the sums of squares.
+const LOUDEST: f32 = 4.0;
 /// In frames, as all of these are. It looks again after so many.
 const STEP: usize = 26;
 /// What the network is given.
@@ -86,7 +88,8 @@ impl Default for LiveTracker {
 impl LiveTracker {
     /// Gives the beat, which is `None` in a silence and until one has been heard.
     pub fn push(&mut self, samples: &[f32]) -> Option<LiveBeat> {
-        self.waiting.extend(samples.iter().map(|it| if it.is_finite() { *it } else { 0.0 }));
+        self.waiting
+            .extend(samples.iter().map(|it| if it.is_nan() { 0.0 } else { it.clamp(-LOUDEST, LOUDEST) }));
         while self.waiting.len() >= (STEP + 2 * REACH) * HOP {
             self.take_a_step();
             self.waiting.drain(..STEP * HOP);
