@@ -48,6 +48,8 @@ mod system;
 #[cfg(test)]
 mod tests;
 mod transcript;
+#[cfg(any(test, feature = "virtual-player"))]
+mod virtual_player;
 
 pub use armed::{Armed, FormChange, GoAction};
 pub use control::{
@@ -67,3 +69,5 @@ pub use rehearsal::{DEFAULT_FORMAT, Datagram, rehearse};
 pub use state::{OutputState, Readiness, RigState, ShowState};
 pub use system::sharpen_timers;
 pub use transcript::{Totals, transcribe};
+#[cfg(any(test, feature = "virtual-player"))]
+pub use virtual_player::VirtualPlayer;

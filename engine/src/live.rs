@@ -29,7 +29,7 @@ use crate::reloader::Reloader;
 use crate::routing::Routing;
 use crate::standby::PairLine;
 use crate::{
-    Alarm, Control, DeviceSupervisor, EngineHandle, Event, ShowState, claim_descriptors, sacn_source,
+    Alarm, Control, DeviceSupervisor, EngineHandle, Event, ShowState, claim_descriptors, sacn_source, system,
 };
 
 const TICK: Seconds = Seconds(0.02);
@@ -102,6 +102,7 @@ pub struct Engine {
 impl Engine {
     /// Starts the threads, and the first song if it needs no GO. The events end when the engine does.
     pub fn start(programme: Programme, setup: Setup) -> Result<(Self, EngineHandle, Receiver<Event>)> {
+        system::return_freed_memory();
         let mut links = Links::default();
         let wires = links.open(&programme.destinations, &[])?;
         links.wait_for_names();

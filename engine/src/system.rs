@@ -1,4 +1,4 @@
-//! What differs between operating systems: the priority of a thread, and precise sleep.
+//! What differs between operating systems: the priority of a thread, precise sleep, and freed memory.
 
 use std::thread;
 use std::time::Duration;
@@ -31,6 +31,18 @@ pub(crate) fn promote_audio_thread() {
 pub fn sharpen_timers() {
     if cfg!(target_os = "linux") {
         let _ = std::fs::write("/proc/self/timerslack_ns", "1");
+    }
+}
+
+/// Has glibc give large blocks back to the system when they are freed. It would otherwise keep a song's worth
+/// for each thread that has ever loaded one, so that a long show grows with every reload.
+#[allow(unsafe_code, reason = "no crate offers this setting safely")]
+pub(crate) fn return_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    for threshold in [libc::M_MMAP_THRESHOLD, libc::M_TRIM_THRESHOLD] {
+        // This is the default size, and setting it stops it from rising.
+        // SAFETY: the call takes no pointers, and locks the allocator.
+        unsafe { libc::mallopt(threshold, 128 << 10) };
     }
 }
 

@@ -1,12 +1,18 @@
 """Taking a changed show file while it plays."""
 
+from contextlib import ExitStack
+from pathlib import Path
+
 import numpy as np
 import pytest
-from support.binary import wait_for
+from pythonosc.udp_client import SimpleUDPClient
+from soak.usage import usage_of
+from support.binary import run, wait_for
+from support.clocks import Logged
 from support.documents import ramp, ramp_value, save, write_wav
 from support.show import Operator, write_show
 from support.sound import Machine
-from support.stream import Listener
+from support.stream import Listener, free_port
 from support.sync import RATE, SAW_PEAK, sawtooth
 
 
@@ -63,3 +69,18 @@ def test_a_faulty_file_is_reported_and_the_show_goes_on(cleanup, written):
     desk.send("/player/reload")
     wait_for(more.frames)
     desk.quit()
+
+
+def test_reloading_again_and_again_takes_no_more_memory(cleanup: ExitStack, tmp_path: Path) -> None:
+    run("demo", "--band", tmp_path)
+    song = {
+        "bpm": 120,
+        "beats": 128,
+        "clips": [{"motion": "grapevine.motion.json", "at": 0, "loop": True, "join": 1}],
+    }
+    show, port = write_show(tmp_path, [{"osc": Listener(cleanup).port}], [song]), free_port()
+    player, megabytes = Logged(cleanup, "show", show, "--control", port).said("waiting for GO"), []
+    for count in range(1, 9):
+        SimpleUDPClient("127.0.0.1", port).send_message("/player/reload", [])
+        megabytes.append(usage_of(player.said("is reloaded", count).player.pid).megabytes)
+    assert min(megabytes[-2:]) < max(megabytes[:2]) + 8, megabytes

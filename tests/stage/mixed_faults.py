@@ -5,14 +5,13 @@ import os
 import random
 import signal
 import socket
-import subprocess
 import sys
 import time
 from pathlib import Path
 
 from support.binary import wait_for
 from support.documents import ramp, save, write_wav
-from support.network import plug_in, unplug
+from support.network import ThisComputer, plug_in, unplug
 from support.show import Operator, write_show
 from support.sound import Machine, jack_patch, patch_by_hand, suspend
 from support.stream import Listener
@@ -21,11 +20,6 @@ from support.terminal import PseudoTerminal
 
 LIT, SAFE = 200, 7
 PATCH = [[3], [4]]
-
-
-class ThisComputer:
-    def shell(self, script):
-        subprocess.run(["sh", "-ec", f"PATH=$PATH:/usr/sbin; {script}"], check=True)
 
 
 class Scenario:

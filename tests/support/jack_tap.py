@@ -10,6 +10,9 @@ import time
 
 import jack
 
+# Otherwise the first callback would import it, and hold up the server for long enough to lose the sound.
+import numpy  # noqa: F401
+
 # The player would connect a port that it remembers, so each tap has a name of its own.
 client = jack.Client(f"tap_{os.getpid()}", no_start_server=True)
 port, periods = client.inports.register("in"), []

@@ -28,6 +28,13 @@ class Host:
         )
 
 
+class ThisComputer:
+    """For a script that runs in a namespace of its own."""
+
+    def shell(self, script):
+        subprocess.run(["sh", "-ec", f"PATH=$PATH:/usr/sbin; {script}"], check=True)
+
+
 def network(cleanup, count):
     """Host n, from 1, is 10.0.0.n and fd00::n on its interface `stage`, and has no default route."""
     switch = Host(cleanup, ["unshare", "--map-root-user", "--net"])

@@ -63,7 +63,7 @@ class Machine:
 
     def start_jack(self, rate=48_000, outputs=2, period=1024, options=()):
         driver = ["-d", "dummy", "-r", rate, "-p", period, "-P", outputs]
-        server = self._serve(["jackd", "-n", "player_tests", "-S", *options, *driver])
+        server = self._serve(["jackd", "-n", self.env["JACK_DEFAULT_SERVER"], "-S", *options, *driver])
         wait_for(lambda: self.succeeds("jack_lsp"))
         return server
 

@@ -4,5 +4,5 @@ mod line;
 mod pair;
 
 pub(crate) use self::line::PairLine;
-#[cfg(test)]
+#[cfg(any(test, feature = "virtual-player"))]
 pub(crate) use self::pair::Pair;

@@ -10,6 +10,7 @@ mod live;
 mod midi;
 mod outputs;
 mod reloading;
+mod soak;
 mod standby;
 
 use std::sync::Arc;
