@@ -1,4 +1,4 @@
-"""Blind changes to sound input, for the readers that libFuzzer cannot be linked to."""
+"""Blind changes to sound input, for the receiver, which libFuzzer cannot be linked to, and for seeds."""
 
 import random
 import re
@@ -6,7 +6,7 @@ import struct
 
 _TOKEN = re.compile(r'"[^"\n]*"|[\w.+-]+|\s+|.')
 _NUMBERS = "0 -0.0 1 -1 2 0.5 1e-9 1e-320 255 256 512 513 65536 1e6 -1e6 1e39 1e308 1e999 nan inf NaN"
-_VALUES = [
+VALUES = [
     *_NUMBERS.split(),
     *(str(sign * 2**bits + step) for bits in (31, 32, 63, 64) for step in (-1, 0) for sign in (1, -1)),
     *("true", "false", "null", "[]", "{}", "[[]]", "[0, 0]", "[1, 0]", "9" * 400, "9" * 5000, "[" * 3000),
@@ -30,7 +30,7 @@ def text(source: str, rng: random.Random) -> str:
         anywhere = rng.randrange(len(tokens))
         match rng.randrange(8) if values else 7:
             case 0 | 1 | 2 | 3:
-                tokens[rng.choice(values)] = rng.choice(_VALUES)
+                tokens[rng.choice(values)] = rng.choice(VALUES)
             case 4 | 5:
                 tokens[rng.choice(values)] = tokens[rng.choice(values)]
             case 6:

@@ -4,12 +4,16 @@ import argparse
 import os
 import re
 import subprocess
+import tempfile
 from pathlib import Path
 
-from . import receiver, seeds, show
+from . import live_seeds, receiver, seeds, show_seeds
 from .paths import ROOT, WORK
 
-MUTATED = {"show": show.fuzz, "receiver": receiver.fuzz}
+GUIDED = seeds.GUIDED | live_seeds.GUIDED | show_seeds.GUIDED
+MUTATED = {"receiver": receiver.fuzz}
+# A changed address in a show must lead nowhere, so each target has a network of its own.
+ALONE = ["unshare", "--map-root-user", "--net"]
 # What cargo-fuzz would give, less the sanitizer: that needs a nightly compiler, and we have no unsafe code.
 COVERAGE = [
     "-Cpasses=sancov-module",
@@ -31,16 +35,23 @@ def build_guided() -> Path:
 
 def guided(name: str, folder: Path, seconds: int) -> str:
     (folder / "corpus").mkdir(exist_ok=True)
-    for index, seed in enumerate(seeds.GUIDED[name]()):
+    for index, seed in enumerate(GUIDED[name]()):
         (folder / "corpus" / f"seed-{index}").write_bytes(seed)
     limits = [f"-max_total_time={seconds}", "-max_len=32768", "-timeout=10", "-rss_limit_mb=2048"]
-    done = subprocess.run(
-        [build_guided(), "corpus", *limits, "-artifact_prefix=found-"],
-        cwd=folder,
-        env=os.environ | {"FUZZ_TARGET": name},
-        stderr=subprocess.PIPE,
-        errors="replace",
-    )
+    # Quick inputs get more turns, so that one slow kind does not use up the time.
+    options = ["-artifact_prefix=found-", "-entropic_scale_per_exec_time=1"]
+    if name in show_seeds.USE_WORDS:
+        (folder / "words").write_text(show_seeds.dictionary())
+        options.append("-dict=words")
+    # In memory, since some targets save a file for each input.
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as scratch:
+        done = subprocess.run(
+            [*ALONE, build_guided(), "corpus", *limits, *options],
+            cwd=folder,
+            env=os.environ | {"FUZZ_TARGET": name, "TMPDIR": scratch, "PLAYER_CACHE": scratch},
+            stderr=subprocess.PIPE,
+            errors="replace",
+        )
     (folder / "log").write_text(done.stderr)
     if done.returncode or "an input was accepted" not in done.stderr:
         raise SystemExit("\n".join([*done.stderr.splitlines()[-12:], f"{name} failed; see {folder}"]))
@@ -49,7 +60,7 @@ def guided(name: str, folder: Path, seconds: int) -> str:
 
 
 def main() -> None:
-    known = [*seeds.GUIDED, *MUTATED]
+    known = [*GUIDED, *MUTATED]
     parser = argparse.ArgumentParser(prog="scripts/fuzz", description=__doc__)
     parser.add_argument("--seconds", type=int, default=180, help="for each target")
     parser.add_argument("targets", nargs="*", default=known, metavar="TARGET", help=", ".join(known))

@@ -11,9 +11,10 @@ use player_authoring::outputs;
 use player_choreography::{SongPart, dance_part};
 use player_engine::Control;
 use player_show::edit::{Change, ShowDocument, ShowEditor};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::messages::{Edit, EditRequest};
 use super::problem::Answer;
 use super::session::Session;
 use super::uploads::free_name;
@@ -31,32 +32,6 @@ const TEMPO_KEYS: [&str; 10] = [
     "beat_offset_ms",
     "beats_per_bar",
 ];
-
-#[derive(Deserialize)]
-pub(super) struct EditRequest {
-    version: String,
-    #[serde(flatten)]
-    edit: Edit,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-enum Edit {
-    Changes(Vec<Change>),
-    Undo {},
-    Redo {},
-    /// Each beat from beat 0, as its seconds and its position in its bar.
-    Beats {
-        song: usize,
-        beats: Vec<(f64, u16)>,
-        sections: Map<String, Value>,
-    },
-    Choreograph {
-        song: usize,
-        from: f64,
-        to: f64,
-    },
-}
 
 #[derive(Serialize)]
 pub(super) struct Edited {

@@ -8,6 +8,7 @@ mod channels;
 mod editing;
 mod handle;
 mod library;
+mod messages;
 mod poses;
 mod problem;
 mod props;

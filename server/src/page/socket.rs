@@ -11,11 +11,11 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use player_engine::Control;
 use player_motion::typed::LEAD_MS;
-use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tokio::time::timeout;
 
 use super::access::Permission;
+use super::messages::PageMessage;
 use super::problem::{Answer, Problem};
 use super::session::{Session, locked};
 
@@ -24,18 +24,6 @@ const LONGEST_MESSAGE: usize = 4096;
 const PATIENCE: Duration = Duration::from_secs(3);
 /// A command that the network has held for longer than this many seconds is no longer what the operator wants.
 const OLDEST_COMMAND: f64 = 1.0;
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-enum PageMessage {
-    /// With the page's own time, which comes back beside ours.
-    Ping(f64),
-    /// The page's lead, in milliseconds.
-    Lead(f64),
-    /// As it would be typed, and the page's estimate of our time when it was given.
-    Command(String, f64),
-    Lock(bool),
-}
 
 pub(super) async fn open(
     State(session): State<Arc<Session>>,

@@ -1,8 +1,13 @@
 //! Each target takes any bytes, panics if the player mishandles them, and says whether they were accepted.
 
 // A whole song runs a thousand times slower than its edit list, which is private.
+mod clocks;
 #[path = "../../../audio/src/decode/edit_list.rs"]
 mod edit_list;
+mod page;
+mod show_file;
+mod stage;
+mod standby;
 
 use std::io::Cursor;
 use std::path::Path;
@@ -26,7 +31,7 @@ use player_transport::SampleRate;
 pub type Target = fn(&[u8]) -> bool;
 
 /// Each with the name that `scripts/fuzz` takes.
-pub const TARGETS: [(&str, Target); 10] = [
+pub const TARGETS: [(&str, Target); 18] = [
     ("document", document),
     ("package", package),
     ("tempo", tempo),
@@ -37,6 +42,14 @@ pub const TARGETS: [(&str, Target); 10] = [
     ("edit-list", edit_list),
     ("song", song),
     ("control", control),
+    ("ltc", clocks::ltc),
+    ("midi", clocks::midi),
+    ("midi-show", clocks::midi_into_a_show),
+    ("heartbeat", standby::heartbeat),
+    ("page-socket", page::socket),
+    ("page-edit", page::edit),
+    ("show-text", show_file::text),
+    ("show", show_file::played),
 ];
 
 fn document(bytes: &[u8]) -> bool {
