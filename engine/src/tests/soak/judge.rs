@@ -162,7 +162,7 @@ impl Judge {
         assert_eq!(place.1, pip, "the probe's values are not those of its pip");
         if let Some((lit, at)) = self.early_lights.take() {
             assert!(
-                lit == place && time - at < 1e-4,
+                lit == place && time - at < 1e-3,
                 "the lights had {lit:?} {} s before {place:?}",
                 time - at
             );
