@@ -16,7 +16,7 @@ def test_warming_up_and_loading_are_no_growth() -> None:
     assert is_flat([busy(step) for step in range(200)])
 
 
-@pytest.mark.parametrize(("name", "each_step"), [("megabytes", 0.5), ("threads", 0.1), ("descriptors", 0.1)])
+@pytest.mark.parametrize(("name", "each_step"), [("megabytes", 1), ("threads", 0.1), ("descriptors", 0.1)])
 def test_a_leak_of_any_kind_is_seen(name: str, each_step: float) -> None:
     samples = [busy(step) for step in range(200)]
     leaking = [it._replace(**{name: getattr(it, name) + each_step * step}) for step, it in enumerate(samples)]

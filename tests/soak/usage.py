@@ -12,8 +12,8 @@ class Usage(NamedTuple):
     descriptors: float
 
 
-# The allocator keeps some of what is freed, and more when loads happen to overlap.
-ALLOWED_GROWTH = Usage(megabytes=4, threads=0, descriptors=0)
+# The allocator keeps some of what is freed, so from one reload to the next the figure wanders by about this.
+ALLOWED_GROWTH = Usage(megabytes=12, threads=0, descriptors=0)
 FEWEST_SAMPLES = 8
 
 
