@@ -82,7 +82,8 @@ class Reporting:
 
     def execute(self, context: Context) -> set[str]:
         last_messages.clear()
-        with _progress_on_the_cursor(context):
+        is_from_button = self.options.is_invoke  # type: ignore[attr-defined]
+        with _progress_on_the_cursor(context) if is_from_button else contextlib.nullcontext():
             return self.conclude(lambda: self.run(context))
 
     def conclude(self, work: Callable[[], str]) -> set[str]:

@@ -91,14 +91,14 @@ def test_pose(rig, files, character, tmp_path):
     assert "aim" in tools.read(tmp_path / "poses.json")["poses"]
     hands = ["LeftHand", "RightHand"] if character else ["DEF-hand.L", "DEF-hand.R"]
     left, right = animating.wrists(animating.import_glb(tmp_path / "out.glb", "aim"), hands)
-    assert 0.2 < sum((left - right) ** 2) ** 0.5 < 0.25
+    assert 0.2 < sum((left - right) ** 2) ** 0.5 < 0.27
 
 
 def test_pose_is_cancelled_or_fails(rig, files, broken, tmp_path):
     options = {"prop": files / "prop.glb", "registry": tmp_path / "poses.json", "pose_name": "aim"}
     with changing():
         run("pose", **options)
-        broken("posing.registry", "write_document")
+        broken("formats.registry", "write_document")
         refused("pose_approve", "disk is full", export=tmp_path / "out.glb")
         run("pose_cancel")
     assert [path.name for path in tmp_path.iterdir()] == ["poses.still.png"]

@@ -21,7 +21,9 @@ def test_a_real_hand_closes_on_a_rod(addon, tmp_path, name, hand, digits):
     files = {"character": character, "prop": prop, "registry": tmp_path / "poses.json"}
     result = addon("posing.command").pose(player=str(PLAYER), name="hold", hand=hand, **files)
     scenes.empty()
-    grips.assert_round_the_rod(characters.imported(character), result, *digits, hand[0].upper())
+    # A VRM's pose is measured from where its nodes rest.
+    rig = characters.imported(character, guess_original_bind_pose=character.suffix != ".vrm")
+    grips.assert_round_the_rod(rig, result, *digits, hand[0].upper())
 
 
 @pytest.mark.parametrize(
