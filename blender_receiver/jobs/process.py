@@ -39,8 +39,8 @@ class Job:
             bpy.ops.wm.save_as_mainfile(filepath=str(blend), copy=True, compress=False)
         except RuntimeError as error:
             raise Refusal(f"The open file cannot be copied to work on: {operator_error(error)}") from None
-        # The second Blender runs the file's Python drivers only if this one does.
-        trusted = not bpy.app.autoexec_fail
+        # That nothing was refused is not enough: a script that was appended has never been asked about.
+        trusted = bpy.context.preferences.filepaths.use_scripts_auto_execute and not bpy.app.autoexec_fail
         request = {**arguments, "command": command, "blend": blend, "job": {"use_scripts": trusted}}
         (self.folder / "request.json").write_text(json.dumps([player, request], default=os.path.abspath))
         self._replies = (self.folder / "replies.jsonl").open("a+b")
