@@ -171,6 +171,7 @@ def paragraph(layout: UILayout, context: Context, text: str, icon: str = "NONE")
 
 
 def redraw() -> None:
+    """A bulk write evaluates a rig, but does not by itself draw it."""
     for window in bpy.context.window_manager.windows:
         for area in window.screen.areas:
             if area.type == "VIEW_3D":

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import bpy
 import numpy as np
-from bpy.types import Action, FCurve, Object
+from bpy.types import FCurve, Object
 
 from .. import progress
 from ..formats.documents import Json
@@ -16,7 +16,7 @@ from ..rig.binding import bind, require_binding
 from ..rig.create import rig_for
 from ..rig.performance import Performance, held, write_rows
 from ..rig.suspend import why_nothing_shows
-from ..scene.data_blocks import new_data
+from ..scene.data_blocks import all_curves, new_data
 from .editable import Errors, SmoothFit
 
 _ALIGNED_HANDLE = 3
@@ -42,7 +42,7 @@ def key_rows(
         binding = require_binding(rig, rows.profile, rows.origin, note)
         fit = SmoothFit(errors, _cm_per_unit(rig)) if errors else None
         performance = write_rows(name, binding, rows.values, rows.frames, fit or held)
-    curves = [curve for action in performance.actions for curve in _all_curves(action)]
+    curves = [curve for action in performance.actions for curve in all_curves(action)]
     for curve in curves if fit else ():
         _align_handles(curve)
     performance.assign(rig)
@@ -78,12 +78,6 @@ def _cm_per_unit(rig: Object | None) -> dict[str, float]:
 
     bpy.context.view_layer.update()
     return defaultdict(lambda: size(rig), {f"object:{it.name}": size(it.parent) for it in scene.objects})
-
-
-def _all_curves(action: Action) -> list[FCurve]:
-    """Those of an Action that `write_rows` made, which has one slot."""
-    holder = action.layers[0].strips[0].channelbags[0] if hasattr(action, "slots") else action
-    return list(holder.fcurves)
 
 
 def _align_handles(curve: FCurve) -> None:

@@ -8,7 +8,7 @@ from bpy.types import ID, Action
 from ..formats.documents import Json
 from ..rig.actions import assign_action
 from ..rig.suspend import restore
-from ..scene.timeline import go_to
+from ..scene.timeline import play_this_frame
 from ..scene.unkeyed import keeping_unkeyed
 
 _FILE = "actions.blend"
@@ -45,4 +45,4 @@ def adopt_actions(folder: Path, assigned: list[Json]) -> None:
         for item, action in users.items():
             restore(item)
             assign_action(item, action)
-        go_to(bpy.context.scene.frame_current_final)
+        play_this_frame()

@@ -8,6 +8,7 @@ from bpy.types import Action
 
 from ..errors import printable
 from ..rig import suspend
+from ..ui import redraw
 from . import props
 from .report import PanelReport, PanelState
 from .session import LiveSession
@@ -45,22 +46,14 @@ def tick() -> float | None:
         return None
     try:
         if session.tick() | props.update(session):
-            _redraw()
+            redraw()
     except Exception as error:
         report = PanelReport(PanelState.FAULT, (printable(f"{type(error).__name__}: {error}"),))
         if report != session.report:
             traceback.print_exc()
             session.report = report
-            _redraw()
+            redraw()
     return _IDLE_SECONDS if all(stream.silent for stream in session.streams.values()) else _BUSY_SECONDS
-
-
-def _redraw() -> None:
-    # A bulk write evaluates the rig, but does not by itself draw it.
-    for window in bpy.context.window_manager.windows:
-        for area in window.screen.areas:
-            if area.type == "VIEW_3D":
-                area.tag_redraw()
 
 
 def _release(*_: object) -> None:

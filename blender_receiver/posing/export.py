@@ -11,10 +11,9 @@ from mathutils import Matrix
 
 from ..errors import Refusal
 from ..formats.documents import Json
-from ..rig.actions import KeyframeTrack, bone_path, curves_of, write_tracks
+from ..rig.actions import KeyframeTrack, bone_path, curve_holder, curves_of, write_tracks
 from ..rig.figure import is_rigify
 from ..rig.keys import controls_of, rotation_tracks, switch_defaults, switch_track
-from ..rig.object_keys import curve_holder
 from ..scene.addons import enable, operator_error
 from ..scene.data_blocks import leave_edit_modes
 from ..scene.scratch import scratch_scene

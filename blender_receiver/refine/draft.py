@@ -6,9 +6,9 @@ import bpy
 import numpy as np
 from bpy.types import ID
 
-from ..rig.actions import replace_animation
+from ..rig.actions import curve_holder, replace_animation
 from ..rig.faults.survey import Setting, Survey
-from ..rig.object_keys import copy_for, curve_holder
+from ..rig.object_keys import copy_for
 from ..rig.subject import Subject
 from .curve import GENERATED, SAME_FRAME, Curve, Key
 

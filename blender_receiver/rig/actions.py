@@ -10,6 +10,7 @@ from bpy.types import ID, Action, FCurve, Object
 from numpy.typing import NDArray
 
 from ..formats.channel import Channel
+from ..scene.timeline import play_this_frame
 from .suspend import restore
 
 CONSTANT, LINEAR, BEZIER = 0, 1, 2
@@ -88,6 +89,16 @@ def slot_for(action: Action, owner: ID) -> Any:
     return next((slot for slot in slots if slot.name_display == owner.name), slots[0] if slots else None)
 
 
+def curve_holder(action: Action, owner: ID) -> Any:
+    """What has the owner's `fcurves` and `groups`. It is made if the Action has none."""
+    if not hasattr(action, "slots"):  # Before Blender 4.4.
+        return action
+    slot = slot_for(action, owner) or action.slots.new(owner.id_type, owner.name)
+    layer = action.layers[0] if action.layers else action.layers.new("Layer")
+    strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
+    return strip.channelbag(slot, ensure=True)
+
+
 def curves_of(action: Action, owner: ID, slot: Any = None) -> list[FCurve]:
     if not hasattr(action, "slots"):
         return list(action.fcurves)
@@ -128,8 +139,7 @@ def replace_animation(armature: Object, action: Action) -> None:
     """Let `action` alone move the armature. The earlier Action and the NLA tracks stay in the file."""
     restore(armature)
     assign_action(armature, action)
-    scene = bpy.context.scene
-    scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
+    play_this_frame()
 
 
 def assign_action(owner: ID, action: Action) -> None:

@@ -1,13 +1,12 @@
 """Giving an object new curves in place of some, while it keeps the rest of its animation."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import ID, Action, FCurve, Object
 
-from .actions import KeyframeTrack, curves_of, slot_for, write_tracks
+from .actions import KeyframeTrack, curve_holder, curves_of, slot_for, write_tracks
 from .other_curves import copy_curve
 
 TRANSFORMS_GROUP = "Object Transforms"
@@ -50,13 +49,3 @@ def copy_for(action: Action, owner: ID) -> Action:
         if not slot or other != slot.identifier:
             copy.slots.remove(copy.slots[other])
     return copy
-
-
-def curve_holder(action: Action, owner: ID) -> Any:
-    """What has the owner's `fcurves` and `groups`. It is made if the Action has none."""
-    if not hasattr(action, "slots"):  # Before Blender 4.4.
-        return action
-    slot = slot_for(action, owner) or action.slots.new(owner.id_type, owner.name)
-    layer = action.layers[0] if action.layers else action.layers.new("Layer")
-    strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
-    return strip.channelbag(slot, ensure=True)

@@ -6,7 +6,7 @@ import numpy as np
 from bpy.types import ID, Action, FCurve
 
 from ..formats.channel import TRANSFORM_WIDTHS
-from .actions import curves_of, is_of_constraint
+from .actions import curve_holder, curves_of, is_of_constraint
 
 _KEY_CHOICES = "interpolation", "easing", "type", "handle_left_type", "handle_right_type"
 _KEY_NUMBERS = {"co": 2, "handle_left": 2, "handle_right": 2, "back": 1, "amplitude": 1, "period": 1}
@@ -15,7 +15,7 @@ _KEY_NUMBERS = {"co": 2, "handle_left": 2, "handle_right": 2, "back": 1, "amplit
 def copy_other_curves(owner: ID, action: Action) -> None:
     """From the owner's present Action into one that `write_tracks` made."""
     earlier = owner.animation_data and owner.animation_data.action
-    holder = action.layers[0].strips[0].channelbags[0] if hasattr(action, "slots") else action
+    holder = curve_holder(action, owner)
     has = {(curve.data_path, curve.array_index) for curve in holder.fcurves}
     # A transform holds what constraints made of it, and their keys could switch them on again.
     is_placed = any(path in TRANSFORM_WIDTHS for path, _ in has)

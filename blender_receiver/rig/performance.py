@@ -17,7 +17,7 @@ from ..formats.channel import Channel
 from ..formats.scene import described
 from ..formats.values import Values
 from ..scene.data_blocks import animatable
-from ..scene.timeline import scene_fps
+from ..scene.timeline import play_this_frame, scene_fps
 from ..stream.take import LiveTake
 from . import suspend
 from .actions import CONSTANT, KeyframeTrack, assign_action, channel_path, write_tracks
@@ -99,7 +99,7 @@ class Performance:
         if self.cuts:
             self._replace_earlier_cuts()
         self._cut()
-        _evaluate()
+        play_this_frame()
 
     @contextlib.contextmanager
     def shown(self, armature: Object | None) -> Iterator[None]:
@@ -119,7 +119,7 @@ class Performance:
             for owner, action in users.items():
                 assign_action(owner, action)
             self._cut()
-            _evaluate()
+            play_this_frame()
             yield
         finally:
             for marker in [*markers]:
@@ -151,11 +151,6 @@ class Performance:
             marker.camera = None
         for frame, name in self.cuts.items():
             scene.timeline_markers.new(name, frame=frame).camera = scene.objects.get(name)
-
-
-def _evaluate() -> None:
-    scene = bpy.context.scene
-    scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
 
 
 def write_rows(name: str, binding: Binding, rows: Values, frames: Values, fit: Fit = held) -> Performance:

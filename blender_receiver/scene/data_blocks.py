@@ -1,10 +1,10 @@
 """Making, selecting and removing Blender's data-blocks."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import bpy
-from bpy.types import ID, Object
+from bpy.types import ID, Action, FCurve, Object
 
 
 def all_data_blocks() -> list[ID]:
@@ -18,6 +18,13 @@ def animatable() -> list[ID]:
     # `bpy.data` has none of these while Blender starts up or shuts down.
     found = [item for kind in kinds for item in getattr(bpy.data, kind, ())]
     return found + [item.node_tree for item in found if getattr(item, "node_tree", None)]
+
+
+def all_curves(action: Action) -> Iterable[FCurve]:
+    if not hasattr(action, "slots"):  # Before Blender 4.4.
+        return list(action.fcurves)
+    bags = (bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags)
+    return (curve for bag in bags for curve in bag.fcurves)
 
 
 def leave_edit_modes() -> None:

@@ -23,6 +23,12 @@ def go_to(frame: float | Fraction) -> None:
     bpy.context.scene.frame_set(math.floor(frame), subframe=float(frame % 1))
 
 
+def play_this_frame() -> None:
+    """Evaluate the current frame again, as a new Action needs."""
+    scene = bpy.context.scene
+    scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
+
+
 @contextlib.contextmanager
 def same_frame() -> Iterator[None]:
     scene = bpy.context.scene

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import bpy
-from bpy.types import ID, Action, FCurve, Object
+from bpy.types import ID, Object
 
 from ..formats.channel import TRANSFORM_WIDTHS
 from . import saved_pose
-from .data_blocks import all_data_blocks
+from .data_blocks import all_curves, all_data_blocks
 
 _OF_POSE = re.compile(rf'pose\.bones\[".*"\](\.({"|".join(TRANSFORM_WIDTHS)})|\[".*"\])')
 _CUSTOM = re.compile(r'(.*)\["((?:[^"\\]|\\.)*)"\]')
@@ -24,7 +24,7 @@ class Unkeyed:
         blocks += [it.node_tree for it in blocks if getattr(it, "node_tree", None)]
         owners = objects | {it for it in blocks if getattr(it, "animation_data", None)}
         # Those of every Action, since a tool may try another one.
-        keyed = {curve.data_path for action in bpy.data.actions for curve in _all_curves(action)}
+        keyed = {curve.data_path for action in bpy.data.actions for curve in all_curves(action)}
         paths = [*(it for it in keyed if not _OF_POSE.fullmatch(it)), "hide_viewport", *TRANSFORM_WIDTHS]
         self._values = {owner: _read_all(owner, paths) for owner in owners - left_out}
         self._poses = {item: saved_pose.read(item) for item in objects - left_out if item.pose}
@@ -54,13 +54,6 @@ def keeping_unkeyed(*without: ID) -> Iterator[None]:
         yield
     finally:
         unkeyed.restore()
-
-
-def _all_curves(action: Action) -> Iterable[FCurve]:
-    if not hasattr(action, "slots"):  # Before Blender 4.4.
-        return list(action.fcurves)
-    bags = (bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags)
-    return (curve for bag in bags for curve in bag.fcurves)
 
 
 def _read_all(owner: ID, paths: Iterable[str]) -> dict[str, Any]:
