@@ -158,7 +158,10 @@ fn check_free(output: &Path, overwrite: bool) -> Result<()> {
             bail!("{shown}: this is not a folder; name another --output")
         }
         Ok(true) if !overwrite => {
-            bail!("{shown}: it exists already; give --overwrite to replace its show, or another --output")
+            bail!(
+                "{shown}: it exists already; give --overwrite to replace its show, or another --output. \
+                 `player show` plays a saved dance"
+            )
         }
         _ => {}
     }

@@ -135,7 +135,7 @@ impl Movement {
                 .map(|it| time(it.start as f64)..time((it.end - 1) as f64))
                 .collect(),
         };
-        let tempo = FoundTempo::new(beats, "take", "the first beat of the dancing", Vec::new());
+        let tempo = FoundTempo::new(beats, "take", "the first beat of its movement", Vec::new());
         FoundTempo { watching: Some(watching), ..tempo }.corrected(&options.corrections)
     }
 }
