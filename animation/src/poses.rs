@@ -48,11 +48,13 @@ impl PoseTable {
 
     /// Adds the chunk that follows those before.
     pub fn append(&mut self, profile: &Profile, chunk: &Recording) {
-        for row in chunk.rows() {
-            let physical =
-                profile.channels().iter().zip(row).map(|(channel, &sample)| channel.decode(sample));
-            self.values.extend(physical.map(to_finite_f32));
-        }
+        chunk.rows().for_each(|row| self.push(profile, row));
+    }
+
+    /// Adds one row of samples.
+    pub fn push(&mut self, profile: &Profile, row: &[f64]) {
+        let physical = profile.channels().iter().zip(row).map(|(channel, &sample)| channel.decode(sample));
+        self.values.extend(physical.map(to_finite_f32));
     }
 
     /// The motion's own pips, one for each row. Never empty.

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use player_documents::json::{self, Value};
-use player_documents::{Error, Kind, file};
+use player_documents::{ContentHash, Error, Kind, file};
 use player_motion::package::Package;
 use player_motion::{Motion, OnProgress, Pack};
+
+use crate::motion_cache::{self, CachedMotion};
 
 /// A motion as one or more contiguous chunks under one profile. `clip` picks from a package or a pack of patterns.
 pub fn motion_chunks(path: &Path, clip: Option<&str>, progress: OnProgress) -> Result<Vec<Motion>> {
@@ -41,11 +43,15 @@ pub fn open_beside(
         let chunks = named(path, Package::open(path).and_then(|mut package| package.load(clip, progress)))?;
         return Ok(Opened { chunks, is_pattern: false });
     }
+    if let Some(motion) = CachedMotion::open(path, clip).and_then(CachedMotion::into_motion) {
+        return Ok(Opened { chunks: vec![motion], is_pattern: false });
+    }
     let pattern = |pack: &Pack| Ok((pack.motion(clip)?, true));
     let (motion, is_pattern) = match packs.get(path) {
         Some(pack) => named(path, pattern(pack))?,
-        None => document(path, |document| match Kind::of(&document) {
+        None => hashed_document(path, |document, content| match Kind::of(&document) {
             Some(Kind::Patterns) => pattern(packs.entry(path.into()).or_insert(Pack::from_json(document)?)),
+            Some(Kind::Motion) => Ok((read_and_keep(path, document, content)?, false)),
             _ => Ok((Motion::from_json(document)?, false)),
         })?,
     };
@@ -60,26 +66,40 @@ pub fn open_beside(
 
 /// Refuses a bare recording, for the commands that answer as the reference does.
 pub fn rig_motion(path: &Path) -> Result<Motion> {
-    document(path, as_rig_motion)
+    let cached = CachedMotion::open(path, None).and_then(CachedMotion::into_motion);
+    cached
+        .map_or_else(|| hashed_document(path, |document, content| read_and_keep(path, document, content)), Ok)
 }
 
-pub(crate) fn as_rig_motion(document: Value) -> Result<Motion, Error> {
+/// Reads the rig motion that was parsed from `path`, and keeps it in the cache.
+pub(crate) fn read_and_keep(path: &Path, document: Value, content: ContentHash) -> Result<Motion, Error> {
     match Kind::of(&document) {
         Some(found @ Kind::Recording) => Err(Error::WrongKind { found, wanted: Kind::Motion }),
-        _ => Motion::from_json(document),
+        _ => Motion::from_json(document).inspect(|motion| motion_cache::keep(path, content, motion)),
     }
 }
 
 /// Parses a JSON file and hands it to `read`. A file of another kind is told which command takes it.
 pub fn document<T>(path: &Path, read: impl FnOnce(Value) -> Result<T, Error>) -> Result<T> {
+    hashed_document(path, |document, _| read(document))
+}
+
+/// As [`document`], with the hash of the bytes that were parsed.
+pub(crate) fn hashed_document<T>(
+    path: &Path,
+    read: impl FnOnce(Value, ContentHash) -> Result<T, Error>,
+) -> Result<T> {
     if Package::is_at(path) && Package::open(path).is_ok() {
         let way_out = "`player --motion`, `player sample`, `player loop` and `player package` take it";
         bail!("{}: this is a motion package, not a single document; {way_out}", path.display());
     }
     // The bytes are let go before the document is checked.
-    let parse =
-        || file::read(path).and_then(|bytes| json::parse(&bytes).map_err(|error| not_json(&bytes, error)));
-    named(path, file::read_streaming(path).map_or_else(parse, Ok).and_then(read))
+    let parse = || {
+        let bytes = file::read(path)?;
+        Ok((json::parse(&bytes).map_err(|error| not_json(&bytes, error))?, ContentHash::of_bytes(&bytes, 0)))
+    };
+    let parsed = file::read_streaming(path).map_or_else(parse, Ok);
+    named(path, parsed.and_then(|(document, content)| read(document, content)))
 }
 
 /// Puts the file's name before an error.

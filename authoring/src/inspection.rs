@@ -1,15 +1,17 @@
 //! Saying what a motion is and what it holds, with the keys that the reference prints.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use player_documents::Kind;
 use player_documents::json::Value;
 use player_motion::package::Package;
 use player_motion::{Motion, OnProgress, Pack, Pip};
-use player_profiles::{Channel, ValueType};
+use player_profiles::{Channel, Profile, ValueType};
 use serde::Serialize;
 
+use crate::CachedMotion;
 use crate::inputs::{self, Opened};
 
 #[derive(Serialize)]
@@ -34,9 +36,12 @@ enum Inspection {
 
 /// Checks a rig motion and describes it, or lists a pack of patterns.
 pub fn inspect(path: &Path) -> Result<impl Serialize> {
-    inputs::document(path, |document| match Kind::of(&document) {
+    if let Some(motion) = CachedMotion::open(path, None).and_then(CachedMotion::into_motion) {
+        return Ok(describe(&motion));
+    }
+    inputs::hashed_document(path, |document, content| match Kind::of(&document) {
         Some(Kind::Patterns) => Ok(Inspection::Patterns(Pack::from_json(document)?.contents())),
-        _ => inputs::as_rig_motion(document).map(|motion| describe(&motion)),
+        _ => inputs::read_and_keep(path, document, content).map(|motion| describe(&motion)),
     })
 }
 
@@ -81,6 +86,32 @@ pub fn sample(
     only: Option<usize>,
     progress: OnProgress,
 ) -> Result<impl Serialize + use<>> {
+    let (profile, row) =
+        cached_row(path, clip, pip).map_or_else(|| read_row(path, clip, pip, progress), Ok)?;
+    let (file, count) = (path.display(), profile.channels().len());
+    if let Some(only) = only {
+        ensure!(
+            (1..=count).contains(&only),
+            "{file}: there is no channel {only}; the motion has 1 to {count}"
+        );
+    }
+    let numbers = only.map_or(1..=count, |number| number..=number);
+    let channels = numbers.map(|number| decode(number, &profile.channels()[number - 1], row[number - 1]));
+    Ok(SampledPose { pip: pip.0, type_uri: profile.type_uri().as_str().into(), channels: channels.collect() })
+}
+
+fn cached_row(path: &Path, clip: Option<&str>, pip: Pip) -> Option<(Arc<Profile>, Vec<f64>)> {
+    let (mut motion, mut row) = (CachedMotion::open(path, clip)?, Vec::new());
+    motion.read(pip..Pip(pip.0.checked_add(1)?), |samples| row = samples.to_vec())?;
+    Some((Arc::clone(motion.profile()), row))
+}
+
+fn read_row(
+    path: &Path,
+    clip: Option<&str>,
+    pip: Pip,
+    progress: OnProgress,
+) -> Result<(Arc<Profile>, Vec<f64>)> {
     let (motion, pips, is_pattern) = if Package::is_at(path) {
         let (chunk, pips) =
             inputs::named(path, Package::open(path).and_then(|mut it| it.load_at(clip, pip)))?;
@@ -93,20 +124,10 @@ pub fn sample(
         let pips = chunks[0].recording().pips();
         (chunks.remove(0), pips, is_pattern)
     };
-    let (file, profile, count) = (path.display(), motion.profile(), motion.profile().channels().len());
-    let (first, end) = (pips.start, pips.end.0);
+    let (file, first, end) = (path.display(), pips.start, pips.end.0);
     let wrapped = if is_pattern { Pip(pip.0.rem_euclid(end)) } else { pip };
     let outside = || format!("{file}: there is no pip {pip}; the motion has pips {first} to {}", end - 1);
-    let row = motion.recording().row(wrapped).with_context(outside)?;
-    if let Some(only) = only {
-        ensure!(
-            (1..=count).contains(&only),
-            "{file}: there is no channel {only}; the motion has 1 to {count}"
-        );
-    }
-    let numbers = only.map_or(1..=count, |number| number..=number);
-    let channels = numbers.map(|number| decode(number, &profile.channels()[number - 1], row[number - 1]));
-    Ok(SampledPose { pip: pip.0, type_uri: profile.type_uri().as_str().into(), channels: channels.collect() })
+    Ok((motion.shared_profile(), motion.recording().row(wrapped).with_context(outside)?.to_vec()))
 }
 
 fn decode(number: usize, channel: &Channel, sample: f64) -> SampledChannel {

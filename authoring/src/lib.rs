@@ -13,6 +13,7 @@ pub mod inputs;
 pub mod inspection;
 pub mod looping;
 mod mannequin;
+mod motion_cache;
 pub mod outputs;
 pub mod packaging;
 pub mod retargeting;
@@ -28,5 +29,6 @@ mod writer;
 mod fixtures;
 
 pub use compile::compile;
+pub use motion_cache::CachedMotion;
 pub use retiming::{Length, Retiming};
 pub use writer::Saved;

@@ -120,7 +120,7 @@ impl MotionWriter {
     fn motion(&self, name: Name, rows: Range<usize>, fill: Fill, progress: OnProgress) -> Result<Motion> {
         let channels = self.profile.channels();
         let pip = |row: usize| Pip((i64::from(self.clock.start_pip.0) + row as i64) as i32);
-        let mut samples = Table::new(channels.len(), vec![0.0; rows.len() * channels.len()]);
+        let mut samples = Table::zeros(channels.len(), rows.len());
         for (row, cells) in rows.clone().zip(samples.rows_mut()) {
             fill(row, cells);
             self.profile.encode(cells).within(|| format!("pip {}", pip(row)))?;

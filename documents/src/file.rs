@@ -1,15 +1,16 @@
 //! Reading files within the format's size limit, and replacing them whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
 use crossbeam::channel::{RecvTimeoutError, unbounded};
 
+use crate::content_hash::HashingReader;
 use crate::json::{self, Value};
-use crate::{Error, Result, check_name, partial};
+use crate::{ContentHash, Error, Result, check_name, partial};
 
 /// The formats' limit on the size of a file.
 pub const MAX_DOCUMENT_BYTES: u64 = 64 << 20;
@@ -24,12 +25,13 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     read_at_most(path, MAX_DOCUMENT_BYTES)
 }
 
-/// Parses a large motion or capture in half the memory that [`read`] and [`json::parse`] take. After `None`
-/// the caller must use those, which can explain a fault.
-pub fn read_streaming(path: &Path) -> Option<Value> {
+/// Parses a large motion or capture in half the memory that [`read`] and [`json::parse`] take, and hashes what
+/// it read. After `None` the caller must use those, which can explain a fault.
+pub fn read_streaming(path: &Path) -> Option<(Value, ContentHash)> {
     // A pipe could not be read a second time.
-    path.metadata().ok().filter(|file| file.is_file() && file.len() <= MAX_DOCUMENT_BYTES)?;
-    json::parse_stream(BufReader::with_capacity(1 << 16, File::open(path).ok()?.take(MAX_DOCUMENT_BYTES)))
+    let size = path.metadata().ok().filter(|file| file.is_file() && file.len() <= MAX_DOCUMENT_BYTES)?.len();
+    let mut source = HashingReader::buffered(File::open(path).ok()?.take(MAX_DOCUMENT_BYTES));
+    Some((json::parse_stream(&mut source, size as usize)?, source.get_ref().hash()))
 }
 
 /// A whole file of at most `limit`, a whole number of MiB given in bytes.

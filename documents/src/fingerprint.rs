@@ -4,12 +4,13 @@ use std::fmt;
 use std::io::{self, BufWriter, Read, Write};
 
 use digest_io::IoWrapper;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::json::Value;
 
 /// The SHA-256 of a document's canonical JSON. It prints as lower-case hexadecimal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fingerprint([u8; 32]);
 
 impl Fingerprint {

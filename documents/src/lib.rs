@@ -11,6 +11,7 @@
 //! ```
 
 mod cache;
+mod content_hash;
 mod error;
 mod faults;
 pub mod file;
@@ -20,12 +21,14 @@ mod header;
 pub mod json;
 mod kind;
 pub mod memory;
+pub mod parallel;
 pub mod partial;
 pub mod shell_words;
 mod text;
 mod wording;
 
 pub use cache::{CacheEntry, PartialEntry};
+pub use content_hash::ContentHash;
 pub use error::{Error, Result, Within};
 pub use faults::Faults;
 pub use file_names::{check_name, portable_name};

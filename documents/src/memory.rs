@@ -1,4 +1,4 @@
-//! Finding out beforehand that memory will not run out, which would end the process.
+//! Large amounts of memory: whether they can be had, since running out ends the process, and getting them quickly.
 
 use crate::{Result, require};
 
@@ -14,6 +14,24 @@ pub fn require_room(bytes: u64) -> Result<()> {
     let has_room = can_reserve && available().is_none_or(|available| bytes <= available);
     require!(has_room => TooLarge, "there is not enough free memory for it; it needs {} MB", bytes.div_ceil(1_000_000));
     Ok(())
+}
+
+/// So many zeros, in huge pages where Linux has them. Getting small pages one at a time takes longer than
+/// parsing the numbers that fill them.
+#[allow(unsafe_code, reason = "no crate gives this advice safely for memory that it does not own")]
+pub(crate) fn zeros(count: usize) -> Vec<f64> {
+    let values = vec![0.0; count];
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let (start, bytes) = (values.as_ptr().cast::<u8>(), size_of_val(&values[..]));
+        let skipped = start.align_offset(HUGE_PAGE);
+        if let Some(length) = bytes.checked_sub(skipped).map(|it| it - it % HUGE_PAGE) {
+            // SAFETY: the range is inside the vector, and the advice changes no byte of it.
+            unsafe { libc::madvise(start.add(skipped).cast_mut().cast(), length, libc::MADV_HUGEPAGE) };
+        }
+    }
+    values
 }
 
 /// Linux promises more memory than it has, and later ends a process that uses it. Other systems give `None`.

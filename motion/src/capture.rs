@@ -58,9 +58,7 @@ impl Capture {
                 format!("times must increase, but {} follows {}", times[before + 1].0, times[before].0);
             return Err(Error::malformed(cause).within(place(before + 1)).within("frame_times_seconds"));
         }
-        for (row, values) in frames.rows().enumerate() {
-            profile.check_physical(values).within(|| place(row))?;
-        }
+        frames.check_rows(|row, values| profile.check_physical(values).within(|| place(row)))?;
         let provenance = provenance.into_object().within(|| "provenance")?;
         Ok(Self { profile: Arc::new(profile), times, frames, provenance })
     }

@@ -2,6 +2,7 @@
 
 use player_documents::json::{Choice, Value};
 use player_documents::{Result, choice, require};
+use serde::{Deserialize, Serialize};
 
 use crate::{Pip, Seconds};
 
@@ -28,7 +29,7 @@ choice! {
 }
 
 /// A recording's nominal clock. Its rows are pips, so they play at any other tempo too.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Clock {
     /// Beats a minute, above 0.
     pub bpm: f64,

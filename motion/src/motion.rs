@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use player_documents::json::Value;
-use player_documents::{Fingerprint, Kind, Result, Within};
+use player_documents::{Fingerprint, Kind, Result, Within, parallel};
 use player_profiles::{Channel, Name, Profile, TypeUri};
 
 use crate::Recording;
@@ -22,9 +22,8 @@ impl Motion {
     pub fn new(profile: impl Into<Arc<Profile>>, recording: Recording) -> Result<Self> {
         let profile = profile.into();
         check_columns(&profile, recording.dimensions()).within(|| "recording, dimensions")?;
-        for (row, pip) in recording.rows().zip(i64::from(recording.pips().start.0)..) {
-            profile.check_encoded(row).within(|| format!("pip {pip}"))?;
-        }
+        let place = |index: usize| format!("pip {}", i64::from(recording.pips().start.0) + index as i64);
+        recording.samples().check_rows(|index, row| profile.check_encoded(row).within(|| place(index)))?;
         Ok(Self { profile, recording })
     }
 
@@ -34,8 +33,9 @@ impl Motion {
             return Self::from_bare(Recording::from_json(document)?);
         }
         let mut fields = Kind::Motion.open(document)?;
-        let profile = header::read(&mut fields)?;
-        let unchecked = fields.read("recording", UncheckedRecording::from_json)?;
+        let mut unchecked = fields.read("recording", UncheckedRecording::from_json);
+        let round = || unchecked.iter_mut().for_each(UncheckedRecording::round);
+        let (profile, unchecked) = (parallel::both(|| header::read(&mut fields), round).0?, unchecked?);
         fields.finish()?;
         let recording = unchecked.check(Some(&profile))?;
         Self::new(profile, recording)
@@ -59,6 +59,11 @@ impl Motion {
     /// What each column drives.
     pub fn profile(&self) -> &Profile {
         &self.profile
+    }
+
+    /// The same, to be kept without a copy.
+    pub fn shared_profile(&self) -> Arc<Profile> {
+        Arc::clone(&self.profile)
     }
 
     /// The rows and their clock.

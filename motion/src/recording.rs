@@ -37,7 +37,15 @@ impl Recording {
         provenance: Value,
         samples: Table,
     ) -> Result<Self> {
-        UncheckedRecording { name, dimensions, clock, provenance, samples: Ok(Arc::new(samples)) }.check(None)
+        UncheckedRecording {
+            name,
+            dimensions,
+            clock,
+            provenance,
+            samples: Ok(Arc::new(samples)),
+            rounding: None,
+        }
+        .check(None)
     }
 
     /// Reads a `recording` document.
@@ -64,6 +72,11 @@ impl Recording {
         self.samples.rows()
     }
 
+    /// All of the rows.
+    pub fn samples(&self) -> &Table {
+        &self.samples
+    }
+
     /// The pips that have a row. There is at least one.
     pub fn pips(&self) -> Range<Pip> {
         self.clock.start_pip..Pip(self.clock.start_pip.0 + self.rows().len() as i32)
@@ -75,6 +88,8 @@ impl Recording {
     }
 }
 
+type Rounding = std::result::Result<(), TableFault>;
+
 /// A recording whose fields have been read, and whose rows have yet to be checked.
 pub(crate) struct UncheckedRecording {
     name: Name,
@@ -82,6 +97,8 @@ pub(crate) struct UncheckedRecording {
     clock: Clock,
     provenance: Value,
     samples: ParsedTable,
+    /// How rounding went, once it has been done.
+    rounding: Option<Rounding>,
 }
 
 impl UncheckedRecording {
@@ -96,13 +113,22 @@ impl UncheckedRecording {
             clock: fields.read("clock", Clock::from_json)?,
             provenance: fields.read("provenance", Ok)?,
             samples: fields.read("samples", Value::into_table)?,
+            rounding: None,
         };
         fields.finish().map(|()| recording)
     }
 
+    /// The part of [`Self::check`] that needs no profile, and so can be done while that is read.
+    pub(crate) fn round(&mut self) {
+        if let (None, Ok(samples)) = (&self.rounding, &mut self.samples) {
+            self.rounding = Some(Arc::make_mut(samples).change_rows(check_and_round));
+        }
+    }
+
     /// With a profile, errors name a column by its bone.
-    pub(crate) fn check(self, profile: Option<&Profile>) -> Result<Recording> {
-        let Self { name, dimensions, clock, provenance, samples } = self;
+    pub(crate) fn check(mut self, profile: Option<&Profile>) -> Result<Recording> {
+        self.round();
+        let Self { name, dimensions, clock, provenance, samples, rounding } = self;
         clock.validate().within(|| "clock")?;
         check_dimensions(&dimensions).within(|| "dimensions")?;
         let names = TableNames {
@@ -115,21 +141,27 @@ impl UncheckedRecording {
                 (None, None) => format!("channel {}", column + 1),
             },
         };
-        let mut samples = samples.map_err(|fault| names.explain(fault))?;
+        let samples = samples.map_err(|fault| names.explain(fault))?;
         check_size(&samples, clock.start_pip, &names)?;
-        for (row, cells) in Arc::make_mut(&mut samples).rows_mut().enumerate() {
-            // A fold has no branch, so it checks several cells at once. The search runs only after a fault.
-            if !cells.iter().fold(true, |all, cell| all & (cell.abs() <= 1.0))
-                && let Some(column) = cells.iter().position(|cell| !(-1.0..=1.0).contains(cell))
-            {
-                let cause = format!("the sample {:?} is outside -1..1", cells[column]);
-                return Err(names.explain(TableFault::Cell(row, column, cause)));
-            }
-            round_samples(cells);
-        }
+        rounding.transpose().map_err(|fault| names.explain(fault))?;
         let provenance = provenance.into_object().within(|| "provenance")?;
         Ok(Recording { name, dimensions, clock, provenance, samples })
     }
+}
+
+fn check_and_round(row: usize, cells: &mut [f64]) -> Rounding {
+    // A fold has no branch, so it checks several cells at once. The search runs only after a fault.
+    if !cells.iter().fold(true, |all, cell| all & (cell.abs() <= 1.0))
+        && let Some(column) = cells.iter().position(|cell| !(-1.0..=1.0).contains(cell))
+    {
+        return Err(TableFault::Cell(
+            row,
+            column,
+            format!("the sample {:?} is outside -1..1", cells[column]),
+        ));
+    }
+    round_samples(cells);
+    Ok(())
 }
 
 fn check_dimensions(dimensions: &[Name]) -> Result<()> {

@@ -2,11 +2,15 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// How many poses a motion has to a beat.
 pub const PIPS_PER_BEAT: i32 = 64;
 
 /// A 64th of a beat, counted from beat 0. A motion has one pose for each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, derive_more::Display, Serialize, Deserialize,
+)]
 pub struct Pip(pub i32);
 
 impl Pip {
@@ -21,7 +25,7 @@ impl Pip {
 pub struct Beat(pub f64);
 
 /// A length of time, or a time in a song counted from its first sample.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub struct Seconds(pub f64);
 
 /// As an audio editor shows it: `1:02.5`. The precision is the number of decimals, 1 unless given.

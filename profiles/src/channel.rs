@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use player_documents::json::{Choice, Value};
 use player_documents::{Error, Result, choice, quoted, require};
+use serde::{Deserialize, Serialize};
 
 use crate::rounding::round_sample;
 use crate::{Name, Property};
@@ -58,7 +59,7 @@ choice! {
 
 /// One value of a pose. Its number is its place in a [`Profile`](crate::Profile), from 1, and the profile
 /// checks its rules.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Channel {
     /// Unique in the profile. A recording's dimensions repeat it.
     pub name: Name,

@@ -3,9 +3,10 @@
 use derive_more::Display;
 use player_documents::json::Value;
 use player_documents::{Result, quoted, require};
+use serde::{Deserialize, Serialize};
 
 /// The name of a recording or a channel: `[a-z][a-z0-9_]{0,127}`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Display)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Display, Serialize, Deserialize)]
 pub struct Name(String);
 
 impl Name {
@@ -34,7 +35,7 @@ impl Name {
 }
 
 /// What kind of rig a profile describes: `syn://type/` and one or more segments.
-#[derive(Clone, Debug, PartialEq, Eq, Display)]
+#[derive(Clone, Debug, PartialEq, Eq, Display, Serialize, Deserialize)]
 pub struct TypeUri(String);
 
 impl TypeUri {

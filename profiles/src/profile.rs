@@ -3,14 +3,16 @@
 use std::sync::OnceLock;
 
 use derive_getters::Getters;
-use player_documents::json::Value;
+use player_documents::json::{self, Value};
 use player_documents::{Fingerprint, Kind, Result, Within, require};
+use serde::{Deserialize, Serialize};
 
 use crate::rules::{check_channels, check_length, find_quaternions, place};
 use crate::{Bone, Channel, Name, TransformColumns, TypeUri, ValueType, bones, transform};
 
 /// What each column of a rig's poses drives. One that exists has passed all the rules of the format.
-#[derive(Clone, Debug, Getters)]
+/// Serde is for the cache, and checks none of them.
+#[derive(Clone, Debug, Getters, Serialize, Deserialize)]
 pub struct Profile {
     /// Which kind of rig this is.
     type_uri: TypeUri,
@@ -20,6 +22,7 @@ pub struct Profile {
     #[getter(copy)]
     version: i64,
     /// Free-form notes on where the channels came from, such as the skeleton.
+    #[serde(with = "json::embedded")]
     source: Value,
     /// In the order of the columns. There is at least one.
     channels: Vec<Channel>,
@@ -28,6 +31,7 @@ pub struct Profile {
     /// The columns of each quaternion's w, x, y and z. They need not be adjacent.
     quaternions: Vec<[usize; 4]>,
     #[getter(skip)]
+    #[serde(skip)]
     bones: OnceLock<Vec<Bone>>,
     /// The columns of the integer and Boolean channels.
     #[getter(skip)]

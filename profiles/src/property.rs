@@ -1,9 +1,10 @@
 //! What a channel drives, read once from its `data_path`.
 
 use player_documents::json::{self, Value};
+use serde::{Deserialize, Serialize};
 
 /// A property of a bone, in Blender's terms. Transforms are relative to the bone's rest pose.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Property {
     /// x, y and z, along the bone's own axes.
     Location,

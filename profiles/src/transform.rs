@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Channel, Property};
 
 /// Where a row has the parts of one bone's transform, by array index. A part that is locked has no column.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct TransformColumns {
     /// The bone's name. A profile need not list it among its [`Bone`](crate::Bone)s.
     pub bone: String,

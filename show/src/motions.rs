@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use player_animation::PoseTable;
+use player_authoring::CachedMotion;
 use player_authoring::inputs::{self, Opened, Packs, named};
 use player_documents::memory::require_room;
 use player_motion::package::{Package, motion_name};
@@ -43,9 +44,23 @@ pub(crate) fn open(
         return named(path, open_package(path, clip, room_to_parse, progress));
     }
     named(path, room_to_parse(path.metadata().map_or(0, |file| file.len().saturating_mul(PARSING_FACTOR))))?;
+    if let Some(motion) = open_cached(path, clip) {
+        return Ok(motion);
+    }
     let Opened { chunks, is_pattern } = inputs::open_beside(packs, path, clip, progress)?;
     let poses = PoseTable::new(chunks[0].profile(), chunks.iter().map(Motion::recording));
     Ok(LoadedMotion { is_pattern, ..described(&chunks[0], poses) })
+}
+
+/// The samples are never all in memory, but only the rows that are played.
+fn open_cached(path: &Path, clip: Option<&str>) -> Option<LoadedMotion> {
+    let mut cached = CachedMotion::open(path, clip)?;
+    let (profile, pips) = (Arc::clone(cached.profile()), cached.pips());
+    let rows = pips.end.0.abs_diff(pips.start.0) as usize;
+    let mut poses = PoseTable::with_room(pips.start, profile.channels().len(), rows);
+    cached.read(pips, |row| poses.push(&profile, row))?;
+    let (name, clock) = (motion_name(cached.name()).into(), cached.clock().clone());
+    Some(LoadedMotion { name, poses: poses.into(), clock, profile, is_pattern: false })
 }
 
 /// Only one chunk is in memory at a time, beside the rows that are played.
@@ -73,7 +88,7 @@ fn open_package(
 }
 
 fn described(first_chunk: &Motion, poses: PoseTable) -> LoadedMotion {
-    let (recording, profile) = (first_chunk.recording(), Arc::new(first_chunk.profile().clone()));
+    let (recording, profile) = (first_chunk.recording(), first_chunk.shared_profile());
     let (name, clock) = (motion_name(recording.name()).into(), recording.clock().clone());
     LoadedMotion { name, poses: poses.into(), clock, profile, is_pattern: false }
 }

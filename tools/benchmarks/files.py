@@ -1,7 +1,7 @@
 """Loading and compiling, as whole processes, beside the reference."""
 
 from .material import AT_120_BPM, Material
-from .processes import PLAYER, REFERENCE, Cost, cost
+from .processes import PLAYER, REFERENCE, Cost, cost, empty_the_cache
 
 
 def show(title: str, cost: Cost) -> None:
@@ -18,8 +18,10 @@ def compare(title: str, ours: Cost, baseline: Cost) -> None:
 def load(material: Material) -> None:
     motion = material.motion()
     question = ["sample", motion, "--pip=0"]
+    baseline = cost([REFERENCE, *question], 3)
     title = f"player sample, {motion.stat().st_size / 1e6:.0f} MB"
-    compare(title, cost([PLAYER, *question], 25), cost([REFERENCE, *question], 3))
+    compare(title, cost([PLAYER, *question], 25, before_each=empty_the_cache), baseline)
+    compare("the same, opened before", cost([PLAYER, *question], 50), baseline)
 
 
 def compile_(material: Material) -> None:

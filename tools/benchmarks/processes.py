@@ -1,11 +1,12 @@
 """Running programs, and what they cost."""
 
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -31,10 +32,17 @@ def call(*command: object) -> str:
     return done.stdout
 
 
-def cost(command: Command, runs: int, status: int = 0) -> Cost:
+def empty_the_cache() -> None:
+    shutil.rmtree(os.environ["PLAYER_CACHE"], ignore_errors=True)
+
+
+def cost(
+    command: Command, runs: int, status: int = 0, before_each: Callable[[], None] = lambda: None
+) -> Cost:
     """The median time of the whole process, and its peak memory."""
     seconds, peaks = [], []
     for _ in range(runs):
+        before_each()
         started = time.perf_counter()
         # A child's peak memory starts at its parent's, so the parent is GNU time and not Python.
         done = subprocess.run(["time", "-f", "%M", *map(str, command)], capture_output=True, text=True)
@@ -90,6 +98,11 @@ class Meter:
             if thread_name in (None, (thread / "comm").read_text().strip())
         ]
         return 100 * sum(used) / (time.monotonic() - self._since)
+
+    def kernel_share(self) -> float:
+        """Of all the processor time that it has had, from 0 to 1."""
+        user, system = map(int, (self._process / "stat").read_text().rsplit(")", 1)[1].split()[11:13])
+        return system / (user + system)
 
     def megabytes(self, field: str = "VmRSS") -> float:
         status = dict(line.split(":", 1) for line in (self._process / "status").read_text().splitlines())

@@ -12,7 +12,7 @@ import numpy as np
 
 from . import processor, sync
 from .material import AT_120_BPM, Material
-from .processes import PLAYER, TARGET, call, cost
+from .processes import PLAYER, TARGET, call, cost, empty_the_cache
 from .stage import DEVICE, receiver, sound_server
 
 COMMIT = "bd4403b"
@@ -59,7 +59,7 @@ def share(arguments: list[object], player: Path) -> float:
 
 
 def seconds(arguments: list[object], player: Path) -> float:
-    return cost([player, *arguments], 1).seconds
+    return cost([player, *arguments], 1, before_each=empty_the_cache).seconds
 
 
 def with_own_lead(number: int) -> Tables:

@@ -10,7 +10,6 @@ mod search;
 mod tests;
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use player_documents::{Result, require};
 use player_motion::package::{OutputPath, motion_name};
@@ -133,7 +132,7 @@ impl<'a> ClosedLoop<'a> {
             ("source_provenance", motion.recording().provenance().clone()),
         ]);
         let clock = Clock { start_pip: Pip(0), ..motion.recording().clock().clone() };
-        let profile = Arc::new(motion.profile().clone());
+        let profile = motion.shared_profile();
         let writer = MotionWriter { profile, name, clock, provenance, source, rows: self.rows.len() };
         writer.save(destination, &mut |row, values| values.copy_from_slice(&self.pose(row)), progress)
     }

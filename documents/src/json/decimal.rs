@@ -1,6 +1,7 @@
 //! Spelling floats. Rows of samples are nearly all of a motion's bytes, so they have a quicker way.
 
 use std::io::{self, Write};
+use std::slice::ChunksExact;
 
 const DECIMALS: usize = 12;
 const SCALE: i64 = 1_000_000_000_000;
@@ -45,8 +46,20 @@ impl RowWriter {
         Self { cells: vec![zero; width], text: vec![b'['; 1 + width * LONGEST] }
     }
 
+    /// The canonical text of rows, with commas between them.
+    pub(super) fn spell_all(&mut self, rows: ChunksExact<f64>) -> Vec<u8> {
+        // A sample takes at most 16 bytes.
+        let mut text = Vec::with_capacity(rows.len() * (self.cells.len() * 16 + 2));
+        for row in rows {
+            text.extend_from_slice(self.spell(row));
+            text.push(b',');
+        }
+        text.pop();
+        text
+    }
+
     /// The canonical text of a row, which is not empty.
-    pub(super) fn spell(&mut self, row: &[f64]) -> &[u8] {
+    fn spell(&mut self, row: &[f64]) -> &[u8] {
         // Spelling is a separate pass so that the processor can work on several cells at once.
         for (cell, &value) in self.cells.iter_mut().zip(row).filter(|(cell, it)| cell.bits != it.to_bits()) {
             cell.set(value);

@@ -3,6 +3,7 @@
 
 mod choice;
 mod decimal;
+pub mod embedded;
 mod fields;
 mod parse;
 mod scan;

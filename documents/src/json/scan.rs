@@ -4,7 +4,10 @@ use std::io::BufRead;
 
 use super::short_decimals::read_run;
 use super::{MAX_CELLS, Table, TableFault, Value};
-use crate::{Error, Result};
+use crate::{Error, Result, memory, parallel};
+
+/// A thread takes about this much text at a time, which the allocator has at hand.
+const BLOCK_BYTES: usize = 48 << 10;
 
 /// Reads any value at an offset in the text, and gives the offset after it. It is for cells that are not
 /// short decimals.
@@ -17,20 +20,51 @@ pub(super) fn scan(text: &[u8], start: usize, read_cell: ReadCell) -> Scanned<(T
     Ok((Table::new(width, scanner.cells), scanner.at))
 }
 
-/// Reads the rest of a list whose opening bracket has been read. `None` unless it is sound rows.
-pub(super) fn scan_stream(source: &mut impl BufRead, read_cell: ReadCell) -> Option<Table> {
-    let (mut text, mut cells, mut width) = (Vec::new(), Vec::new(), None);
-    loop {
-        text.clear();
-        source.read_until(b']', &mut text).ok()?;
-        let mut scanner = RowScanner { text: &text, at: 0, cells, read_cell };
-        if scanner.eat(b']') {
-            return Some(Table::new(width?, scanner.cells));
+/// Reads the rest of a list whose opening bracket has been read, from a file of `size` bytes. `None` unless it
+/// is sound rows.
+pub(super) fn scan_stream(
+    source: &mut (impl BufRead + Send),
+    size: usize,
+    read_cell: ReadCell,
+) -> Option<Table> {
+    let mut first = Vec::new();
+    source.read_until(b']', &mut first).ok()?;
+    let width = 1 + first.iter().filter(|&&byte| byte == b',').count();
+    // A cell takes two bytes at least. Memory that is never touched costs nothing.
+    let mut cells = memory::zeros((size / 2).min(MAX_CELLS));
+    let (first_row, mut free) = cells.split_at_mut_checked(width)?;
+    scan_block(&[b",", &first[..]].concat(), width, first_row, read_cell)?;
+    let (mut filled, mut has_ended) = (width, false);
+    let blocks = std::iter::from_fn(|| {
+        let (mut text, mut count) = (Vec::with_capacity(2 * BLOCK_BYTES), 0);
+        while text.len() < BLOCK_BYTES && !has_ended {
+            let start = text.len();
+            source.read_until(b']', &mut text).ok().filter(|&length| length > 0)?;
+            has_ended = text[start..].iter().find(|&&byte| !is_space(byte)) == Some(&b']');
+            count += if has_ended { 0 } else { width };
         }
-        let opens = (width.is_none() || scanner.eat(b',')) && scanner.eat(b'[');
-        opens.then(|| scanner.row(0).ok())?.filter(|&found| found == *width.get_or_insert(found))?;
-        cells = scanner.cells;
-    }
+        filled += count;
+        (count > 0).then(|| (text, free.split_off_mut(..count)))
+    });
+    let scan = |(text, cells): (Vec<u8>, Option<_>)| scan_block(&text, width, cells?, read_cell);
+    parallel::try_each(blocks, |block| scan(block).ok_or(())).ok().filter(|()| has_ended)?;
+    cells.truncate(filled);
+    cells.shrink_to_fit();
+    Some(Table::new(width, cells))
+}
+
+/// Fills `cells` from rows that each have a comma before them.
+fn scan_block(text: &[u8], width: usize, cells: &mut [f64], read_cell: ReadCell) -> Option<()> {
+    let mut scanner = RowScanner { text, at: 0, cells: Vec::with_capacity(width), read_cell };
+    cells.chunks_exact_mut(width).try_for_each(|row| {
+        scanner.cells.clear();
+        let is_sound = scanner.eat(b',') && scanner.eat(b'[') && scanner.row(0).is_ok_and(|it| it == width);
+        is_sound.then(|| row.copy_from_slice(&scanner.cells))
+    })
+}
+
+fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\n' | b'\r' | b'\t')
 }
 
 type Scanned<T> = std::result::Result<T, ScanStop>;
@@ -110,7 +144,7 @@ impl RowScanner<'_> {
                 self.at += 1;
                 return true;
             }
-            if !matches!(byte, b' ' | b'\n' | b'\r' | b'\t') {
+            if !is_space(byte) {
                 break;
             }
             self.at += 1;

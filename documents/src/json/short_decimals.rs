@@ -17,12 +17,20 @@ pub(super) fn read_run(text: &[u8], most: usize, cells: &mut Vec<f64>) -> usize 
 /// With at most 15 digits both operands are exact, so the one division rounds correctly.
 #[inline]
 fn read(text: &[u8; 19]) -> Option<(f64, usize)> {
+    if text.starts_with(b"0.0,") {
+        return Some((0.0, 4));
+    }
     let sign = usize::from(text[0] == b'-');
     let [unit @ b'0'..=b'9', b'.', fraction @ ..] = text[sign..].first_chunk::<18>()? else { return None };
     let unit = i64::from(unit - b'0');
     let (size, count) = match fraction {
         // A channel at rest.
         [tenths @ b'0'..=b'9', b',', ..] => ((10 * unit + i64::from(tenths - b'0')) as f64 / 10.0, 1),
+        // The usual length has an arm of its own, so that the processor can start on the next number at once.
+        [digits @ .., b',', _, _, _] if eights(digits).map(non_digits) == [0, 0] => {
+            let [high, low] = eights(digits).map(number);
+            ((unit * 1_000_000_000_000 + high * 100_000_000 + low) as f64 / 1e12, 12)
+        }
         _ => {
             let (high, count) = leading_digits(*fraction.first_chunk()?);
             let (low, more) = if count == 8 { leading_digits(*fraction.last_chunk()?) } else { (0, 0) };
@@ -39,13 +47,30 @@ fn read(text: &[u8; 19]) -> Option<(f64, usize)> {
 #[inline]
 fn leading_digits(text: [u8; 8]) -> (i64, usize) {
     let bytes = u64::from_le_bytes(text) ^ ZEROS;
-    // The top bit of each byte above 9. A carry can spoil only those after the first.
-    let others = (bytes | bytes.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080;
+    let others = non_digits(bytes);
     let digits = bytes & ((others & others.wrapping_neg()) >> 7).wrapping_sub(1);
-    // Each step joins neighbouring groups.
+    (number(digits), others.trailing_zeros() as usize / 8)
+}
+
+/// Twelve digits as two groups of eight, with zeros before them.
+#[inline]
+fn eights(text: &[u8; 12]) -> [u64; 2] {
+    let group = |bytes: Option<&[u8; 8]>| bytes.map_or(0, |it| u64::from_le_bytes(*it)) ^ ZEROS;
+    [group(text.first_chunk()) << 32, group(text.last_chunk())]
+}
+
+/// The top bit of each byte above 9. A carry can spoil only those after the first.
+#[inline]
+fn non_digits(bytes: u64) -> u64 {
+    (bytes | bytes.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080
+}
+
+/// From one digit to a byte, the first in the lowest. Each step joins neighbouring groups.
+#[inline]
+fn number(digits: u64) -> i64 {
     let twos = (digits * 10 + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
     let fours = (twos * 100 + (twos >> 16)) & 0x0000_FFFF_0000_FFFF;
-    (((fours & 0xFFFF) * 10_000 + (fours >> 32)) as i64, others.trailing_zeros() as usize / 8)
+    ((fours & 0xFFFF) * 10_000 + (fours >> 32)) as i64
 }
 
 #[cfg(test)]

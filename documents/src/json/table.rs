@@ -2,8 +2,13 @@
 
 use std::sync::Arc;
 
+use crate::{memory, parallel};
+
 /// The formats' limit on rows times channels.
 pub const MAX_CELLS: usize = 1 << 23;
+
+/// A thread takes about this many at a time.
+const BLOCK_CELLS: usize = 1 << 14;
 
 /// Rows of equal width.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +27,11 @@ impl Table {
         Self { width, cells }
     }
 
+    /// Rows to be filled.
+    pub fn zeros(width: usize, rows: usize) -> Self {
+        Self { width, cells: memory::zeros(width * rows) }
+    }
+
     /// How many cells a row has.
     pub fn width(&self) -> usize {
         self.width
@@ -35,6 +45,40 @@ impl Table {
     /// The rows in order, to be filled or changed.
     pub fn rows_mut(&mut self) -> std::slice::ChunksExactMut<'_, f64> {
         self.cells.chunks_exact_mut(self.width.max(1))
+    }
+
+    /// The rows in runs that are worth a thread's while, each with the index of its first.
+    pub fn blocks(&self) -> impl ExactSizeIterator<Item = (usize, std::slice::ChunksExact<'_, f64>)> + Clone {
+        let (width, rows) = self.block_size();
+        let blocks = self.cells.chunks(width * rows).enumerate();
+        blocks.map(move |(block, cells)| (block * rows, cells.chunks_exact(width)))
+    }
+
+    /// Gives each row and its index to `check`, on two threads. An error is that of the earliest row.
+    pub fn check_rows<E: Send>(
+        &self,
+        check: impl Fn(usize, &[f64]) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        parallel::try_each(self.blocks(), |(first, rows)| {
+            (first..).zip(rows).try_for_each(|(index, row)| check(index, row))
+        })
+    }
+
+    /// As [`Self::check_rows`], for work that changes them.
+    pub fn change_rows<E: Send>(
+        &mut self,
+        change: impl Fn(usize, &mut [f64]) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        let (width, rows) = self.block_size();
+        parallel::try_each(self.cells.chunks_mut(width * rows).enumerate(), |(block, cells)| {
+            (block * rows..)
+                .zip(cells.chunks_exact_mut(width))
+                .try_for_each(|(index, row)| change(index, row))
+        })
+    }
+
+    fn block_size(&self) -> (usize, usize) {
+        (self.width.max(1), BLOCK_CELLS.div_ceil(self.width.max(1)))
     }
 }
 

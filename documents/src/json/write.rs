@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use super::Value;
 use super::decimal::{RowWriter, write_float};
+use crate::parallel;
 
 /// Writes an answer for people and programs: keys in their own order, indented by two, and a final newline.
 pub fn write_indented(answer: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
@@ -69,8 +70,14 @@ impl Serialize for Canonical<'_> {
             }
             Value::Table(table) => {
                 let Ok(table) = &**table else { return self.0.serialize(to) };
-                let (mut list, mut writer) = (to.serialize_seq(None)?, RowWriter::new(table.width()));
-                table.rows().try_for_each(|row| list.serialize_element(Bytes::new(writer.spell(row))))?;
+                let new_writer = || {
+                    let mut writer = RowWriter::new(table.width());
+                    move |(_, rows)| writer.spell_all(rows)
+                };
+                let mut list = to.serialize_seq(None)?;
+                parallel::in_order(table.blocks(), new_writer, |text| {
+                    list.serialize_element(Bytes::new(&text))
+                })?;
                 list.end()
             }
             other => other.serialize(to),

@@ -54,7 +54,10 @@ pub const TARGETS: [(&str, Target); 18] = [
 
 fn document(bytes: &[u8]) -> bool {
     let parsed = json::parse(bytes).ok();
-    assert!(json::parse_stream(bytes).is_none_or(|streamed| parsed == Some(streamed)), "the parsers differ");
+    assert!(
+        json::parse_stream(bytes, bytes.len()).is_none_or(|streamed| parsed == Some(streamed)),
+        "the parsers differ"
+    );
     let Some(mut document) = parsed else { return false };
     mend_fingerprint(&mut document);
     match Kind::of(&document) {
