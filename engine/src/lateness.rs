@@ -1,4 +1,4 @@
-//! How long after it was due each frame started to go out.
+//! How long before or after it was due each frame started to go out.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;

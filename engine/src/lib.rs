@@ -24,6 +24,7 @@ mod follow;
 mod forecast;
 mod handle;
 mod handoff;
+mod head_start;
 mod heartbeat;
 mod improvising;
 mod lateness;

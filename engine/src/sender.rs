@@ -14,6 +14,7 @@ use player_osc::Run;
 use player_transport::{HostTime, SnapshotReader};
 
 use crate::handoff::{HandoffReceiver, HandoffSender, handoff};
+use crate::head_start::HeadStart;
 use crate::lateness::Lateness;
 use crate::link::Wire;
 use crate::midi_sender::{MIDI_POLL, MidiSender};
@@ -77,6 +78,10 @@ pub(crate) struct PoseSender<W: ?Sized> {
     new_readers: HandoffReceiver<Option<SnapshotReader>>,
     commands_seen: Option<u64>,
     lateness: Arc<Lateness>,
+    /// The thread's loop adds it to the clock that `poll` reads.
+    head_start: HeadStart,
+    /// In the last poll that sent poses, how late the first and the last began.
+    delays: Option<[Seconds; 2]>,
     sequence: Arc<AtomicI32>,
     midi: Vec<MidiSender>,
 }
@@ -102,6 +107,8 @@ impl<W: Wire + ?Sized> PoseSender<W> {
             new_readers,
             commands_seen: None,
             lateness: Arc::clone(&handle.lateness),
+            head_start: HeadStart::default(),
+            delays: None,
             sequence: Arc::clone(&handle.sequence),
             midi,
         };
@@ -123,7 +130,9 @@ impl<W: Wire + ?Sized> PoseSender<W> {
             let deadline = self.routing.outputs[place]
                 .send_due_pose(&mut self.routing.posers[self.routing.poser_of[place]].1, &poll);
             if let Some(deadline) = deadline.filter(|&it| HostTime::LONG_AGO < it && it <= now) {
-                self.lateness.record(started - deadline);
+                let delay = started - deadline;
+                self.lateness.record(Seconds((delay.0 - self.head_start.0.0).abs()));
+                self.delays.get_or_insert([delay; 2])[1] = delay;
             }
         }
         for &place in &self.routing.served {
@@ -253,8 +262,10 @@ impl PoseSender<dyn Wire> {
             let _ = promoted.send(system::promote_thread());
             let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
                 while !self.settings.is_closing {
-                    let deadline = self.poll(player_audio::now);
-                    let sleep = Duration::try_from_secs_f64((deadline - player_audio::now()).0);
+                    self.delays.take().into_iter().for_each(|it| self.head_start.learn(it));
+                    let HeadStart(ahead) = self.head_start;
+                    let clock = || player_audio::now() + ahead;
+                    let sleep = Duration::try_from_secs_f64((self.poll(clock) - clock()).0);
                     system::nap(sleep.ok().filter(|_| !self.settings.is_closing).unwrap_or_default());
                 }
             }));

@@ -8,6 +8,9 @@ pub fn is_pattern(address: &str) -> bool {
 /// `?`, `*`, `[a-z]`, `[!a-z]` and `{one,other}` match within one level of an address. An unclosed bracket
 /// matches nothing. The work grows only with the product of the two lengths.
 pub fn matches(pattern: &str, address: &str) -> bool {
+    if !is_pattern(pattern) {
+        return pattern == address;
+    }
     let (name, mut rest): (Vec<_>, _) = (address.chars().collect(), pattern);
     // Each place in the address that the pattern so far can lead to.
     let mut places = vec![0];

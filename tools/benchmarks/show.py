@@ -34,7 +34,7 @@ def run(material: Material) -> None:
                     desk.send_message("/player/volume", 0.75 + 0.25 * math.sin(tick / 500))
                 if tick % 60_000 == 30_000:
                     memory.append(round(meter.megabytes()))
-            share = meter.percent()
+            share, in_kernel = meter.percent(), meter.kernel_share()
             desk.send_message("/player/quit", [])
             log, floor = player.communicate()[0].splitlines(), alarm.communicate()[0].strip()
     print(
@@ -42,4 +42,6 @@ def run(material: Material) -> None:
         sep="\n",
     )
     print(f"meanwhile, a thread that only wakes: {floor}")
-    print(f"{share:.1f}% of a core; megabytes in each minute: {memory}")
+    print(
+        f"{share:.1f}% of a core, {in_kernel:.0%} of that in the kernel; megabytes in each minute: {memory}"
+    )

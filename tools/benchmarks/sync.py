@@ -4,6 +4,7 @@ import json
 import socket
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
@@ -28,26 +29,35 @@ class Scene:
         files = "--motion", self.motion, "--audio", self.song, "--beat-map", self.beat_map
         self.flags = [*files, "--loop", *DEVICE, "--osc", "PORT"]
 
+    def show(self, tables: list[str], song_keys: str = "") -> str:
+        """The same as the text of a show file, with more tables."""
+        song, beat_map, motion = (json.dumps(str(it)) for it in (self.song, self.beat_map, self.motion))
+        lines = ["version = 1\n[[outputs]]\nosc = PORT", *tables]
+        lines += [f"[[songs]]\naudio = {song}\nbeat_map = {beat_map}", song_keys]
+        return "\n".join([*lines, f"[[songs.clips]]\nmotion = {motion}\nat = 0\nloop = true"])
+
 
 def run(material: Material) -> None:
     scene = Scene(material)
     motion, song, beat_map, pip_times = scene.motion, scene.song, scene.beat_map, scene.pip_times
     ours = [PLAYER, *scene.flags]
-    with sound_server():
+    show = material.folder / "sync.toml"
+    playing = [PLAYER, "show", show, "--go", *DEVICE]
+    with sound_server(outputs=3):
         errors = {"player": measure(ours, pip_times)}
         with running("sh", "-c", "while :; do :; done"), running("sh", "-c", "while :; do :; done"):
             errors["two busy loops, 40 ms lead"] = measure([*ours, "--lead", 40], pip_times) + 40
         with socket.create_server(("127.0.0.1", 0)) as deaf:
             dead = [deaf.getsockname()[1], spare_port(socket.SOCK_STREAM)]
-            show = material.folder / "dead.toml"
-            lines = [f'[[outputs]]\nosc = {port}\ntcp = "slip"' for port in dead]
-            lines += [f"[[outputs]]\nosc = {spare_port()}", f"[[songs]]\naudio = {json.dumps(str(song))}"]
-            lines += [
-                f"beat_map = {json.dumps(str(beat_map))}\n[[songs.clips]]\nmotion = {json.dumps(str(motion))}"
-            ]
-            text = "\n".join(["version = 1\n[[outputs]]\nosc = PORT", *lines, "at = 0\nloop = true"])
-            command = [PLAYER, "show", show, "--go", *DEVICE]
-            errors["beside three dead outputs"] = measure(command, pip_times, (show, text))
+            outputs = [f'[[outputs]]\nosc = {port}\ntcp = "slip"' for port in dead]
+            text = scene.show([*outputs, f"[[outputs]]\nosc = {spare_port()}"])
+            errors["beside three dead outputs"] = measure(playing, pip_times, (show, text))
+        web, control = spare_port(socket.SOCK_STREAM), spare_port()
+        text = scene.show(["[buses]\nmain = [1, 2]\ntimecode = [3]"], 'timecode = "01:00:00:00"')
+        page = [sys.executable, "-m", "tools.benchmarks.page", web, 1]
+        standby = [PLAYER, "show", show, "--device", "none", "--standby-for", f"127.0.0.1:{control}"]
+        command = [*playing, "--web", web, "--control", control]
+        errors["page, timecode and standby"] = measure(command, pip_times, (show, text), [page, standby])
         baseline = [sys.executable, "-m", "tools.benchmarks.baseline", motion, song, beat_map, "PORT"]
         errors["baseline"] = measure(baseline, pip_times)
     print(f"{'milliseconds late':28}{'median':>8}{'99% within':>12}{'worst':>8}{'poses':>8}")
@@ -64,16 +74,21 @@ def run(material: Material) -> None:
         print(f"{low:5} to {high:<5}", *(f"{share:7.1%} {'#' * round(28 * share):28}" for share in shares))
 
 
-def measure(command: Command, pip_times: Any, template: tuple[Any, str] | None = None) -> Any:
+def measure(
+    command: Command, pip_times: Any, template: tuple[Any, str] | None = None, beside: Sequence[Command] = ()
+) -> Any:
     """Milliseconds late, for each pip but the first. `PORT`, in the command or a file, is filled in."""
     with ExitStack() as stack:
         poses, ear, began = stack.enter_context(receiver(keeps_times=True)), Ear(), time.time_ns()
         if template:
             template[0].write_text(template[1].replace("PORT", str(poses.port)))
         process = stack.enter_context(running(*(poses.port if word == "PORT" else word for word in command)))
+        others = [stack.enter_context(running(*other)) for other in beside]
         ear.attach()
         if process.wait():
             raise SystemExit(process.communicate()[0])
+        if failed := [other for other in others if other.poll()]:
+            raise SystemExit(failed[0].communicate()[0])
         (heard, samples, is_sure), arrivals = ear.close(began), poses.arrivals()
     positions = np.round(samples * SECONDS * RATE) / RATE
     playing = slice(np.argmax(positions > 0), np.argmax(positions))

@@ -3,6 +3,7 @@
 //! Looking up a name or connecting can take seconds, so each link has a thread that does so and hands the
 //! sender a socket.
 
+mod batch;
 mod state;
 mod tcp;
 mod udp;

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use player_net::Route;
 
+use super::batch::Batch;
 use super::state::RETRY_EVERY;
 use super::{LinkState, SharedLinkState, Wire};
 use crate::handoff::{HandoffReceiver, HandoffSender, handoff};
@@ -23,6 +24,7 @@ pub(super) struct UdpWire {
     socket: Option<Arc<UdpSocket>>,
     replacements: HandoffReceiver<Option<Arc<UdpSocket>>>,
     errors: Arc<SendErrors>,
+    batch: Batch,
 }
 
 impl UdpWire {
@@ -41,23 +43,34 @@ impl UdpWire {
             errors: Arc::clone(&errors),
             state,
         };
-        (Self { socket: None, replacements, errors }, move || connector.run(resolve))
+        (Self { socket: None, replacements, errors, batch: Batch::new() }, move || connector.run(resolve))
     }
 }
 
 impl Wire for UdpWire {
     fn send(&mut self, datagram: &[u8]) {
+        if !self.batch.has_room_for(datagram) {
+            self.flush();
+        }
+        self.batch.push(datagram);
+    }
+
+    fn flush(&mut self) {
         self.replacements.update(&mut self.socket);
-        let Some(socket) = &self.socket else { return };
-        let mut sent = socket.send(datagram);
-        if sent.as_ref().is_err_and(is_refusal) {
-            // The refusal was of an earlier datagram, and this one was not sent.
-            self.errors.refused.store(true, Relaxed);
-            sent = socket.send(datagram);
+        let mut place = 0;
+        while let Some(socket) = self.socket.as_ref().filter(|_| place < self.batch.len()) {
+            let mut sent = self.batch.send_from(place, socket);
+            if sent.as_ref().is_err_and(is_refusal) {
+                // The refusal was of an earlier datagram, and this one was not sent.
+                self.errors.refused.store(true, Relaxed);
+                sent = self.batch.send_from(place, socket);
+            }
+            if sent.as_ref().is_err_and(|error| !is_refusal(error)) {
+                self.errors.failed.store(true, Relaxed);
+            }
+            place += sent.unwrap_or(1);
         }
-        if sent.is_err_and(|error| !is_refusal(&error)) {
-            self.errors.failed.store(true, Relaxed);
-        }
+        self.batch.clear();
     }
 }
 
@@ -135,6 +148,26 @@ mod tests {
     use super::*;
 
     #[test]
+    fn more_datagrams_than_a_batch_holds_arrive_whole_and_in_order() {
+        let listener = UdpSocket::bind("127.0.0.1:0").unwrap();
+        listener.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        let address = listener.local_addr().unwrap();
+        let route = Route::from(Endpoint::from(address));
+        let (mut link, _) = UdpWire::new(route.clone(), SharedLinkState::default(), move || Ok(address));
+        link.socket = Some(route.connect_udp(address).unwrap().into());
+        let sent = Vec::from_iter((1..=40).map(|it| vec![it; 30 * usize::from(it)]));
+        assert_no_alloc::assert_no_alloc(|| {
+            sent.iter().for_each(|datagram| link.send(datagram));
+            link.flush();
+        });
+        let mut buffer = [0; 2048];
+        for datagram in sent {
+            let length = listener.recv(&mut buffer).unwrap();
+            assert_eq!(buffer[..length], datagram);
+        }
+    }
+
+    #[test]
     fn a_name_that_is_unknown_and_then_points_at_a_closed_port_is_followed_to_its_listener() {
         let listener = UdpSocket::bind("127.0.0.1:0").unwrap();
         listener.set_read_timeout(Some(Duration::from_millis(10))).unwrap();
@@ -146,7 +179,10 @@ mod tests {
         std::thread::spawn(keep_connected);
         let mut states = Vec::new();
         let arrived = (0..3000).any(|_| {
-            assert_no_alloc::assert_no_alloc(|| link.send(b"pose"));
+            assert_no_alloc::assert_no_alloc(|| {
+                link.send(b"pose");
+                link.flush();
+            });
             states.push(state.get());
             listener.recv(&mut [0; 8]).is_ok()
         });

@@ -4,7 +4,7 @@
 pub(crate) trait Wire: Send {
     fn send(&mut self, packet: &[u8]);
 
-    /// Called after each batch of packets.
+    /// Called after each batch of packets, which may wait until then.
     fn flush(&mut self) {}
 
     /// Whether the receiver is known to have missed something since this was last asked.
