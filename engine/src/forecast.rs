@@ -7,6 +7,7 @@ use player_motion::{Pip, Seconds};
 use player_show::Rig;
 use player_transport::{Follower, HostTime, PlayState, Snapshot};
 
+use crate::numbering::SetNumbering;
 use crate::sender::SenderSettings;
 
 /// While nothing plays, a pose is given this often, which is enough for a hold or a panic to ease.
@@ -22,7 +23,7 @@ pub struct StageView {
     pub revision: u32,
     pub(crate) snapshot: Snapshot,
     pub(crate) settings: SenderSettings,
-    pub(crate) song: usize,
+    pub(crate) numbering: SetNumbering,
 }
 
 /// Every rig at one pip.
@@ -87,7 +88,7 @@ impl PoseForecast {
             };
             all.push(DuePoses {
                 due,
-                song: if moment.song.revision == *revision { moment.song.number } else { view.song },
+                song: view.numbering.place_of(moment.song),
                 pip: moment.pip,
                 seconds: moment.seconds(),
                 is_playing: moment.state == PlayState::Playing,

@@ -31,6 +31,7 @@ mod link;
 mod links;
 mod live;
 mod midi_sender;
+mod numbering;
 mod output;
 mod pacer;
 mod peripherals;

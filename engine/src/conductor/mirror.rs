@@ -15,8 +15,7 @@ impl Conductor {
     pub(crate) fn replica(&mut self) -> Option<ShowReplica> {
         let snapshot = self.playhead.latest();
         let ((place, launches, at, speed), planned) = (snapshot.replica()?, snapshot.planned()?);
-        let song =
-            if planned.song.revision == self.song.revision { planned.song.number } else { self.song.number };
+        let song = self.numbering.place_of(planned.song);
         Some(ShowReplica {
             song,
             name: start_of(&self.entries[song].name).collect(),

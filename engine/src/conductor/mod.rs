@@ -22,6 +22,7 @@ use crate::follow::FollowedClock;
 use crate::handoff::HandoffSender;
 use crate::link::Wire;
 use crate::midi_sender::MidiSender;
+use crate::numbering::SetNumbering;
 use crate::routing::Routing;
 use crate::sender::{PoseSender, PoseSenderHandle, SenderSettings};
 use crate::song_cache::SongCache;
@@ -62,6 +63,7 @@ pub(crate) struct Conductor {
     pub run: Run,
     pub identity: ShowIdentity,
     pub entries: Vec<SetEntry>,
+    numbering: SetNumbering,
     /// The rate and the channels that its songs are fitted to.
     pub format: (SampleRate, usize),
     /// Each destination's lead as the show file has it.
@@ -129,6 +131,7 @@ impl Conductor {
             reader: SoundReader::new(loads_in_background),
             run,
             entries: programme.entries,
+            numbering: SetNumbering::starting_with(&song),
             settings: SenderSettings {
                 arrangements,
                 is_silent,
@@ -244,10 +247,10 @@ impl Conductor {
             && hindmost.poll(self.playhead.latest(), now).is_some_and(has_ended)
     }
 
-    /// The place in the set of the song that is heard. One from before a reload has its successor's.
+    /// The place in the set of the song that is heard.
     pub(crate) fn heard_song(&mut self, now: HostTime) -> Option<usize> {
-        let (number, revision) = (self.song.number, self.song.revision);
-        self.heard(now).map(|it| if it.song.revision == revision { it.song.number } else { number })
+        let numbering = self.numbering;
+        self.heard(now).map(|it| numbering.place_of(it.song))
     }
 
     /// What is heard now.

@@ -13,6 +13,7 @@ use player_transport::{Command, HostTime, Song};
 
 use super::Conductor;
 use crate::link::Wire;
+use crate::numbering::SetNumbering;
 use crate::routing::Routing;
 use crate::song_cache::SongCache;
 
@@ -57,10 +58,11 @@ impl Conductor {
     pub(crate) fn can_reload(&mut self, now: HostTime) -> bool {
         self.observe();
         let (song, runs_on) = (Arc::clone(&self.song), self.following.is_some() && self.state == Playing);
+        let is_settled = self.heard_song(now) == Some(song.number);
         let Some(heard) = self.heard(now) else { return false };
         let is_ending =
             heard.repeat.is_none() && song.grid.seconds_at(song.end).0 - heard.seconds().0 < LAST_SECONDS.0;
-        let is_settled = heard.song.revision != song.revision || heard.song.number == song.number;
+
         is_settled && !(runs_on && is_ending) && self.awaited.is_none()
     }
 
@@ -120,7 +122,7 @@ impl Conductor {
         }
         (self.identity, self.entries, self.rigs, self.on_audio_loss) =
             (identity, entries, new_rigs, on_audio_loss);
-        self.go_releases = go_releases;
+        (self.go_releases, self.numbering) = (go_releases, SetNumbering::starting_with(&song));
         (self.destinations, self.written_leads) = (destinations, written_leads);
         (self.settings.holds, self.settings.revision) = (holds, song.revision);
         self.settings.arrangements = self.cache.arrangements().cloned().collect();

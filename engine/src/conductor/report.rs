@@ -14,7 +14,7 @@ impl Conductor {
     pub(crate) fn view(&mut self) -> StageView {
         let (rigs, settings, snapshot) =
             (self.rigs.clone(), self.settings.clone(), self.playhead.latest().clone());
-        StageView { rigs, revision: self.song.revision, snapshot, settings, song: self.song.number }
+        StageView { rigs, revision: self.song.revision, snapshot, settings, numbering: self.numbering }
     }
 
     /// Where to take the show up after a crash. After a song's end that is the next song.
@@ -70,7 +70,7 @@ impl Conductor {
             alarms,
             lost_events: 0,
             set: self.entries.clone(),
-            song: if song.revision == self.song.revision { song.number } else { self.song.number },
+            song: self.numbering.place_of(song),
             revision: song.revision,
             file_has_changed: false,
             is_reloading: song.revision != self.song.revision,

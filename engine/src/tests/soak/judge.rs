@@ -180,12 +180,11 @@ impl Judge {
     }
 }
 
-/// A song from before a reload has no place in the new set, and is given that of the current song.
-pub(super) fn check_page(frames: &[DuePoses], is_reloading: bool, checked: &mut Checked) {
+pub(super) fn check_page(frames: &[DuePoses], checked: &mut Checked) {
     for DuePoses { song, pip, poses, .. } in frames {
         let probe = poses.iter().find_map(|row| <[f32; 2]>::try_from(&row[..]).ok()).unwrap();
         let (its_song, its_pip) = place_of(probe);
-        assert!(its_pip == pip.0 && (its_song == *song || is_reloading), "a page's pose is wrong: {probe:?}");
+        assert!(its_pip == pip.0 && its_song == *song, "a page's pose is wrong: {probe:?}");
         checked.page_poses += 1;
     }
 }

@@ -96,9 +96,8 @@ impl SoakedPair {
                 judge.lose_the_place();
                 player.rehearsal.conductor.events.clear();
             } else if self.ticks.is_multiple_of(TICKS_TO_A_LOOK) {
-                let (state, _, frames) = player.look();
-                let is_reloading = state.is_some_and(|it| it.is_reloading);
-                check_page(if *is_easing { &[] } else { &frames }, is_reloading, checked);
+                let (.., frames) = player.look();
+                check_page(if *is_easing { &[] } else { &frames }, checked);
             }
         }
         for from in [MAIN, STANDBY] {
