@@ -19,6 +19,7 @@ mod conductor;
 mod control;
 mod descriptors;
 mod devices;
+mod event_log;
 mod events;
 mod follow;
 mod forecast;
@@ -48,6 +49,7 @@ mod state;
 mod system;
 #[cfg(test)]
 mod tests;
+mod thread_watch;
 mod transcript;
 #[cfg(any(test, feature = "virtual-player"))]
 mod virtual_player;

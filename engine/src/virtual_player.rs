@@ -63,11 +63,7 @@ impl VirtualPlayer {
 
     /// As from any front end. Quitting and reloading do nothing.
     pub fn obey(&mut self, control: Control) {
-        let (conductor, now) = (&mut self.rehearsal.conductor, self.rehearsal.now);
-        match self.pair.obey(control, now, conductor) {
-            Ok(control) => control.into_iter().for_each(|it| conductor.obey(it, now)),
-            Err(refusal) => conductor.events.push(Event::Refused(refusal)),
-        }
+        self.pair.obey(control, self.rehearsal.now, &mut self.rehearsal.conductor);
     }
 
     /// A message that came to every MIDI input, this long after the last block began.

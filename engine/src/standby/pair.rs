@@ -190,8 +190,17 @@ impl Pair {
         conductor.set_silent(false);
     }
 
+    /// Carries out a control, or has the conductor do so, or refuses it.
+    pub(crate) fn obey(&mut self, control: Control, now: HostTime, conductor: &mut Conductor) {
+        match self.intercept(control, now, conductor) {
+            Ok(Some(control)) => conductor.obey(control, now),
+            Ok(None) => {}
+            Err(refusal) => conductor.events.push(Event::Refused(refusal)),
+        }
+    }
+
     /// Gives back a control that the conductor is to obey.
-    pub(crate) fn obey(
+    fn intercept(
         &mut self,
         control: Control,
         now: HostTime,
