@@ -100,3 +100,19 @@ fn reloads_among_any_controls_leave_every_output_on_the_newest_dance() {
     assert_eq!(show.run(3.0).pose().value, newest as f32);
     assert_eq!(show.rehearsal.conductor.cache.arrangements().count(), 1);
 }
+
+#[test]
+fn a_song_from_before_a_reload_keeps_its_place_while_it_is_heard_after_another_was_chosen() {
+    let mut show = Show::new(programme(&[false], 1280, &[0.2]), PlayState::Playing);
+    show.run(0.5).reload(programme(&[false; 3], 1280, &[0.2]), 1, 0.5).run(0.05);
+    // The lead keeps the old song going for 0.2 s more.
+    show.obey(Control::Song(SongChoice::Number(3)));
+    let places = |show: &mut Show| {
+        let Rehearsal { conductor, now, .. } = &mut show.rehearsal;
+        let frames = crate::PoseForecast::default().advance(&conductor.view(), *now, Seconds(0.01));
+        let state = conductor.report(&[LinkState::Sending], Vec::new(), *now).unwrap();
+        [frames[0].song, state.song, conductor.resume_point(*now).unwrap().song]
+    };
+    assert_eq!(places(show.run(0.05)), [1; 3]);
+    assert_eq!(places(show.run(0.5)), [2; 3]);
+}

@@ -60,10 +60,7 @@ impl TwoPlayers {
 
     fn obey(&mut self, who: usize, control: Control) -> &mut Self {
         let (show, pair) = &mut self.players[who];
-        match pair.obey(control, show.rehearsal.now, &mut show.rehearsal.conductor) {
-            Ok(control) => control.into_iter().for_each(|it| _ = show.obey(it)),
-            Err(refusal) => show.rehearsal.conductor.events.push(Event::Refused(refusal)),
-        }
+        pair.obey(control, show.rehearsal.now, &mut show.rehearsal.conductor);
         self
     }
 
