@@ -10,14 +10,13 @@ use rustix::io::retry_on_intr;
 
 const ESCAPE: u8 = 0x1B;
 /// How long the rest of a key may take to arrive.
-const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+const TIMEOUT: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
 
 /// Returns when the terminal hangs up, or `press` fails.
 pub(crate) fn read(mut press: impl FnMut(KeyEvent) -> io::Result<()>) -> io::Result<()> {
     let (stdin, mut unread, mut chunk) = (io::stdin(), Vec::new(), [0; 1024]);
     loop {
-        let (mut watched, limit) =
-            ([PollFd::new(&stdin, PollFlags::IN)], unread.first().and(Some(&PATIENCE)));
+        let (mut watched, limit) = ([PollFd::new(&stdin, PollFlags::IN)], unread.first().and(Some(&TIMEOUT)));
         let has_more = retry_on_intr(|| poll(&mut watched, limit))? > 0;
         if has_more {
             match retry_on_intr(|| rustix::io::read(&stdin, &mut chunk))? {

@@ -23,7 +23,7 @@ pub enum FormChange {
     RepeatVamp(Range<Beat>, i64),
     /// A vamp that has been released is left.
     LeaveVamp,
-    /// So is a live loop.
+    /// A live loop that has been released is left.
     LeaveLoop,
     /// The song goes to the section of this name.
     GoToSection(String),

@@ -140,11 +140,11 @@ pub enum Refusal {
     LastSong,
     /// A launch came for a song that ends before its next bar can be planned.
     SongIsEnding,
-    /// So did a queued section.
+    /// A section was queued in a song that ends before its next bar line.
     NoNextBar,
     /// A reload came for a show that has no file.
     NoShowFile,
-    /// The control is for a show that has this.
+    /// The control needs something that the show lacks, which this names.
     Needs(&'static str),
     /// The control would move a song whose place is timecode's to say.
     Chasing,

@@ -16,12 +16,12 @@ pub(crate) enum Input {
     /// With the address that they came from, if they came by OSC.
     Controls(Vec<Control>, Option<SocketAddr>),
     Refused(Refusal),
-    Heartbeat(Box<Heartbeat>, Caller),
+    Heartbeat(Box<Heartbeat>, HeartbeatOrigin),
 }
 
 /// Where a heartbeat came from, and when.
 #[derive(Clone, Copy)]
-pub(crate) struct Caller {
+pub(crate) struct HeartbeatOrigin {
     pub address: SocketAddr,
     pub at: HostTime,
     /// If not, it answers a standby's own call.

@@ -18,7 +18,7 @@ pub(crate) struct Heartbeat {
     pub sent_at: f64,
     /// The `id` and the `sent_at` of the last one that it has heard, and when it heard that.
     pub echo: Option<(u64, f64, f64)>,
-    /// Stands for its show. `None` until that has been read.
+    /// The fingerprint of its show. `None` until that has been read.
     pub show: Option<String>,
     /// Of two that are active, the one with the greater stays so.
     pub term: u64,

@@ -14,7 +14,6 @@
 //! ```
 
 mod armed;
-mod bookmark;
 mod conductor;
 mod control;
 mod descriptors;
@@ -26,7 +25,7 @@ mod forecast;
 mod handle;
 mod handoff;
 mod heartbeat;
-mod improvising;
+mod improviser_thread;
 mod lateness;
 mod link;
 mod links;
@@ -38,6 +37,7 @@ mod pacer;
 mod peripherals;
 mod rehearsal;
 mod reloader;
+mod resume_writer;
 mod routing;
 mod sacn_source;
 mod sender;

@@ -10,20 +10,20 @@ use crate::link::{self, SharedLinkState, Wire};
 use crate::{Event, LinkState};
 
 /// Names get this many milliseconds to resolve before the song starts without them.
-const LOOK_UP_PATIENCE_MS: u32 = 1000;
+const LOOK_UP_TIMEOUT_MS: u32 = 1000;
 
 /// One destination's link.
 pub(crate) struct WatchedLink {
     pub state: SharedLinkState,
     /// What the front end was last told.
-    pub told: LinkState,
+    pub reported: LinkState,
     pub thread: Option<JoinHandle<()>>,
 }
 
-/// Stands in for a wire until the sender has put its predecessor's in its place.
-struct Unplugged;
+/// Holds a destination's place after a reload, until the sender moves the old wire there.
+struct PlaceholderWire;
 
-impl Wire for Unplugged {
+impl Wire for PlaceholderWire {
     fn send(&mut self, _: &[u8]) {}
 }
 
@@ -43,9 +43,9 @@ impl Links {
             new.map(|(_, it)| link::open(&it.route)).collect::<io::Result<Vec<_>>>()?.into_iter();
         let mut old = Vec::from_iter(self.0.drain(..).map(Some));
         let link = |place: usize| match predecessor(place) {
-            Some(before) => Some((Box::new(Unplugged) as Box<dyn Wire>, old[before].take()?)),
+            Some(before) => Some((Box::new(PlaceholderWire) as Box<dyn Wire>, old[before].take()?)),
             None => opened.next().map(|(wire, state, thread)| {
-                (wire, WatchedLink { state, told: LinkState::Sending, thread: Some(thread) })
+                (wire, WatchedLink { state, reported: LinkState::Sending, thread: Some(thread) })
             }),
         };
         let wires;
@@ -55,17 +55,15 @@ impl Links {
 
     pub(crate) fn wait_for_names(&self) {
         let is_connecting = || self.0.iter().any(|it| it.state.get() == LinkState::Connecting);
-        (0..LOOK_UP_PATIENCE_MS)
-            .take_while(|_| is_connecting())
-            .for_each(|_| sleep(Duration::from_millis(1)));
+        (0..LOOK_UP_TIMEOUT_MS).take_while(|_| is_connecting()).for_each(|_| sleep(Duration::from_millis(1)));
     }
 
     /// An event for each link that has changed since it was last asked.
-    pub(crate) fn news(&mut self, destinations: &[Destination]) -> Vec<Event> {
-        let news = |(link, destination): (&mut WatchedLink, &Destination)| {
-            let has_changed = std::mem::replace(&mut link.told, link.state.get()) != link.told;
-            has_changed.then(|| Event::Link(destination.to_string(), link.told.clone()))
+    pub(crate) fn changes(&mut self, destinations: &[Destination]) -> Vec<Event> {
+        let change = |(link, destination): (&mut WatchedLink, &Destination)| {
+            let has_changed = std::mem::replace(&mut link.reported, link.state.get()) != link.reported;
+            has_changed.then(|| Event::Link(destination.to_string(), link.reported.clone()))
         };
-        self.0.iter_mut().zip(destinations).filter_map(news).collect()
+        self.0.iter_mut().zip(destinations).filter_map(change).collect()
     }
 }

@@ -33,7 +33,7 @@ struct MidiMessages {
     /// Whether the receiver has been told to run.
     is_running: bool,
     /// Whether the first of a timecode's eight pieces has been sent since the last jump.
-    is_spelling: bool,
+    is_sending_quarters: bool,
 }
 
 impl MidiSender {
@@ -44,7 +44,7 @@ impl MidiSender {
             last_time: HostTime::LONG_AGO,
             expected: None,
             is_running: false,
-            is_spelling: false,
+            is_sending_quarters: false,
         };
         Self { walk: TimelineWalk::default(), messages }
     }
@@ -94,7 +94,7 @@ impl MidiMessages {
                 let steps = (clock.max(0) + CLOCKS_PER_STEP - 1) / CLOCKS_PER_STEP;
                 self.push(at + EARLY, Transport::SongPosition(steps).bytes());
             }
-            self.is_spelling = false;
+            self.is_sending_quarters = false;
             timecode
                 .into_iter()
                 .for_each(|it| self.push(at + EARLY, full_frame(Timecode::at(of_day(it), it.rate), it.rate)));
@@ -105,8 +105,8 @@ impl MidiMessages {
             if next_clock.min(next_quarter) >= frames.end {
                 break;
             } else if let Some(timecode) = timecode.filter(|_| next_quarter < next_clock) {
-                self.is_spelling |= quarter.rem_euclid(8) == 0;
-                if self.is_spelling {
+                self.is_sending_quarters |= quarter.rem_euclid(8) == 0;
+                if self.is_sending_quarters {
                     self.push(stretch.time_of(next_quarter), quarter_frame(quarter, timecode.rate));
                 }
                 quarter += 1;

@@ -7,7 +7,7 @@ use player_osc::Run;
 use player_show::Programme;
 use player_transport::{ClockSource, Frame, HostTime, PlayState, Playhead, SampleRate};
 
-use crate::conductor::{Beginning, Conductor};
+use crate::conductor::{Conductor, ConductorOptions};
 use crate::handoff::HandoffSender;
 use crate::link::Wire;
 use crate::midi_sender::MidiSender;
@@ -80,9 +80,9 @@ pub(crate) struct Rehearsal {
 impl Rehearsal {
     pub(crate) fn new(programme: Programme, state: PlayState, midi: Vec<MidiSender>) -> Self {
         let buffers = programme.destinations.iter().map(|_| DatagramBuffer::new()).collect();
-        let (mut card, beginning) = (
+        let (mut card, options) = (
             VirtualCard(None, programme.least_outputs.max(DEFAULT_FORMAT.1)),
-            Beginning {
+            ConductorOptions {
                 run: Run(0),
                 source: SacnSource::new(&programme.identity.name, &[]),
                 state,
@@ -92,7 +92,7 @@ impl Rehearsal {
                 is_improvised: false,
             },
         );
-        let (conductor, sender, routings) = Conductor::new(programme, &mut card, buffers, beginning);
+        let (conductor, sender, routings) = Conductor::new(programme, &mut card, buffers, options);
         let (now, block) = (HostTime(0.0), vec![0.0; BLOCK_FRAMES * card.1]);
         Self { conductor, now, card, block, sender, routings, frames: Frame(0), next_poll: now }
     }
@@ -101,7 +101,7 @@ impl Rehearsal {
     pub(crate) fn step(&mut self, mut receive: impl FnMut(Datagram) -> Result<()>) -> Result<()> {
         self.conductor.tick(self.now);
         self.routings.tend();
-        if self.conductor.has_news_for_sender() {
+        if self.conductor.should_wake_sender() {
             self.next_poll = self.now;
         }
         match &mut self.card.0 {

@@ -7,13 +7,13 @@ use crossbeam::channel::{Receiver, TryRecvError, bounded};
 use player_animation::{Arrangement, Track};
 use player_motion::Seconds;
 use player_show::{Load, PreparedSong};
-use player_transport::HostTime;
+use player_transport::{HostTime, Song};
 
 /// A hung sound server can keep hold of an old song. After this long, the next is loaded regardless.
-const RELEASE_PATIENCE: Seconds = Seconds(5.0);
+const RELEASE_TIMEOUT: Seconds = Seconds(5.0);
 /// How long a song waits for each load of one that is no longer wanted, whose disk may have hung. The wait grows
 /// with their number, which bounds the memory that an operator can use by choosing one song after another.
-const LOAD_PATIENCE: Seconds = Seconds(0.25);
+const LOAD_TIMEOUT: Seconds = Seconds(0.25);
 
 type LoadResult = Result<(PreparedSong, Vec<String>)>;
 
@@ -66,6 +66,10 @@ impl SongCache {
         self.songs.iter().find(|it| it.song.number == number)
     }
 
+    pub(crate) fn song(&self, number: usize) -> Option<Arc<Song>> {
+        self.get(number).map(|it| Arc::clone(&it.song))
+    }
+
     /// Gives the only song other clips.
     pub(crate) fn rearrange(&mut self, tracks: Vec<Track>) {
         let arrangement = &mut self.songs[0].arrangement;
@@ -91,8 +95,8 @@ impl SongCache {
         };
         if self.loading.iter().all(|(loading, _)| *loading != number) {
             let waited = now - *self.waiting_since.get_or_insert(now);
-            let has_room = self.songs.len() < 2 || waited > RELEASE_PATIENCE;
-            if has_room && waited.0 >= LOAD_PATIENCE.0 * self.loading.len() as f64 {
+            let has_room = self.songs.len() < 2 || waited > RELEASE_TIMEOUT;
+            if has_room && waited.0 >= LOAD_TIMEOUT.0 * self.loading.len() as f64 {
                 self.begin(number);
             }
         }

@@ -15,5 +15,5 @@ mod route;
 
 pub use endpoint::{Endpoint, POSE_STREAM};
 pub use listener::{Listener, Networks, listen_tcp, reachable_at};
-pub use lookup::{LOOK_UP_PATIENCE, NameLookup, look_up, look_up_all};
+pub use lookup::{LOOK_UP_TIMEOUT, NameLookup, look_up, look_up_all};
 pub use route::{Multicast, Route, TCP_GIVE_UP_AFTER, connect_tcp};

@@ -12,7 +12,7 @@ use crate::{Endpoint, Route, interface, look_up};
 
 const RECEIVE_BUFFER_BYTES: usize = 4 << 20;
 /// The longest that [`Listener::receive`] waits.
-const RECEIVE_PATIENCE: Duration = Duration::from_millis(50);
+const RECEIVE_TIMEOUT: Duration = Duration::from_millis(50);
 const CHECK_NETWORKS_EVERY: Duration = Duration::from_millis(500);
 
 /// On which of this computer's networks a multicast group is joined.
@@ -116,7 +116,7 @@ fn open_socket(address: SocketAddr, interfaces: &[Interface]) -> io::Result<(Udp
     })?;
     // Otherwise our own pauses would lose datagrams. The system may grant less.
     let _ = SockRef::from(&socket).set_recv_buffer_size(RECEIVE_BUFFER_BYTES);
-    socket.set_read_timeout(Some(RECEIVE_PATIENCE)).map(|()| (socket, no_address))
+    socket.set_read_timeout(Some(RECEIVE_TIMEOUT)).map(|()| (socket, no_address))
 }
 
 /// Takes a port on an address that this computer does not have yet, if that is why binding failed. Only Linux can.

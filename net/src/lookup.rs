@@ -10,7 +10,7 @@ use crossbeam::channel::{Receiver, bounded};
 use crate::Endpoint;
 
 /// How long to wait for an address that is needed at once. The system itself waits 10 s or more.
-pub const LOOK_UP_PATIENCE: Duration = Duration::from_secs(3);
+pub const LOOK_UP_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// Finds an endpoint's address, again and again if need be. The system is asked on another thread.
 pub struct NameLookup {
@@ -53,12 +53,12 @@ fn ask(endpoint: &Endpoint) -> Receiver<io::Result<SocketAddr>> {
     answer
 }
 
-/// Looks them all up at once, so that together they wait no longer than `patience`.
+/// Looks them all up at once, so that together they wait no longer than `timeout`.
 pub fn look_up_all<'a>(
     endpoints: impl IntoIterator<Item = &'a Endpoint>,
-    patience: Duration,
+    timeout: Duration,
 ) -> HashMap<Endpoint, io::Result<SocketAddr>> {
-    let (mut lookups, deadline) = (HashMap::new(), Instant::now() + patience);
+    let (mut lookups, deadline) = (HashMap::new(), Instant::now() + timeout);
     for endpoint in endpoints {
         lookups.entry(endpoint.clone()).or_insert_with(|| NameLookup::start(endpoint));
     }
@@ -67,5 +67,5 @@ pub fn look_up_all<'a>(
 
 /// Waits for a name server for at most 3 s.
 pub fn look_up(endpoint: &Endpoint) -> io::Result<SocketAddr> {
-    NameLookup::start(endpoint).wait(Instant::now() + LOOK_UP_PATIENCE)
+    NameLookup::start(endpoint).wait(Instant::now() + LOOK_UP_TIMEOUT)
 }

@@ -17,7 +17,7 @@ const UDP_BUFFER_BYTES: usize = 1 << 20;
 const TCP_BUFFER_BYTES: usize = 1 << 16;
 /// A peer that takes nothing for this long may have lost its cable or its power, which TCP takes minutes to say.
 pub const TCP_GIVE_UP_AFTER: Duration = Duration::from_secs(3);
-const TCP_PATIENCE: Duration = Duration::from_millis(500);
+const TCP_TIMEOUT: Duration = Duration::from_millis(500);
 /// On Linux, a socket that is bound to a multicast group sends from the interface's own address, and is given
 /// none of the datagrams that arrive for that address. So it can share a port without taking any.
 const CAN_SEND_ONLY: bool = cfg!(target_os = "linux");
@@ -148,7 +148,7 @@ pub(crate) fn any_address_like(address: SocketAddr) -> SocketAddr {
 
 /// Connecting may take half a second. The stream then never blocks.
 pub fn connect_tcp(address: SocketAddr) -> io::Result<TcpStream> {
-    let stream = TcpStream::connect_timeout(&address, TCP_PATIENCE)?;
+    let stream = TcpStream::connect_timeout(&address, TCP_TIMEOUT)?;
     // Trying a closed port on this computer can, by chance, connect a socket to itself and take the port.
     if stream.local_addr()? == address {
         return Err(io::ErrorKind::ConnectionRefused.into());

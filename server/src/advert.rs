@@ -6,7 +6,7 @@ use std::time::Duration;
 use mdns_sd::{IfKind, ServiceDaemon, ServiceInfo};
 
 const SERVICE: &str = "_oscjson._tcp.local.";
-const GOODBYE_PATIENCE: Duration = Duration::from_millis(300);
+const GOODBYE_TIMEOUT: Duration = Duration::from_millis(300);
 
 /// The announcement lasts until this is dropped.
 pub struct Advert(ServiceDaemon);
@@ -35,6 +35,6 @@ fn register(address: SocketAddr) -> mdns_sd::Result<Advert> {
 
 impl Drop for Advert {
     fn drop(&mut self) {
-        let _ = self.0.shutdown().map(|done| done.recv_timeout(GOODBYE_PATIENCE));
+        let _ = self.0.shutdown().map(|done| done.recv_timeout(GOODBYE_TIMEOUT));
     }
 }

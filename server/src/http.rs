@@ -16,7 +16,7 @@ use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 const MAX_REQUEST_BYTES: u64 = 8192;
 const MAX_CONNECTIONS: usize = 32;
-const PATIENCE: Duration = Duration::from_secs(4);
+const TIMEOUT: Duration = Duration::from_secs(4);
 /// For an upload, a download, or a wait for slow work.
 const LONGEST_REQUEST: Duration = Duration::from_secs(900);
 const LARGEST_HEAD: usize = 1 << 17;
@@ -66,7 +66,7 @@ pub(crate) fn serve(listener: TcpListener, router: Router, sizes: RequestSizes) 
 async fn answer(stream: TcpStream, router: Router, sizes: RequestSizes) -> io::Result<()> {
     let router =
         router.layer(Extension(ReachedAt(stream.local_addr()?))).layer(Extension(Peer(stream.peer_addr()?)));
-    let (mut head, deadline) = (vec![0; MAX_REQUEST_BYTES as usize], Instant::now() + PATIENCE);
+    let (mut head, deadline) = (vec![0; MAX_REQUEST_BYTES as usize], Instant::now() + TIMEOUT);
     let length = timeout_at(deadline, stream.peek(&mut head)).await??;
     let is_socket =
         String::from_utf8_lossy(&head[..length]).to_ascii_lowercase().contains("\nsec-websocket-key:");
@@ -76,10 +76,10 @@ async fn answer(stream: TcpStream, router: Router, sizes: RequestSizes) -> io::R
     // A pose or a ping must not wait to fill a packet.
     stream.set_nodelay(true)?;
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_buf_size(LARGEST_HEAD);
+    http.timer(TokioTimer::new()).header_read_timeout(TIMEOUT).max_buf_size(LARGEST_HEAD);
     let served =
         http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router)).with_upgrades();
-    timeout(if is_socket { PATIENCE } else { LONGEST_REQUEST }, served).await?.map_err(io::Error::other)
+    timeout(if is_socket { TIMEOUT } else { LONGEST_REQUEST }, served).await?.map_err(io::Error::other)
 }
 
 async fn answer_small(mut stream: TcpStream, router: Router) -> io::Result<()> {

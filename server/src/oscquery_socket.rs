@@ -14,7 +14,7 @@ use crate::tree::QueryNode;
 
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 /// A client that takes nothing for this long is dropped.
-const PATIENCE: Duration = Duration::from_secs(4);
+const TIMEOUT: Duration = Duration::from_secs(4);
 const MOST_LISTENED: usize = 1024;
 
 pub(crate) async fn converse(mut socket: WebSocket, from: SocketAddr, engine: EngineHandle) -> Option<()> {
@@ -43,7 +43,7 @@ pub(crate) async fn converse(mut socket: WebSocket, from: SocketAddr, engine: En
                     }
                 }
                 for message in messages {
-                    timeout(PATIENCE, socket.send(message)).await.ok()?.ok()?;
+                    timeout(TIMEOUT, socket.send(message)).await.ok()?.ok()?;
                 }
             }
         }

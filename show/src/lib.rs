@@ -30,7 +30,6 @@ mod loudness;
 mod mix_plan;
 mod motions;
 mod moving_table;
-mod patience;
 mod plan;
 mod programme;
 mod prop_file;
@@ -47,6 +46,7 @@ mod survey;
 mod sync_plan;
 mod tempo;
 mod timecodes;
+mod timeout;
 mod tracks;
 
 pub use clock_choice::{AudioInput, ClockChoice};

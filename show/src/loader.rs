@@ -14,8 +14,8 @@ use player_profiles::Profile;
 use player_transport::{BeatGrid, Frame, SampleRate, Song, Stem};
 
 use crate::motions::LoadedMotion;
-use crate::patience::patiently;
 use crate::rig_loader::{MotionCache, RigLoader};
+use crate::timeout::read_with_timeout;
 use crate::{
     At, ClipPlan, Destination, Findings, OutputPlan, Plan, PreparedSong, Programme, Rig, SetEntry,
     ShowIdentity, SongPlan, StemPlan, Survey, WrittenIn, describe_tempo, form, joins, routing, sounds,
@@ -70,7 +70,7 @@ impl SongLoader {
             }
             let exists =
                 |path: &Path, _: OnProgress| path.metadata().with_context(|| path.display().to_string());
-            let found = patiently(path, &mut |_, _| {}, exists);
+            let found = read_with_timeout(path, &mut |_, _| {}, exists);
             // Each other file on a disk that does not answer would be waited for as long.
             let has_hung = found.as_ref().is_err_and(|error| !error.is::<std::io::Error>());
             seen.extend(findings.check(line, found).map(|_| path));
@@ -224,7 +224,8 @@ impl SongLoader {
         let (mut source, nominal) = (plan.tempo.value.clone(), first_motion.map(|it| it.clock.clone()));
         source.options.on_one_core = self.is_playing;
         let file = source.file().map(Path::to_owned).unwrap_or_default();
-        let tempo = patiently(&file, progress, move |_, progress| source.load(nominal.as_ref(), progress));
+        let tempo =
+            read_with_timeout(&file, progress, move |_, progress| source.load(nominal.as_ref(), progress));
         let (tempo, beats, warnings) = findings.check(plan.tempo.line, tempo)?;
         warnings.iter().for_each(|warning| findings.warn(plan.tempo.line, warning));
         let is_from_flags = matches!(self.plan.written_in, WrittenIn::Flags(_));

@@ -15,7 +15,7 @@ use player_skeleton::{PoseSolver, Take, Transform, retarget};
 use sha2::{Digest, Sha256};
 
 use crate::motions::LoadedMotion;
-use crate::patience::patiently;
+use crate::timeout::read_with_timeout;
 use crate::{At, CharacterPlan, Findings};
 
 /// Retargeting holds about this many copies of each joint of each pose.
@@ -31,8 +31,9 @@ impl RigCharacter {
     pub(crate) fn load(plan: &CharacterPlan, findings: &mut Findings) -> Option<Self> {
         let (At { line, value: path }, bone_map) =
             (&plan.path, plan.bone_map.as_ref().map(|it| it.value.clone()));
-        let opened =
-            patiently(path, &mut |_, _| {}, move |path, _| Character::open(path, bone_map.as_deref()));
+        let opened = read_with_timeout(path, &mut |_, _| {}, move |path, _| {
+            Character::open(path, bone_map.as_deref())
+        });
         let character = findings.check(*line, opened)?;
         character
             .warnings

@@ -12,9 +12,9 @@ use player_motion::OnProgress;
 use player_profiles::Profile;
 
 use crate::motions::{self, LoadedMotion};
-use crate::patience::patiently;
 use crate::props::{Prop, PropFinder};
 use crate::rig_character::RigCharacter;
+use crate::timeout::read_with_timeout;
 use crate::{At, ClipPlan, Findings, Plan, RegistryPlan, Rig, WrittenIn, registry};
 
 /// What one song's clips have opened so far.
@@ -64,7 +64,7 @@ impl RigLoader {
         let open = || {
             // After a read that hung, the packs are still locked, and the next motion does without them.
             let (id, packs) = (clip.id.clone(), Arc::clone(packs));
-            let opened = patiently(path, progress, move |path, progress| {
+            let opened = read_with_timeout(path, progress, move |path, progress| {
                 motions::open(
                     path,
                     id.as_deref(),
@@ -130,7 +130,7 @@ fn open_registry(
         }
         Ok((poses, props, finder.warnings))
     };
-    let (poses, props, warnings) = findings.check(*line, patiently(path, &mut |_, _| {}, read))?;
+    let (poses, props, warnings) = findings.check(*line, read_with_timeout(path, &mut |_, _| {}, read))?;
     warnings.iter().for_each(|it| findings.warn(*line, format_args!("{}: {it}", path.display())));
     Some((PoseRegistry { poses, fade: *fade }, props))
 }

@@ -20,7 +20,7 @@ use player_net::{Endpoint, Route, look_up_all};
 /// Finding the likely fix for a faulty rule takes time, and a user would not read more than these.
 const MAX_FAULTY_RULES: usize = 20;
 /// For all the names together. One that is not known by then is compared as it is written.
-const LOOK_UP_PATIENCE: Duration = Duration::from_millis(500);
+const LOOK_UP_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// Each with the line of its output. The maps of a rig whose profile is unknown stay empty.
 pub(crate) fn destinations(
@@ -33,7 +33,7 @@ pub(crate) fn destinations(
         OutputKind::Dmx(dmx) => dmx.endpoint.as_ref(),
         _ => None,
     });
-    let addresses = look_up_all(nodes, LOOK_UP_PATIENCE);
+    let addresses = look_up_all(nodes, LOOK_UP_TIMEOUT);
     let mut router =
         Router { findings, addresses, destinations: Vec::new(), universes: Vec::new(), faulty_rules: 0 };
     for (number, output) in plan.outputs.iter().enumerate() {

@@ -9,7 +9,7 @@ use player_audio::Notice;
 use player_motion::OnProgress;
 use player_transport::{Bus, Fader, SampleRate, Sound, Stem};
 
-use crate::patience::patiently;
+use crate::timeout::read_with_timeout;
 use crate::{SongPlan, StemPlan};
 
 /// The file, its size and its time of change, and the format that it was fitted to.
@@ -27,7 +27,9 @@ pub(crate) fn stem(
 ) -> Result<(Stem, Vec<Notice>)> {
     let format = (rate, plan.bus.as_ref().map_or(channels, |bus| bus.outputs.len().max(1)));
     let (sound, mut notices) =
-        patiently(&plan.audio.value, &mut |_, _| {}, move |path, progress| open(path, format, progress))?;
+        read_with_timeout(&plan.audio.value, &mut |_, _| {}, move |path, progress| {
+            open(path, format, progress)
+        })?;
     // A stereo file on a bus of one output is just what was asked for.
     notices.retain(|it| plan.bus.is_none() || !matches!(it, Notice::MixedDown { from: 2, .. }));
     let bus = plan.bus.clone().unwrap_or(Bus::front(sound.channels));

@@ -80,9 +80,9 @@ impl Chaser {
     /// A line that has stopped has no speed.
     pub fn state(&self, now: Seconds) -> (Lock, Option<SourceLine>) {
         let Some(line) = self.line else { return (Lock::Waiting, None) };
-        let (silence, patience) = (now.0 - line.at.0, self.freewheel.0.max(DROPOUT));
-        if line.speed == 0.0 || silence > patience {
-            let position = line.position_at(Seconds(line.at.0 + patience));
+        let (silence, timeout) = (now.0 - line.at.0, self.freewheel.0.max(DROPOUT));
+        if line.speed == 0.0 || silence > timeout {
+            let position = line.position_at(Seconds(line.at.0 + timeout));
             return (Lock::Stopped, Some(SourceLine { position, speed: 0.0, ..line }));
         }
         (if silence > DROPOUT { Lock::Freewheeling } else { Lock::Locked }, Some(line))

@@ -8,7 +8,7 @@ use crate::{HostTime, SampleRate};
 
 /// Nothing plays until the device's timestamps have agreed for this long, or have had their chance.
 const SETTLING: Seconds = Seconds(0.04);
-const SETTLING_PATIENCE: Seconds = Seconds(1.5);
+const SETTLING_TIMEOUT: Seconds = Seconds(1.5);
 
 /// What is known of a device's timing. It can be learnt while the song is still loading, and then be given
 /// to [`Playhead::adopt`](crate::Playhead::adopt). Real-time safe.
@@ -34,7 +34,7 @@ impl DeviceClock {
         let line = self.filter.observe(self.taken, heard);
         self.taken.0 += frames as i64;
         let waited = now - *self.first_call.get_or_insert(now);
-        self.is_settled |= self.filter.steady_for() >= SETTLING || waited >= SETTLING_PATIENCE;
+        self.is_settled |= self.filter.steady_for() >= SETTLING || waited >= SETTLING_TIMEOUT;
         line
     }
 

@@ -20,7 +20,7 @@ const PUBLISHING: Seconds = Seconds(0.001);
 /// How far behind its own lead an output may be and still find its segment.
 const HISTORY_MARGIN: Seconds = Seconds(0.1);
 /// For so long a command waits for its sound to be read, while the song plays on as it was.
-const DISK_PATIENCE: Seconds = Seconds(3.0);
+const DISK_TIMEOUT: Seconds = Seconds(3.0);
 
 /// What a playhead takes over from the one before it.
 #[derive(Clone)]
@@ -130,7 +130,7 @@ impl Playhead {
         schedule::update(timeline, line, unsent.max(first).max(ltc_first), |timeline| {
             let destination = self.commands.first()?.destination(timeline);
             let waits = destination.is_some_and(|(song, position)| !song.is_ready_at(position))
-                && now - *self.waiting_since.get_or_insert(now) < DISK_PATIENCE
+                && now - *self.waiting_since.get_or_insert(now) < DISK_TIMEOUT
                 && !self.commands.iter().skip(1).any(Command::overtakes);
             (!waits).then_some(())?;
             self.waiting_since = None;

@@ -93,14 +93,14 @@ impl Watchdog {
         self.quiet_for = if blocks == self.blocks_seen { self.quiet_for + tick } else { 0.0 };
         (self.blocks_seen, self.checked_at) = (blocks, now);
         let seconds = |frames: u64| frames as f64 / f64::from(self.rate.0);
-        let patience = match blocks {
+        let timeout = match blocks {
             ..STARTING_BLOCKS => STALL_WHILE_STARTING,
             _ => STALL.max(3.0 * seconds(frames / blocks)),
         };
         if seconds(frames) > 2.0 * (now - self.opened_at).0 + LONGEST_QUEUE {
             return Some(DeviceFault::TooFast);
         }
-        (self.quiet_for > patience).then_some(DeviceFault::Stalled)
+        (self.quiet_for > timeout).then_some(DeviceFault::Stalled)
     }
 
     pub(super) fn has_started(&self) -> bool {

@@ -125,7 +125,7 @@ impl Conductor {
         find(NameKind::Rig, name, self.rigs.iter().map(|rig| rig.name.as_str()))
     }
 
-    /// It goes by where the playhead has planned up to, since that is where its command takes effect.
+    /// What a GO would do. This goes by where the playhead has planned up to, since a command takes effect there.
     pub(crate) fn go_action(&mut self, now: HostTime) -> GoAction {
         if self.awaited.is_some() || (self.state != Playing && !self.has_ended) {
             return GoAction::Play;
@@ -163,10 +163,10 @@ impl Conductor {
         if let Some(awaited) = &mut self.awaited {
             awaited.state = Playing;
             // Nothing will be heard yet, so the operator is told again why.
-            awaited.mention_at.get_or_insert(HostTime::NEVER);
+            awaited.report_at.get_or_insert(HostTime::NEVER);
         } else if self.has_ended {
             self.change_song(self.next_song().unwrap_or(self.song.number), Playing);
-        } else if self.want(Playing) == Playing {
+        } else if self.request_state(Playing) == Playing {
             self.playhead.send(Command::Play);
         }
     }

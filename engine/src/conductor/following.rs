@@ -17,7 +17,7 @@ const JUMP: f64 = 0.04;
 /// An error is made up at a speed that would take this long, in seconds.
 const TIMECODE_EASE: f64 = 0.25;
 const TEMPO_EASE: f64 = 0.15;
-/// But the speed changes by no more than this share, since a change of pitch is heard and a rush is seen.
+/// But the speed changes by no more than this share, since a larger change of pitch or of pace would be noticed.
 const TIMECODE_SLEW: f64 = 0.02;
 const TEMPO_SLEW: f64 = 0.4;
 /// A song is started this long before its timecode, so that its first sample is heard.
@@ -73,7 +73,7 @@ impl Conductor {
             (self.state == Playing).then(|| self.pause());
             return None;
         };
-        let Some(song) = self.cache.get(number).map(|it| Arc::clone(&it.song)) else {
+        let Some(song) = self.cache.song(number) else {
             if self.awaited.as_ref().is_none_or(|it| it.number != number) && !self.cache.has_failed(number) {
                 self.change_song(number, Stopped);
             }
@@ -90,18 +90,18 @@ impl Conductor {
             (!is_current || self.state != Stopped).then(|| self.change_song(number, Stopped))
         } else if line.speed == 0.0 {
             (!is_current || self.state != Paused || was_parked != Some(line.position)).then(|| {
-                self.put_in(&song, Paused);
+                self.switch_to(&song, Paused);
                 self.playhead.send(Command::Load { song, position, state: Paused });
             })
         } else {
-            self.put_in(&song, Playing);
+            self.switch_to(&song, Playing);
             self.playhead.set_speed(line.speed);
             self.playhead.send(Command::Locate(song, position, now));
             Some(())
         }
     }
 
-    /// The song keeps its own place, and takes only the place within the bar. It never goes back for that.
+    /// Matches the source's tempo and its place within the bar, but not its bar number. The song never jumps backwards.
     fn keep_tempo(&mut self, line: SourceLine, now: HostTime) -> Option<()> {
         self.followed.as_mut()?.is_waited_for = false;
         let (snapshot, clock) = (self.playhead.confirmed()?, self.followed.as_mut()?);
@@ -182,7 +182,7 @@ impl Conductor {
         Ok(None)
     }
 
-    /// Off it, a song keeps the last tempo, or plays at its own speed in place of timecode's.
+    /// When following is switched off, a song keeps the last tempo. After timecode it goes back to its own speed.
     fn switch_following(&mut self, is_on: bool) {
         let Some(FollowedClock { is_on: switch, is_suspended, choice, .. }) = &mut self.followed else {
             return;

@@ -76,7 +76,7 @@ impl Conductor {
         let namesakes =
             (0..self.entries.len()).filter(|&it| start_of(&self.entries[it].name).eq(theirs.name.chars()));
         let number = namesakes.min_by_key(|it| it.abs_diff(theirs.song)).unwrap_or(theirs.song);
-        let Some(song) = self.cache.get(number).map(|it| Arc::clone(&it.song)) else {
+        let Some(song) = self.cache.song(number) else {
             let is_asked_for =
                 self.awaited.as_ref().is_some_and(|it| it.number == number) || self.cache.has_failed(number);
             if number < self.entries.len() && !is_asked_for {

@@ -41,7 +41,7 @@ struct AwaitedSong {
     /// What was asked of it meanwhile.
     controls: Vec<Control>,
     /// When to say that it is being waited for. `None` once that has been said.
-    mention_at: Option<HostTime>,
+    report_at: Option<HostTime>,
 }
 
 pub(crate) struct Conductor {
@@ -80,14 +80,14 @@ pub(crate) struct Conductor {
     state: PlayState,
     awaited: Option<AwaitedSong>,
     /// The song that the playhead was last told to run on into.
-    following: Option<usize>,
+    runs_on_to: Option<usize>,
     last_go: HostTime,
     /// When a panic's fade will be over.
     stop_at: Option<HostTime>,
 }
 
-/// How a conductor begins.
-pub(crate) struct Beginning {
+/// What a conductor is started with, besides its programme.
+pub(crate) struct ConductorOptions {
     pub midi: Vec<MidiSender>,
     /// Whether another player has the show.
     pub is_silent: bool,
@@ -105,7 +105,7 @@ impl Conductor {
         programme: Programme,
         clock: &mut dyn ClockSource,
         wires: Vec<Box<W>>,
-        Beginning { run, source, state, loads_in_background, midi, is_silent, is_improvised }: Beginning,
+        ConductorOptions { run, source, state, loads_in_background, midi, is_silent, is_improvised }: ConductorOptions,
     ) -> (Self, PoseSender<W>, HandoffSender<Routing<W>>) {
         let (rate, channels) = clock.format();
         let (playhead, playhead_handle, reader) = PlayheadHandle::new(rate, channels);
@@ -147,7 +147,7 @@ impl Conductor {
             has_run_on: false,
             state,
             awaited: None,
-            following: None,
+            runs_on_to: None,
             last_go: HostTime::LONG_AGO,
             stop_at: None,
         };
@@ -178,14 +178,13 @@ impl Conductor {
             self.change_song(awaited.number, awaited.state);
             awaited.controls.into_iter().for_each(|control| self.obey(control, now));
         }
-        self.mention_the_wait(now);
+        self.report_long_load(now);
         self.read_ahead();
         self.watch_the_disk(now);
-        let follows = self.entries[self.song.number].continues && self.awaited.is_none();
-        let next = self.cache.get(self.song.number + 1).filter(|_| follows).map(|it| Arc::clone(&it.song));
-        let next = next.filter(|song| song.is_ready_at(song.start));
+        let continues = self.entries[self.song.number].continues && self.awaited.is_none();
+        let next = self.cache.song(self.song.number + 1).filter(|it| continues && it.is_ready_at(it.start));
         let number = next.as_ref().map(|song| song.number);
-        if std::mem::replace(&mut self.following, number) != number {
+        if std::mem::replace(&mut self.runs_on_to, number) != number {
             self.playhead.send(Command::Follow(next));
         }
     }
@@ -219,10 +218,10 @@ impl Conductor {
         self.reader.trouble().cloned().map(Alarm::Disk)
     }
 
-    fn mention_the_wait(&mut self, now: HostTime) {
+    fn report_long_load(&mut self, now: HostTime) {
         let Some(awaited) = &mut self.awaited else { return };
-        awaited.mention_at = awaited.mention_at.map(|at| at.min(now + LONG_LOAD));
-        if let Some(number) = awaited.mention_at.take_if(|at| *at <= now).and(Some(awaited.number)) {
+        awaited.report_at = awaited.report_at.map(|at| at.min(now + LONG_LOAD));
+        if let Some(number) = awaited.report_at.take_if(|at| *at <= now).and(Some(awaited.number)) {
             self.events.push(Event::WaitingToLoad(self.title(number)));
         }
     }
@@ -239,12 +238,12 @@ impl Conductor {
 
     /// Whether the current song has ended, on every output, and nothing will follow by itself.
     pub(crate) fn is_idle(&mut self, now: HostTime) -> bool {
-        let mut hindmost =
+        let mut latest_output =
             Follower::new(Seconds(self.settings.leads.iter().fold(0.0, |least, it| it.0.min(least))));
         let has_ended = |moment: Moment| moment.has_ended() && Arc::ptr_eq(moment.song, &self.song);
         self.has_ended
             && self.awaited.is_none()
-            && hindmost.poll(self.playhead.latest(), now).is_some_and(has_ended)
+            && latest_output.poll(self.playhead.latest(), now).is_some_and(has_ended)
     }
 
     /// The place in the set of the song that is heard.
@@ -259,7 +258,7 @@ impl Conductor {
     }
 
     /// Whether the sender should be woken, because a command or a setting is on its way to it.
-    pub(crate) fn has_news_for_sender(&mut self) -> bool {
+    pub(crate) fn should_wake_sender(&mut self) -> bool {
         self.playhead.confirmed().is_none() || !self.sender.settings.is_delivered()
     }
 
@@ -309,7 +308,7 @@ impl Conductor {
     /// Learns what the playhead did by itself: go on to the next song, or stop at the end of this one.
     fn observe(&mut self) {
         let Some(planned) = self.playhead.confirmed().and_then(|snapshot| snapshot.planned()) else { return };
-        // Its successor is the song that counts, from the moment of a reload.
+        // A song from before a reload must not take the place of the one that replaced it.
         if planned.song.revision != self.song.revision {
             return;
         }
@@ -331,21 +330,21 @@ impl Conductor {
 
     /// If the song has yet to load, the current one carries on until it has.
     fn change_song(&mut self, number: usize, state: PlayState) {
-        let Some(song) = self.cache.get(number).map(|it| Arc::clone(&it.song)) else {
+        let Some(song) = self.cache.song(number) else {
             self.cache.failed = None;
             self.awaited =
-                Some(AwaitedSong { number, state, controls: Vec::new(), mention_at: Some(HostTime::NEVER) });
+                Some(AwaitedSong { number, state, controls: Vec::new(), report_at: Some(HostTime::NEVER) });
             return;
         };
-        let state = self.put_in(&song, state);
+        let state = self.switch_to(&song, state);
         self.playhead.send(Command::Load { position: song.start, song, state });
     }
 
-    /// As `enter` and `want` together, in place of any song that was waited for.
-    fn put_in(&mut self, song: &Arc<Song>, state: PlayState) -> PlayState {
+    /// As `enter` and `request_state` together, in place of any song that was waited for.
+    fn switch_to(&mut self, song: &Arc<Song>, state: PlayState) -> PlayState {
         self.awaited = None;
         self.enter(song);
-        self.want(state)
+        self.request_state(state)
     }
 
     /// Notes that a command is about to put the playhead in this song.
@@ -353,8 +352,8 @@ impl Conductor {
         (self.song, self.has_ended, self.has_run_on) = (Arc::clone(song), false, false);
     }
 
-    /// Makes a state the operator's wish, and gives the one that the playhead can have now.
-    fn want(&mut self, state: PlayState) -> PlayState {
+    /// Records the state that the operator wants, and gives the one that the playhead can have now.
+    fn request_state(&mut self, state: PlayState) -> PlayState {
         self.state = state;
         if state != Playing {
             return state;

@@ -57,7 +57,7 @@ impl Conductor {
     /// False while one song is giving way to another.
     pub(crate) fn can_reload(&mut self, now: HostTime) -> bool {
         self.observe();
-        let (song, runs_on) = (Arc::clone(&self.song), self.following.is_some() && self.state == Playing);
+        let (song, runs_on) = (Arc::clone(&self.song), self.runs_on_to.is_some() && self.state == Playing);
         let is_settled = self.heard_song(now) == Some(song.number);
         let Some(heard) = self.heard(now) else { return false };
         let is_ending =
@@ -66,8 +66,8 @@ impl Conductor {
         is_settled && !(runs_on && is_ending) && self.awaited.is_none()
     }
 
-    /// The programme's first song takes the current one's place on the next bar line, or at once if it `is_same_song`
-    /// no more. `reroute` must give the sender its new outputs.
+    /// The programme's first song takes the current one's place: on the next bar line if it `is_same_song`, and
+    /// otherwise at once. `reroute` must give the sender its new outputs.
     pub(crate) fn reload(
         &mut self,
         programme: Programme,
@@ -128,7 +128,7 @@ impl Conductor {
         self.settings.arrangements = self.cache.arrangements().cloned().collect();
         self.apply_leads();
 
-        self.following = None;
+        self.runs_on_to = None;
         self.playhead.send(Command::Follow(None));
         (self.song, self.has_run_on) = (Arc::clone(&song), false);
         if is_same_song {

@@ -76,12 +76,12 @@ pub enum Control {
     Scale(f64),
     /// Makes this player the active one of its pair.
     TakeOver,
-    /// Makes the other one so.
+    /// Makes the other player of the pair the active one.
     HandOver,
     /// Keeps the status and the position coming to this port of the sender's computer, or to the sender's own.
     /// Only a sender of OSC has an address, so only OSC has this control.
     Subscribe(Option<u16>),
-    /// Ends that.
+    /// Ends such a subscription.
     Unsubscribe(Option<u16>),
 }
 

@@ -25,9 +25,11 @@ impl MidiMap {
     /// Adds a fault for each entry whose command is none, and a warning for one that the show would refuse.
     pub(crate) fn check(plan: &MidiInputPlan, show: &Plan, findings: &mut Findings) {
         for At { line, value: rule } in &plan.rules {
-            if let Some(lack) = command(rule, 0).ok().and_then(|it| lack(&it, show)) {
-                findings
-                    .warn(*line, format_args!("command: {:?}: the show has no such {lack}", rule.command));
+            if let Some(missing_target) = command(rule, 0).ok().and_then(|it| missing_target(&it, show)) {
+                findings.warn(
+                    *line,
+                    format_args!("command: {:?}: the show has no such {missing_target}", rule.command),
+                );
             }
             if let Some(cause) = [0, 127].into_iter().find_map(|value| command(rule, value).err()) {
                 let cause =
@@ -82,7 +84,7 @@ fn command(
 }
 
 /// What kind of thing a control names that the show lacks.
-fn lack(control: &Control, show: &Plan) -> Option<&'static str> {
+fn missing_target(control: &Control, show: &Plan) -> Option<&'static str> {
     let is_called =
         |own: &str, given: &str| own.to_lowercase() == given.to_lowercase() || given.contains('_');
     let rig = |name: &str| show.rigs.iter().position(|it| is_called(it.as_str(), name));

@@ -39,17 +39,16 @@ impl TargetNames {
     /// Of the controls that a pattern matches, those that cannot take the arguments are passed over.
     fn read(&self, OscMessage { addr: address, args }: &OscMessage) -> Result<Vec<Control>, ControlError> {
         let port = args.first().and_then(number).filter(|it| PORTS.contains(it)).map(|it| it as u16);
-        match address.as_str() {
-            "/player/subscribe" => {
-                return Ok(Vec::from_iter(is_press(args).then_some(Control::Subscribe(port))));
-            }
-            "/player/unsubscribe" => {
-                return Ok(Vec::from_iter(is_press(args).then_some(Control::Unsubscribe(port))));
-            }
-            _ => {}
+        let subscription = match address.as_str() {
+            "/player/subscribe" => Some(Control::Subscribe(port)),
+            "/player/unsubscribe" => Some(Control::Unsubscribe(port)),
+            _ => None,
+        };
+        if let Some(control) = subscription {
+            return Ok(Vec::from_iter(is_press(args).then_some(control)));
         }
         let mut results = Vec::new();
-        // Nor may one change its clock or its standby.
+        // A stray wildcard must not change the show's clock or its standby.
         let may_match = |it: &&Declaration| {
             !(is_pattern(address) && matches!(it.scope, Scope::Following | Scope::Paired))
         };
@@ -58,7 +57,7 @@ impl TargetNames {
             results
                 .extend(targets.into_iter().map(|target| make(&declaration.argument, target, named, args)));
         }
-        // Too much depends on the show going on for a stray wildcard to end it, or to darken it.
+        // Nor may it end the show, or black it out.
         results.retain(|it| {
             !(is_pattern(address) && matches!(it, Ok(Some(Control::Quit | Control::Blackout(_)))))
         });

@@ -13,7 +13,7 @@ use player_osc::has_address;
 use player_transport::HostTime;
 
 use super::TargetNames;
-use crate::handle::{Caller, Input, Latest};
+use crate::handle::{HeartbeatOrigin, Input, Latest};
 use crate::heartbeat::Heartbeat;
 use crate::{Control, Refusal};
 
@@ -38,10 +38,11 @@ pub(crate) fn listen(
         loop {
             let Some((length, from)) = listener.receive(&mut datagram) else { continue };
             if let Some(heartbeat) = Heartbeat::decode(&datagram[..length]) {
-                let caller = Caller { address: from, at: player_audio::now(), is_at_control_port: true };
+                let origin =
+                    HeartbeatOrigin { address: from, at: player_audio::now(), is_at_control_port: true };
                 // A flood of them must leave room for the controls.
                 if inputs.len() < MOST_HEARTBEATS_QUEUED {
-                    let _ = inputs.try_send(Input::Heartbeat(heartbeat.into(), caller));
+                    let _ = inputs.try_send(Input::Heartbeat(heartbeat.into(), origin));
                 }
             } else if limiter
                 .read(&datagram[..length], &targets.get().unwrap_or_default(), from, player_audio::now())

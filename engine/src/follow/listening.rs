@@ -23,10 +23,12 @@ pub(crate) fn listen(
 ) -> std::io::Result<JoinHandle<()>> {
     Builder::new().name("listener".into()).spawn(move || {
         loop {
-            let mut ear = None;
+            let mut decoder = None;
             let mut take = |block: Recorded| {
-                let mut heard = Vec::from_iter(ear.is_none().then_some(Arrival::InputFault(None)));
-                ear.get_or_insert_with(|| Ear::new(block.rate, is_timecode)).hear(block, &mut heard);
+                let mut heard = Vec::from_iter(decoder.is_none().then_some(Arrival::InputFault(None)));
+                decoder
+                    .get_or_insert_with(|| InputDecoder::new(block.rate, is_timecode))
+                    .hear(block, &mut heard);
                 heard.into_iter().all(|it| arrivals.send(it).is_ok())
             };
             let Err(fault) = player_audio::record(&id, channel.or(is_timecode.then_some(0)), &mut take)
@@ -46,7 +48,7 @@ pub(crate) fn listen(
 }
 
 /// Its decoders count time from the first sample.
-struct Ear {
+struct InputDecoder {
     heard: Frame,
     decoder: SoundDecoder,
 }
@@ -57,7 +59,7 @@ enum SoundDecoder {
     Music(Box<(Option<Resampling>, LiveTracker, bool)>),
 }
 
-impl Ear {
+impl InputDecoder {
     fn new(rate: SampleRate, is_timecode: bool) -> Self {
         let music =
             || (Resampling::new(rate, SampleRate(LIVE_RATE), 1).ok(), LiveTracker::default(), false).into();

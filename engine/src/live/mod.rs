@@ -16,20 +16,20 @@ use player_motion::Seconds;
 use player_transport::{HostTime, PlayState};
 pub use start::Setup;
 
-use crate::bookmark::Bookmark;
 use crate::conductor::Conductor;
 use crate::control::feedback::Feedback;
 use crate::event_log::EventLog;
 use crate::handle::Input;
 use crate::handoff::HandoffSender;
-use crate::improvising::Improvising;
+use crate::improviser_thread::ImproviserThread;
 use crate::link::Wire;
 use crate::links::Links;
 use crate::output::Announcer;
 use crate::peripherals::Peripherals;
 use crate::reloader::Reloader;
+use crate::resume_writer::ResumeWriter;
 use crate::routing::Routing;
-use crate::standby::PairLine;
+use crate::standby::PairConnection;
 use crate::thread_watch::ThreadWatch;
 use crate::{Control, DeviceSupervisor, EngineHandle, Event};
 
@@ -38,7 +38,7 @@ const TICK: Seconds = Seconds(0.02);
 const PAIRED_TICK: Seconds = Seconds(0.01);
 /// Long enough for a quick fade and the device's queue to be heard.
 const FADE_OUT: Duration = Duration::from_millis(120);
-const CLOSE_PATIENCE: Seconds = Seconds(0.5);
+const CLOSE_TIMEOUT: Seconds = Seconds(0.5);
 
 /// A show that is running.
 pub struct Engine {
@@ -51,11 +51,11 @@ pub struct Engine {
     source: SacnSource,
     reloader: Reloader,
     peripherals: Peripherals,
-    line: PairLine,
-    improvising: Option<Improvising>,
+    connection: PairConnection,
+    improviser_thread: Option<ImproviserThread>,
     /// What came while it listened for a standby.
     early_inputs: Vec<Input>,
-    bookmark: Option<Bookmark>,
+    resume_writer: Option<ResumeWriter>,
     feedback: Option<(Feedback, Announcer)>,
     has_operator: bool,
     handle: EngineHandle,
@@ -72,14 +72,14 @@ impl Engine {
     pub fn run(mut self, is_interrupted: impl Fn() -> bool) -> Result<()> {
         // Even a fault of our own must fade the sound and end the streams.
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.perform(&is_interrupted)));
-        let (dead_thread, bookmark) = (self.threads.dead.pop(), self.bookmark.take());
+        let (dead_thread, resume_writer) = (self.threads.dead.pop(), self.resume_writer.take());
         if matches!(outcome, Ok(Ok(()))) {
-            self.line.say_goodbye(&mut self.conductor);
+            self.connection.say_goodbye(&mut self.conductor);
         }
         self.finish();
         // A signal may come of a closed terminal or a lost link, after which the show is wanted back.
         let was_meant = matches!(outcome, Ok(Ok(()))) && dead_thread.is_none() && !is_interrupted();
-        bookmark.into_iter().filter(|_| was_meant).for_each(Bookmark::clear);
+        resume_writer.into_iter().filter(|_| was_meant).for_each(ResumeWriter::clear);
         let outcome = outcome.unwrap_or_else(|cause| panic::resume_unwind(cause));
         dead_thread.map_or(outcome, |alarm| Err(alarm.into()))
     }
@@ -96,13 +96,13 @@ impl Engine {
                 return Ok(());
             }
             if now >= next_tick {
-                next_tick = now + if self.line.pair.is_paired() { PAIRED_TICK } else { TICK };
+                next_tick = now + if self.connection.pair.is_paired() { PAIRED_TICK } else { TICK };
                 self.tick(now)?;
                 if self.is_over(now)? {
                     return Ok(());
                 }
             }
-            if self.conductor.has_news_for_sender() {
+            if self.conductor.should_wake_sender() {
                 self.sender.thread().unpark();
             }
         }
@@ -112,8 +112,8 @@ impl Engine {
     fn take(&mut self, input: Input, now: HostTime) -> bool {
         let (controls, from) = match input {
             Input::Controls(controls, from) => (controls, from),
-            Input::Heartbeat(heartbeat, caller) => {
-                self.line.hear(*heartbeat, caller, &mut self.conductor);
+            Input::Heartbeat(heartbeat, origin) => {
+                self.connection.hear(*heartbeat, origin, &mut self.conductor);
                 return false;
             }
             Input::Refused(refusal) => {
@@ -130,7 +130,7 @@ impl Engine {
         }
         let quits = controls.contains(&Control::Quit);
         for control in controls {
-            self.line.pair.obey(control, now, &mut self.conductor);
+            self.connection.pair.obey(control, now, &mut self.conductor);
         }
         quits
     }
@@ -143,12 +143,12 @@ impl Engine {
         }
         self.conductor.events.extend(self.device.take_warning().map(Event::Warning));
         self.peripherals.tend(&mut self.conductor, now);
-        self.improvising.iter().for_each(|it| it.tend(&mut self.conductor));
+        self.improviser_thread.iter().for_each(|it| it.tend(&mut self.conductor));
         self.conductor.tick(now);
         if self.sender.is_finished() {
-            self.line.pair.offer(now);
+            self.connection.pair.offer(now);
         }
-        self.line.tick(now, &mut self.conductor)?;
+        self.connection.tick(now, &mut self.conductor)?;
         self.routings.tend();
         if let Some(reloaded) = self.reloader.tend(&mut self.conductor, now) {
             self.apply_reload(reloaded)
@@ -157,12 +157,14 @@ impl Engine {
         if self.handle.has_page.load(Relaxed) {
             self.handle.view.set(self.conductor.view());
         }
-        if let Some((bookmark, point)) = self.bookmark.as_mut().zip(self.conductor.resume_point(now)) {
-            bookmark.note(point, now);
+        if let Some((resume_writer, point)) =
+            self.resume_writer.as_mut().zip(self.conductor.resume_point(now))
+        {
+            resume_writer.note(point, now);
         }
         let threads = self.links.0.iter().filter_map(|it| it.thread.as_ref()).chain([&self.sender]);
         self.conductor.events.extend(self.threads.newly_dead(threads).into_iter().map(Event::Alarm));
-        self.conductor.events.extend(self.links.news(&self.conductor.destinations));
+        self.conductor.events.extend(self.links.changes(&self.conductor.destinations));
         let wants_position = self.announce(now);
         self.log.publish(self.conductor.events.drain(..), now);
         self.report(wants_position, now);
@@ -172,7 +174,7 @@ impl Engine {
     fn is_over(&mut self, now: HostTime) -> Result<bool> {
         let plan = &self.peripherals.plan;
         let is_driven_from_outside =
-            plan.follow.is_some() || !plan.midi_inputs.is_empty() || self.line.pair.is_paired();
+            plan.follow.is_some() || !plan.midi_inputs.is_empty() || self.connection.pair.is_paired();
         if is_driven_from_outside
             || self.feedback.is_some()
             || self.handle.has_page.load(Relaxed)
@@ -195,7 +197,7 @@ impl Engine {
         }
         let now = player_audio::now();
         self.conductor.tell_sender(|settings| settings.is_closing = true);
-        while !self.sender.is_finished() && player_audio::now() - now < CLOSE_PATIENCE {
+        while !self.sender.is_finished() && player_audio::now() - now < CLOSE_TIMEOUT {
             self.conductor.sender.settings.tend();
             self.sender.thread().unpark();
             sleep(Duration::from_millis(1));

@@ -35,7 +35,8 @@ impl Engine {
         if !wants_position && now - self.reported_at < STATE_EVERY {
             return;
         }
-        let (links, alarms) = (Vec::from_iter(self.links.0.iter().map(|it| it.told.clone())), self.alarms());
+        let (links, alarms) =
+            (Vec::from_iter(self.links.0.iter().map(|it| it.reported.clone())), self.alarms());
         let Some(state) = self.conductor.report(&links, alarms, now) else { return };
         if let Some((feedback, _)) = self.feedback.as_ref().filter(|_| wants_position) {
             feedback.send_position(&state);
@@ -44,7 +45,7 @@ impl Engine {
             device: self.device.id().into(),
             xruns: self.device.xruns(),
             lost_events: self.log.lost,
-            pair: self.line.pair.state,
+            pair: self.connection.pair.state,
             log: self.log.latest.clone(),
             file_has_changed: self.reloader.has_changed,
             is_reloading: state.is_reloading || self.reloader.is_busy(),
@@ -59,7 +60,7 @@ impl Engine {
             self.conductor.disk_alarm(),
             self.conductor.failure(),
             self.reloader.failure.clone(),
-            self.line.pair.alarm(),
+            self.connection.pair.alarm(),
         ];
         let others = self.peripherals.alarms(&self.conductor).chain(self.threads.dead.clone());
         single.into_iter().flatten().chain(others).collect()

@@ -10,19 +10,19 @@ use player_show::{Improviser, Programme};
 use player_transport::{HostTime, PlayState};
 
 use super::Engine;
-use crate::bookmark::Bookmark;
-use crate::conductor::{Beginning, Conductor};
+use crate::conductor::{Conductor, ConductorOptions};
 use crate::control::feedback::Feedback;
 use crate::control::{TargetNames, port};
 use crate::event_log::EventLog;
 use crate::handle::Input;
-use crate::improvising::Improvising;
+use crate::improviser_thread::ImproviserThread;
 use crate::link::Wire;
 use crate::links::Links;
 use crate::output::Announcer;
 use crate::peripherals::Peripherals;
 use crate::reloader::Reloader;
-use crate::standby::PairLine;
+use crate::resume_writer::ResumeWriter;
+use crate::standby::PairConnection;
 use crate::thread_watch::ThreadWatch;
 use crate::{DeviceSupervisor, EngineHandle, Event, sacn_source, system};
 
@@ -72,34 +72,35 @@ impl Engine {
             EngineHandle::new(to_engine.clone()),
             Reloader::new(programme.identity.file.clone(), device.outputs)?,
         );
-        let bookmark =
-            programme.identity.file.clone().map(|file| Bookmark::start(file, is_resumed)).transpose()?;
+        let resume_writer =
+            programme.identity.file.clone().map(|file| ResumeWriter::start(file, is_resumed)).transpose()?;
         handle.targets.set(TargetNames::of(&programme));
         let listener =
             control.map(|it| port::listen(it, handle.targets.clone(), to_engine.clone())).transpose()?;
         let until = Instant::now()
-            + if listener.is_some() && bookmark.is_some() { FIRST_LISTEN } else { Duration::ZERO };
+            + if listener.is_some() && resume_writer.is_some() { FIRST_LISTEN } else { Duration::ZERO };
         let early_inputs =
             Vec::from_iter(std::iter::from_fn(|| inputs.recv_deadline(until).ok()).take(INPUT_QUEUE));
         let is_taken = |input: &Input| matches!(input, Input::Heartbeat(theirs, _) if theirs.is_active);
-        let is_silent = standby_for.is_some() || (bookmark.is_some() && early_inputs.iter().any(is_taken));
+        let is_silent =
+            standby_for.is_some() || (resume_writer.is_some() && early_inputs.iter().any(is_taken));
         let (peripherals, midi, audio_input) = Peripherals::open(programme.sync.clone(), &to_engine)?;
-        let line = PairLine::open(standby_for.as_ref(), replies, !is_silent, to_engine)?;
-        let (improvising, choreographer) = improviser.map(Improvising::start).transpose()?.unzip();
+        let connection = PairConnection::open(standby_for.as_ref(), replies, !is_silent, to_engine)?;
+        let (improviser_thread, choreographer) = improviser.map(ImproviserThread::start).transpose()?.unzip();
         let threads = ThreadWatch::new([listener, audio_input, choreographer].into_iter().flatten());
         // Timecode starts a song itself, and a song that follows a tempo needs only the first beat.
         let plays =
             programme.sync.follow.as_ref().map_or(starts_at_once, |it| !it.is_timecode()) && !is_silent;
-        let beginning = Beginning {
+        let options = ConductorOptions {
             run: Run(fastrand::i32(0..)),
             source: source.clone(),
             state: if plays { PlayState::Playing } else { PlayState::Stopped },
             loads_in_background: true,
             midi,
             is_silent,
-            is_improvised: improvising.is_some(),
+            is_improvised: improviser_thread.is_some(),
         };
-        let (mut conductor, sender, routings) = Conductor::new(programme, device.clock(), wires, beginning);
+        let (mut conductor, sender, routings) = Conductor::new(programme, device.clock(), wires, options);
         let (sender, is_real_time) = sender.start()?;
         conductor.events.extend((!is_real_time).then_some(Event::NoRealTime));
         let engine = Self {
@@ -113,10 +114,10 @@ impl Engine {
             source,
             reloader,
             peripherals,
-            line,
-            improvising,
+            connection,
+            improviser_thread,
             early_inputs,
-            bookmark,
+            resume_writer,
 
             has_operator,
             handle: handle.clone(),

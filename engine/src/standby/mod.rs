@@ -1,8 +1,8 @@
 //! Two players with one show, of which one plays and the other stands by.
 
-mod line;
+mod connection;
 mod pair;
 
-pub(crate) use self::line::PairLine;
+pub(crate) use self::connection::PairConnection;
 #[cfg(any(test, feature = "virtual-player"))]
 pub(crate) use self::pair::Pair;

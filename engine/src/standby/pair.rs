@@ -71,7 +71,7 @@ impl Pair {
     }
 
     /// Whether the two have different shows, and never had the same.
-    pub(crate) fn is_a_stranger(&self) -> bool {
+    pub(crate) fn is_standby_for_another_show(&self) -> bool {
         self.own.is_standby && !self.own.is_active && !self.has_matched && self.has_same_show() == Some(false)
     }
 

@@ -53,7 +53,7 @@ fn a_dead_sender_ends_its_streams_raises_an_alarm_and_fails_the_run_while_the_so
         wires,
         Links(vec![WatchedLink {
             state: SharedLinkState::default(),
-            told: LinkState::Sending,
+            reported: LinkState::Sending,
             thread: None,
         }]),
     )

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use player_engine::{DEFAULT_FORMAT, check_sync, claim_descriptors};
-use player_net::{LOOK_UP_PATIENCE, look_up_all};
+use player_net::{LOOK_UP_TIMEOUT, look_up_all};
 use player_show::{At, Loudness, Payload, SongLoader, Survey, TimecodeSpans, describe_tempo, loudness};
 use player_transport::Frame;
 
@@ -102,7 +102,7 @@ pub(crate) fn run(Args { file, stage }: Args) -> Result<()> {
     }
     let destinations = loader.destinations(&mut findings);
     faults.extend(claim_descriptors(destinations.len(), stage.oscquery.is_some()).err().map(Into::into));
-    let addresses = look_up_all(destinations.iter().map(|it| &it.value.route.endpoint), LOOK_UP_PATIENCE);
+    let addresses = look_up_all(destinations.iter().map(|it| &it.value.route.endpoint), LOOK_UP_TIMEOUT);
     for At { line, value: destination } in destinations {
         let content = match &destination.payload {
             Payload::Messages(messages) => format!(": {messages}"),

@@ -21,7 +21,7 @@ use super::session::{Session, locked};
 
 const LONGEST_MESSAGE: usize = 4096;
 /// A page that takes nothing for this long is dropped.
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIMEOUT: Duration = Duration::from_secs(3);
 /// A command that the network has held for longer than this many seconds is no longer what the operator wants.
 const OLDEST_COMMAND: f64 = 1.0;
 
@@ -51,7 +51,7 @@ async fn converse(mut socket: WebSocket, session: &Session, permission: Permissi
     ));
     loop {
         if let Some(reply) = reply {
-            timeout(PATIENCE, socket.send(reply)).await.ok()?.ok()?;
+            timeout(TIMEOUT, socket.send(reply)).await.ok()?.ok()?;
         }
         session.running.get().inspect(|it| it.engine.serve_a_page());
         reply = tokio::select! {

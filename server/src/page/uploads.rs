@@ -30,7 +30,7 @@ const LARGEST_FILE: u64 = 512 << 20;
 const MOST_BYTES: u64 = 8 << 30;
 const LONGEST_NAME: usize = 160;
 /// A sender that gives nothing for this long has gone.
-const PATIENCE: Duration = Duration::from_secs(20);
+const TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -101,7 +101,7 @@ pub(super) async fn upload(
         Ok((std::fs::File::create_new(scratch.path().join(own_name))?, scratch, folder))
     });
     let (mut file, scratch, folder) = prepare.await?;
-    while let Some(frame) = timeout(PATIENCE, body.frame()).await.context("the upload has stopped")? {
+    while let Some(frame) = timeout(TIMEOUT, body.frame()).await.context("the upload has stopped")? {
         let bytes = frame.context("the upload was cut short")?.into_data().unwrap_or_default();
         file = Arc::clone(&session).quickly(move |_| Ok(file.write_all(&bytes).map(|()| file)?)).await?;
     }

@@ -24,7 +24,7 @@ pub use self::songs::STAGE_SIZES;
 use self::songs::SongReader;
 use self::text::{ShowText, to_text};
 use self::value::{boolean, choice, number};
-use crate::patience::patiently;
+use crate::timeout::read_with_timeout;
 use crate::{At, AudioLoss, Findings, Plan, WrittenIn};
 
 const VERSION: f64 = 1.0;
@@ -32,7 +32,7 @@ pub(crate) const MAX_BYTES: u64 = 1 << 20;
 
 /// As much of the show as is sound, with its faults among the findings. Only an unreadable file is an error.
 pub fn read(path: &Path) -> Result<(Plan, Findings)> {
-    Ok(from_text(&patiently(path, &mut |_, _| {}, |path, _| read_text(path))?, path))
+    Ok(from_text(&read_with_timeout(path, &mut |_, _| {}, |path, _| read_text(path))?, path))
 }
 
 /// Stands for what a show file holds now, as [`Plan::content`] does. `None` if it cannot be read.

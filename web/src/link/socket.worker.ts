@@ -19,11 +19,11 @@ function tell(news: News): void {
 
 function open(url: string): void {
   const [socket, estimate] = [new WebSocket(url), new OffsetEstimate()];
-  let patience = CONNECTING_PINGS;
+  let pingsLeft = CONNECTING_PINGS;
   const ping = () => {
     if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ ping: localTime() }));
   };
-  const timer = setInterval(() => (patience-- > 0 ? ping() : giveUp()), PING_MS);
+  const timer = setInterval(() => (pingsLeft-- > 0 ? ping() : giveUp()), PING_MS);
   const giveUp = () => {
     clearInterval(timer);
     socket.onclose = socket.onmessage = null;
@@ -37,7 +37,7 @@ function open(url: string): void {
   socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) => {
     const received = localTime();
     const news = typeof data === "string" ? (JSON.parse(data) as News | { pong: [number, number] }) : data;
-    patience = UNANSWERED_PINGS;
+    pingsLeft = UNANSWERED_PINGS;
     tell("pong" in news ? { offset: estimate.add(...news.pong, received) } : news);
     if ("pong" in news && estimate.count < FIRST_PINGS) ping();
   };

@@ -12,24 +12,24 @@ use player_transport::HostTime;
 
 use super::pair::Pair;
 use crate::conductor::Conductor;
-use crate::handle::{Caller, Input};
+use crate::handle::{HeartbeatOrigin, Input};
 use crate::heartbeat::Heartbeat;
 
 /// A last heartbeat is sent so often, since its loss would look like a death.
 const GOODBYES: u32 = 8;
 
-pub(crate) struct PairLine {
+pub(crate) struct PairConnection {
     pub pair: Pair,
     /// The control port's, and for a standby the one that it calls its main from.
     control: Option<UdpSocket>,
     to_main: Option<(UdpSocket, SocketAddr)>,
     /// Where the other player's heartbeats last came from.
-    caller: Option<Caller>,
+    origin: Option<HeartbeatOrigin>,
     /// What the show file held when its files were last read, and where the result of that arrives.
     read_for: Option<(Option<Fingerprint>, Receiver<String>)>,
 }
 
-impl PairLine {
+impl PairConnection {
     pub(crate) fn open(
         main: Option<&Endpoint>,
         control: Option<UdpSocket>,
@@ -40,12 +40,12 @@ impl PairLine {
             |main: &Endpoint| call(main, inputs).with_context(|| format!("cannot stand by for {main}"));
         let (to_main, pair) =
             (main.map(call).transpose()?, Pair::new(fastrand::u64(..), main.is_some(), is_active));
-        Ok(Self { pair, control, to_main, caller: None, read_for: None })
+        Ok(Self { pair, control, to_main, origin: None, read_for: None })
     }
 
-    pub(crate) fn hear(&mut self, heartbeat: Heartbeat, caller: Caller, conductor: &mut Conductor) {
-        if conductor.identity.file.is_some() && self.pair.hear(heartbeat, caller.at, conductor) {
-            self.caller = Some(caller);
+    pub(crate) fn hear(&mut self, heartbeat: Heartbeat, origin: HeartbeatOrigin, conductor: &mut Conductor) {
+        if conductor.identity.file.is_some() && self.pair.hear(heartbeat, origin.at, conductor) {
+            self.origin = Some(origin);
         }
     }
 
@@ -73,7 +73,7 @@ impl PairLine {
         let heartbeat = self.pair.tick(now, conductor);
         self.send(&heartbeat);
         ensure!(
-            !self.pair.is_a_stranger(),
+            !self.pair.is_standby_for_another_show(),
             "the main player has another show; copy its folder here as it is, and give both players the same sample \
              rate and the same kind of --follow"
         );
@@ -82,7 +82,7 @@ impl PairLine {
 
     /// Tells the other player that this one is quitting on purpose.
     pub(crate) fn say_goodbye(&mut self, conductor: &mut Conductor) {
-        for _ in 0..self.caller.map_or(0, |_| GOODBYES) {
+        for _ in 0..self.origin.map_or(0, |_| GOODBYES) {
             let heartbeat = self.pair.tick(player_audio::now(), conductor);
             self.send(&Heartbeat { is_leaving: true, offers: false, ..heartbeat });
             sleep(Duration::from_millis(2));
@@ -91,7 +91,7 @@ impl PairLine {
 
     fn send(&self, heartbeat: &Heartbeat) {
         let answered =
-            self.control.as_ref().zip(self.caller.filter(|it| it.is_at_control_port).map(|it| it.address));
+            self.control.as_ref().zip(self.origin.filter(|it| it.is_at_control_port).map(|it| it.address));
         for (socket, address) in
             answered.into_iter().chain(self.to_main.as_ref().map(|(socket, main)| (socket, *main)))
         {
@@ -118,9 +118,9 @@ fn call(main: &Endpoint, inputs: Sender<Input>) -> Result<(UdpSocket, SocketAddr
             else {
                 continue;
             };
-            let caller = Caller { address, at: player_audio::now(), is_at_control_port: false };
+            let origin = HeartbeatOrigin { address, at: player_audio::now(), is_at_control_port: false };
             if Heartbeat::decode(&datagram[..length])
-                .is_some_and(|it| inputs.send(Input::Heartbeat(it.into(), caller)).is_err())
+                .is_some_and(|it| inputs.send(Input::Heartbeat(it.into(), origin)).is_err())
             {
                 return;
             }

@@ -10,9 +10,9 @@ use player_show::ResumePoint;
 use player_transport::HostTime;
 
 const WRITE_EVERY: Seconds = Seconds(0.25);
-const CLEAR_PATIENCE: Duration = Duration::from_millis(200);
+const CLEAR_TIMEOUT: Duration = Duration::from_millis(200);
 
-pub(crate) struct Bookmark {
+pub(crate) struct ResumeWriter {
     /// `None` clears the place, and is the last message.
     points: Sender<Option<ResumePoint>>,
     /// Closes when the thread ends.
@@ -22,10 +22,10 @@ pub(crate) struct Bookmark {
     is_ours: bool,
 }
 
-impl Bookmark {
+impl ResumeWriter {
     pub(crate) fn start(show: PathBuf, is_resumed: bool) -> std::io::Result<Self> {
         let ((points, incoming), (alive, ended)) = (bounded::<Option<ResumePoint>>(1), bounded(0));
-        Builder::new().name("bookmark".into()).spawn(move || {
+        Builder::new().name("resume writer".into()).spawn(move || {
             let (_alive, Some(entry)) = (alive, ResumePoint::entry(&show)) else { return };
             for point in incoming {
                 let Some(point) = point else { return drop(entry.remove()) };
@@ -45,8 +45,8 @@ impl Bookmark {
 
     /// For a show that has ended as it was meant to.
     pub(crate) fn clear(self) {
-        if self.is_ours && self.points.send_timeout(None, CLEAR_PATIENCE).is_ok() {
-            let _ = self.ended.recv_timeout(CLEAR_PATIENCE);
+        if self.is_ours && self.points.send_timeout(None, CLEAR_TIMEOUT).is_ok() {
+            let _ = self.ended.recv_timeout(CLEAR_TIMEOUT);
         }
     }
 }

@@ -10,21 +10,22 @@ use player_show::{Improviser, MusicNow};
 use crate::Event;
 use crate::conductor::Conductor;
 
-pub(crate) struct Improvising {
-    news: Sender<MusicNow>,
+pub(crate) struct ImproviserThread {
+    music: Sender<MusicNow>,
     tracks: Receiver<Result<Track>>,
 }
 
-impl Improvising {
+impl ImproviserThread {
     pub(crate) fn start(mut improviser: Box<dyn Improviser>) -> std::io::Result<(Self, JoinHandle<()>)> {
-        // With no room in it, the thread is told only of the present.
-        let ((news, told), (deliver, tracks)) = (bounded(0), bounded(1));
+        // The channel holds nothing, so a busy thread never gets stale values.
+        let ((music, received), (deliver, tracks)) = (bounded(0), bounded(1));
         let thread = Builder::new().name("choreographer".into()).spawn(move || {
-            told.iter()
+            received
+                .iter()
                 .filter_map(|music| improviser.advance(music).transpose())
                 .all(|it| deliver.send(it).is_ok());
         })?;
-        Ok((Self { news, tracks }, thread))
+        Ok((Self { music, tracks }, thread))
     }
 
     pub(crate) fn tend(&self, conductor: &mut Conductor) {
@@ -39,6 +40,6 @@ impl Improvising {
         let Some(planned) = conductor.playhead.latest().planned() else { return };
         let (pip, grid_bpm) = (planned.pip, planned.bpm());
         let bpm = conductor.followed.as_ref().and_then(|clock| clock.bpm()).unwrap_or(grid_bpm);
-        let _ = self.news.try_send(MusicNow { pip, bpm, energy });
+        let _ = self.music.try_send(MusicNow { pip, bpm, energy });
     }
 }
