@@ -8,7 +8,6 @@ use anyhow::{Context, Result};
 use player_animation::Poser;
 use player_documents::json::Value;
 use player_motion::{Beat, Exact, Pip};
-use player_osc::RigName;
 use player_show::{At, ClipPlan, Findings, Plan, PreparedSong, Rig, SongLoader, SongPlan, TempoSource};
 use player_transport::{Fader, Frame, SampleRate};
 use serde::Deserialize;
@@ -55,25 +54,9 @@ impl SongSource {
                     beat_zero: beat_zero.map(Exact::from_float).transpose()?,
                     ..TempoSource::default()
                 };
-                let flag = |path: OsString| At { line: 0, value: PathBuf::from(path) };
-                let clip =
-                    ClipPlan { motion: flag(path), id: clip, looped: Some(looped), ..Default::default() };
-                let song = SongPlan {
-                    line: 0,
-                    name: String::new(),
-                    audio: audio.map(flag),
-                    mix: Default::default(),
-                    vamps: Vec::new(),
-                    timecode: None,
-                    length: None,
-                    tempo: At { line: 0, value: tempo },
-                    beats_per_bar: None,
-                    click: false,
-                    sections: Vec::new(),
-                    continues: false,
-                    clips: vec![clip],
-                };
-                Ok((Plan { rigs: vec![RigName::default()], songs: vec![song], ..Plan::default() }, 0, 0))
+                let motion = At::unplaced(path.into());
+                let clip = ClipPlan { motion, id: clip, looped: Some(looped), ..Default::default() };
+                Ok((Plan::of_one_song(SongPlan::of_one_clip(clip, audio.map(PathBuf::from), tempo)), 0, 0))
             }
         }
     }

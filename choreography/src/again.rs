@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use player_motion::{Bars, Beat, OnProgress, Pip};
+use player_motion::{Beat, OnProgress, Pip};
 use player_show::edit::{ChangedElsewhere, ShowEditor, tables_in};
 use player_show::{ClipPlan, SongPlan};
 use toml_edit::DocumentMut;
@@ -135,9 +135,8 @@ fn music(song: &SongPlan, progress: OnProgress) -> Result<Music> {
             SongSound::plain(tempo.seconds_at(length.context("the song needs audio or a length")?.beat()))
         }
     };
-    let written = Vec::from_iter(song.sections.iter().map(|it| it.value.clone()));
-    let bars = song.beats_per_bar.map(Bars::even).or(beats.bars).unwrap_or_default();
-    Ok(Music::new(tempo, bars, if written.is_empty() { beats.sections } else { written }, sound))
+    let (bars, sections) = song.bars_and_sections(beats);
+    Ok(Music::new(tempo, bars, sections, sound))
 }
 
 /// A clip with no length of its own lasts until the next one starts.

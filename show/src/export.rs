@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use player_animation::Poser;
 use player_authoring::export::{Export, Exported, Keyframes};
 use player_motion::{OnProgress, Pip};
@@ -11,7 +11,7 @@ use player_osc::RigName;
 use player_skeleton::PoseSolver;
 use player_transport::{Frame, SampleRate};
 
-use crate::{At, CharacterPlan, Findings, Plan, PreparedSong, SongLoader, SongPlan};
+use crate::{At, CharacterPlan, Findings, Plan, PreparedSong, SongLoader};
 
 /// Only the sound's length is used.
 const SOUND_FORMAT: (SampleRate, usize) = (SampleRate(48_000), 2);
@@ -41,7 +41,7 @@ pub fn export_song(
 ) -> Result<Exported> {
     let rig = plan.chosen_rig(choice.song, choice.rig.map(RigName::as_str))?;
     let own = plan.characters.iter().position(|it| it.rig == rig).map(|place| plan.characters.remove(place));
-    let flag = |path: &Path| At { line: 0, value: path.into() };
+    let flag = |path: &Path| At::unplaced(path.into());
     let given = |path| CharacterPlan { rig, path: flag(path), bone_map: choice.character_map.map(flag) };
     plan.characters.extend(choice.character.map(given).or(own).or(export.default_character().map(given)));
     // No pose is held, and the stored ones may be for another body.
@@ -72,33 +72,4 @@ pub fn export_song(
     let mut exported = export.write(frames.for_bvh_at(BVH_FPS), loader.character(rig))?;
     exported.warnings.extend(warnings);
     Ok(exported)
-}
-
-impl Plan {
-    /// The places of the rigs that have a clip at some beat of the song.
-    pub fn dancing_rigs(&self, song: &SongPlan) -> Vec<usize> {
-        // The one motion that flags give has no name, and is placed by the loader.
-        let dances = |rig: &usize| {
-            song.clips.iter().any(|it| it.rig == *rig && (it.at.is_some() || it.name.is_none()))
-        };
-        (0..self.rigs.len()).filter(dances).collect()
-    }
-
-    /// The place of the `wanted` rig, or else of the only one that dances in the song at this place.
-    pub fn chosen_rig(&self, song: usize, wanted: Option<&str>) -> Result<usize> {
-        let (number, count) = (song + 1, self.songs.len());
-        let song = self
-            .songs
-            .get(song)
-            .with_context(|| format!("there is no song {number}; the show has {count}"))?;
-        let dancing = self.dancing_rigs(song);
-        let names = Vec::from_iter(dancing.iter().map(|&rig| self.rigs[rig].as_str())).join(", ");
-        match (wanted, &dancing[..]) {
-            (_, []) => bail!("song {number} has no clip with an `at`, so nothing dances in it"),
-            (None, &[only]) => Ok(only),
-            (None, _) => bail!("song {number} has the rigs {names}; choose one with --rig"),
-            (Some(name), _) => (dancing.iter().copied().find(|&rig| self.rigs[rig].as_str() == name))
-                .with_context(|| format!("the rig {name} has no clip in song {number}; there is {names}")),
-        }
-    }
 }

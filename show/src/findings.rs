@@ -15,6 +15,13 @@ pub struct At<T> {
     pub value: T,
 }
 
+impl<T> At<T> {
+    /// For a value that is on no line, such as a flag's.
+    pub fn unplaced(value: T) -> Self {
+        Self { line: 0, value }
+    }
+}
+
 /// A value that has only moved to another line is the same.
 impl<T: PartialEq> PartialEq for At<T> {
     fn eq(&self, other: &Self) -> bool {

@@ -17,7 +17,7 @@ impl Plan {
         let has_timecodes = self.songs.iter().any(|song| song.timecode.is_some());
         for song in &mut self.songs {
             if is_one_motion {
-                song.timecode = Some(At { line: 0, value: Timecode::default() });
+                song.timecode = Some(At::unplaced(Timecode::default()));
             }
             if clock.is_timecode() {
                 chase(song, has_timecodes, findings);
@@ -52,10 +52,14 @@ fn keep_tempo(song: &mut SongPlan, is_one_motion: bool, findings: &mut Findings)
             "a song that follows a tempo has no sound of its own, so its audio and click are left out",
         );
     }
-    song.tempo.value = TempoSource { bpm: Some(i64::from(FOLLOWING_BPM).into()), ..TempoSource::default() };
+    song.tempo.value = steady_tempo();
     let [start, end] = [&mut song.mix.start, &mut song.mix.end]
         .map(|it| it.take().filter(|it| matches!(it.value, SongPoint::Beat(_))));
     (song.audio, song.click, song.mix, song.timecode) =
         (None, false, MixPlan { start, end, ..MixPlan::default() }, None);
     song.clips.iter_mut().filter(|_| is_one_motion).for_each(|clip| clip.looped = Some(true));
+}
+
+pub(crate) fn steady_tempo() -> TempoSource {
+    TempoSource { bpm: Some(i64::from(FOLLOWING_BPM).into()), ..TempoSource::default() }
 }

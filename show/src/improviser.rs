@@ -10,7 +10,8 @@ use player_net::{Endpoint, POSE_STREAM};
 use player_profiles::Profile;
 use player_transport::{BeatGrid, Frame, SampleRate, Song};
 
-use crate::{FOLLOWING_BPM, OutputKind, OutputPlan, Plan, PreparedSong, Programme, SongLoader, TempoSource};
+use crate::following::steady_tempo;
+use crate::{FOLLOWING_BPM, OutputKind, OutputPlan, Plan, PreparedSong, Programme, SongLoader};
 
 /// What the music is doing now.
 #[derive(Clone, Copy, Debug)]
@@ -45,8 +46,7 @@ pub fn improvised(
     (character, profile): (Arc<Character>, Arc<Profile>),
     rate: SampleRate,
 ) -> Result<Programme> {
-    let steady = TempoSource { bpm: Some(i64::from(FOLLOWING_BPM).into()), ..TempoSource::default() };
-    let grid = BeatGrid::new(steady.load(None, &mut |_, _| {})?.0, rate);
+    let grid = BeatGrid::new(steady_tempo().load(None, &mut |_, _| {})?.0, rate);
     let song = Song { start: Frame(0), end: Frame::NEVER, ..Song::of_stems("live", Vec::new(), grid) };
     let track = improviser.advance(MusicNow { pip: Pip(0), bpm: FOLLOWING_BPM.into(), energy: None })?;
     let (mut programme, _) = SongLoader::new(plan)

@@ -30,6 +30,7 @@ mod loudness;
 mod mix_plan;
 mod motions;
 mod moving_table;
+mod output_plan;
 mod plan;
 mod programme;
 mod prop_file;
@@ -41,6 +42,9 @@ mod review;
 mod rig_character;
 mod rig_loader;
 mod routing;
+mod bus_review;
+mod seams;
+mod song_plan;
 mod sounds;
 mod survey;
 mod sync_plan;
@@ -61,10 +65,9 @@ pub use loader::SongLoader;
 pub use loudness::{Loudness, loudness};
 pub use mix_plan::{BusPlan, MixPlan, SongPoint, StemPlan};
 pub use moving_table::moving_table;
-pub use plan::{
-    AudioLoss, CharacterPlan, ClipPlan, DmxPlan, OutputKind, OutputPlan, Plan, RegistryPlan, SongPlan,
-    StagePlan, StageSettings, TimecodePlan, VampPlan,
-};
+pub use output_plan::{DmxPlan, OutputKind, OutputPlan};
+pub use plan::{AudioLoss, CharacterPlan, Plan, RegistryPlan, StagePlan, StageSettings, TimecodePlan};
+pub use song_plan::{ClipPlan, SongPlan, VampPlan};
 pub use programme::{Destination, Load, Payload, PreparedSong, Programme, Rig, SetEntry, ShowIdentity};
 pub use prop_file::PropFile;
 pub use props::Prop;

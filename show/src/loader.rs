@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use player_animation::PoseTable;
 use player_audio::Notice;
 use player_authoring::character::Character;
-use player_motion::{Bars, OnProgress};
+use player_motion::OnProgress;
 use player_profiles::Profile;
 use player_transport::{BeatGrid, Frame, SampleRate, Song, Stem};
 
@@ -95,7 +95,7 @@ impl SongLoader {
     /// For a plan with no songs and one rig, whose one song was made in memory.
     pub fn start_with(self, first: PreparedSong, profile: Arc<Profile>) -> Result<(Programme, Vec<String>)> {
         let mut findings = Findings::new(&self.plan.written_in);
-        self.rigs.rig_with(&self.plan, 0, At { line: 0, value: &profile }, &mut findings);
+        self.rigs.rig_with(&self.plan, 0, At::unplaced(&profile), &mut findings);
         self.into_programme(first, 2, findings)
     }
 
@@ -241,9 +241,7 @@ impl SongLoader {
         }
         let name = first_motion.filter(|_| plan.name.is_empty()).map_or(&plan.name, |it| &it.name);
         let (motions, stems) = (motions.as_deref()?, stems?);
-        let written: Vec<_> = plan.sections.iter().map(|section| section.value.clone()).collect();
-        let sections = if written.is_empty() { beats.sections } else { written };
-        let bars = plan.beats_per_bar.map(Bars::even).or(beats.bars).unwrap_or_default();
+        let (bars, sections) = plan.bars_and_sections(beats);
         let grid = BeatGrid { tempo, rate, bars, sections };
         let timecode = timecodes::of(&self.plan, plan);
         let mut song =

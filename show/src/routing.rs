@@ -11,7 +11,7 @@ use player_mapping::{Discovery, DmxProtocol, Levels, Messages, TrackerRule, Trac
 use player_profiles::Profile;
 
 use crate::avatar::avatar;
-use crate::plan::MAX_OUTPUTS;
+use crate::output_plan::MAX_OUTPUTS;
 use crate::{At, Findings};
 use crate::{Destination, Payload};
 use crate::{DmxPlan, OutputKind, OutputPlan, Plan};

@@ -79,8 +79,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         refuse_if(has_no_beats, source, "it has no beats until `player compile` has made it a motion")?;
         match opened {
             RetargetSource::Motion(_) => {
-                let songs = vec![args.timing.plan(source.into(), args.clip)];
-                of_plan(Plan { rigs: vec![RigName::default()], songs, ..Plan::default() })?
+                of_plan(Plan::of_one_song(args.timing.plan(source.into(), args.clip)))?
             }
             RetargetSource::Capture(capture) => {
                 export.take(as_take(&capture, source)?, source, character, character_map)?

@@ -38,8 +38,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let (tempo_from, motion) = (song.tempo_from(), args.motion.context("--motion is required")?);
     let song = SongPlan { beats_per_bar, click: playback.click, ..song.plan(motion, args.clip) };
     let mut plan = playback.destinations.plan(vec![song])?;
-    let [character, bone_map] =
-        [args.character, args.character_map].map(|it| it.map(|value| At { line: 0, value }));
+    let [character, bone_map] = [args.character, args.character_map].map(|it| it.map(At::unplaced));
     plan.characters.extend(character.map(|path| CharacterPlan { rig: 0, path, bone_map }));
     let (programme, device) = playback.stage.load(plan, 0)?;
     if playback.stage.follow.as_ref().is_none_or(ClockChoice::is_timecode) {

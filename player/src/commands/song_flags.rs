@@ -44,21 +44,14 @@ impl SongFlags {
     /// `clip` picks from a package or a pack of patterns.
     pub(super) fn plan(self, motion: PathBuf, clip: Option<String>) -> SongPlan {
         let Self { audio, tempo, looped } = self;
-        let motion = At { line: 0, value: motion };
-        SongPlan {
-            mix: Default::default(),
-            vamps: Vec::new(),
-            timecode: None,
-            line: 0,
-            name: audio.as_deref().and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into(),
-            tempo: At { line: 0, value: tempo.source(audio.as_deref()) },
-            audio: audio.map(|value| At { line: 0, value }),
-            length: None,
-            beats_per_bar: None,
-            click: false,
-            sections: Vec::new(),
-            continues: false,
-            clips: vec![ClipPlan { motion, id: clip, looped: looped.then_some(true), ..ClipPlan::default() }],
-        }
+        let name = audio.as_deref().and_then(Path::file_stem).unwrap_or_default().to_string_lossy().into();
+        let clip = ClipPlan {
+            motion: At::unplaced(motion),
+            id: clip,
+            looped: looped.then_some(true),
+            ..ClipPlan::default()
+        };
+        let tempo = tempo.source(audio.as_deref());
+        SongPlan { name, ..SongPlan::of_one_clip(clip, audio, tempo) }
     }
 }

@@ -78,7 +78,7 @@ pub(super) async fn preview(
         let loader = SongLoader::beside_a_show(plan, 0);
         let (poses, bpm) = loader.clip_poses(&ClipPlan {
             rig: number,
-            motion: At { line: 0, value: path },
+            motion: At::unplaced(path),
             ..ClipPlan::default()
         })?;
         let (rig, running) =

@@ -12,7 +12,7 @@ use super::rules::MapContext;
 use super::value::{address, boolean, choice, milliseconds, number, rig_name, text, whole};
 use super::{lights, rules};
 use crate::At;
-use crate::plan::MAX_OUTPUTS;
+use crate::output_plan::MAX_OUTPUTS;
 use crate::{DmxPlan, OutputKind, OutputPlan, SongPlan};
 use player_motion::typed::SEND_RATES;
 use player_net::{Endpoint, Multicast, Route};
