@@ -8,14 +8,11 @@ use anyhow::{Context, Result};
 use player_animation::Poser;
 use player_documents::json::Value;
 use player_motion::{Beat, Exact, Pip};
-use player_show::{At, ClipPlan, Findings, Plan, PreparedSong, Rig, SongLoader, SongPlan, TempoSource};
-use player_transport::{Fader, Frame, SampleRate};
+use player_show::{At, ClipPlan, Plan, PreparedSong, Rig, SongLoader, SongPlan, TempoSource};
+use player_transport::{Fader, Frame};
 use serde::Deserialize;
 
 use crate::tempo_file::TempoFile;
-
-/// Only the sound's length is used. This is the format that `player export` has cached.
-const SOUND_FORMAT: (SampleRate, usize) = (SampleRate(48_000), 2);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -90,11 +87,10 @@ pub(crate) struct LoadedSong {
 impl LoadedSong {
     pub(crate) fn load(source: SongSource, warnings: &mut Vec<String>) -> Result<Self> {
         let (plan, number, track) = source.plan()?;
-        let (mut findings, loader) = (Findings::new(&plan.written_in), SongLoader::new(plan));
-        let loaded = loader.load(number, || SOUND_FORMAT, &mut findings, &mut |_, _| {});
-        warnings.extend(findings.verdict()?);
-        let (prepared, rig) = loaded.zip(loader.rig(track).cloned()).context("the song did not load")?;
-        Ok(Self { loader, prepared, rig, track })
+        let loader = SongLoader::new(plan);
+        let (prepared, rig, found) = loader.load_offline(number, track, &mut |_, _| {})?;
+        warnings.extend(found);
+        Ok(Self { rig: rig.clone(), loader, prepared, track })
     }
 
     /// Times are in the song's seconds. A song that never ends has no `end`.

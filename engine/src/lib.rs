@@ -68,7 +68,7 @@ pub use link::LinkState;
 pub use live::{Engine, Setup};
 pub use peripherals::check_sync;
 pub use player_sync::Lock;
-pub use rehearsal::{DEFAULT_FORMAT, Datagram, rehearse};
+pub use rehearsal::{Datagram, rehearse};
 pub use state::{OutputState, Readiness, RigState, ShowState};
 pub use system::sharpen_timers;
 pub use transcript::{Totals, transcribe};

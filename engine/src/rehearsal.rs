@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use player_mapping::SacnSource;
 use player_motion::Seconds;
 use player_osc::Run;
-use player_show::Programme;
+use player_show::{DEFAULT_FORMAT, Programme};
 use player_transport::{ClockSource, Frame, HostTime, PlayState, Playhead, SampleRate};
 
 use crate::conductor::{Conductor, ConductorOptions};
@@ -15,9 +15,6 @@ use crate::routing::Routing;
 use crate::sender::PoseSender;
 use crate::{Control, Event, GoAction};
 
-/// The rate and the channels of a rehearsal, and of songs that are loaded with no device at hand.
-/// They are fixed, so that a rehearsal is the same on every computer.
-pub const DEFAULT_FORMAT: (SampleRate, usize) = (SampleRate(48_000), 2);
 const BLOCK_FRAMES: usize = 256;
 const LATENCY: Seconds = Seconds(0.01);
 /// A wake-up is never quite on time, and virtual time must move on.

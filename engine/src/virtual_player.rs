@@ -24,7 +24,7 @@ pub struct VirtualPlayer {
 }
 
 impl VirtualPlayer {
-    /// A main plays at once. The programme must be in [`crate::DEFAULT_FORMAT`]. Each `id` must differ.
+    /// A main plays at once. The programme must be in [`player_show::DEFAULT_FORMAT`]. Each `id` must differ.
     pub fn new(programme: Programme, id: u64, is_standby: bool) -> Self {
         let (outputs, inputs) = (&programme.sync.midi_outputs, &programme.sync.midi_inputs);
         let senders =

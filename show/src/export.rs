@@ -9,12 +9,10 @@ use player_authoring::export::{Export, Exported, Keyframes};
 use player_motion::{OnProgress, Pip};
 use player_osc::RigName;
 use player_skeleton::PoseSolver;
-use player_transport::{Frame, SampleRate};
+use player_transport::Frame;
 
-use crate::{At, CharacterPlan, Findings, Plan, PreparedSong, SongLoader};
+use crate::{At, CharacterPlan, Plan, PreparedSong, SongLoader};
 
-/// Only the sound's length is used.
-const SOUND_FORMAT: (SampleRate, usize) = (SampleRate(48_000), 2);
 /// BVH needs even frames, which a song's pips may not be.
 const BVH_FPS: f64 = 60.0;
 
@@ -47,11 +45,9 @@ pub fn export_song(
     // No pose is held, and the stored ones may be for another body.
     plan.registries.clear();
 
-    let (mut findings, loader) = (Findings::new(&plan.written_in), SongLoader::new(plan));
-    let loaded = loader.load(choice.song, || SOUND_FORMAT, &mut findings, progress);
-    let warnings = findings.verdict()?;
-    let (PreparedSong { song, arrangement }, body) =
-        loaded.zip(loader.rig(rig)).context("the song did not load")?;
+    let loader = SongLoader::new(plan);
+    let (PreparedSong { song, arrangement }, body, warnings) =
+        loader.load_offline(choice.song, rig, progress)?;
     ensure!(song.end != Frame::NEVER, "a motion that loops has no end; give --audio, or leave out --loop");
     let no_body = || format!("the rig {} ({}) cannot be exported", body.name, body.profile.model());
     let mut solver = PoseSolver::new(&body.profile).with_context(no_body)?;

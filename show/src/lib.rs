@@ -61,7 +61,7 @@ pub use following::FOLLOWING_BPM;
 pub use grip::{Grip, SocketPlace};
 pub use improviser::{Improviser, MusicNow, improvised};
 pub use likeness::likeness;
-pub use loader::SongLoader;
+pub use loader::{DEFAULT_FORMAT, SongLoader};
 pub use loudness::{Loudness, loudness};
 pub use mix_plan::{BusPlan, MixPlan, SongPoint, StemPlan};
 pub use moving_table::moving_table;

@@ -10,7 +10,7 @@ use player_motion::OnProgress;
 use player_transport::{Bus, Fader, SampleRate, Sound, Stem};
 
 use crate::timeout::read_with_timeout;
-use crate::{SongPlan, StemPlan};
+use crate::{At, Findings, Plan, SongPlan, StemPlan, WrittenIn};
 
 /// The file, its size and its time of change, and the format that it was fitted to.
 type SoundKey = (PathBuf, u64, SystemTime, (SampleRate, usize));
@@ -59,4 +59,40 @@ fn open(path: &Path, format: (SampleRate, usize), progress: OnProgress) -> Resul
         sounds.push((key, Arc::downgrade(&sound), notices.clone()));
     }
     Ok((sound, notices))
+}
+
+/// Adds the faults and the notices of a song's stems to the findings. `None` if any has failed.
+pub(crate) fn report(
+    show: &Plan,
+    plan: &SongPlan,
+    decoded: Vec<Result<(Stem, Vec<Notice>)>>,
+    findings: &mut Findings,
+) -> Option<Vec<Stem>> {
+    let report = |(StemPlan { audio: At { line, value: path }, .. }, decoded)| {
+        let (stem, notices): (_, Vec<_>) = findings.check(line, decoded)?;
+        // Beats that are heard in these samples are as late as the samples are.
+        let is_heard = plan.tempo.value.heard_in.as_ref() == Some(&path);
+        for notice in notices.iter().filter(|it| !(is_heard && matches!(it, Notice::UnknownDelay(_)))) {
+            findings.warn(line, format_args!("{}: {notice}; {}", path.display(), way_out(show, notice)));
+        }
+        Some(stem)
+    };
+    Vec::from_iter(plan.stems().zip(decoded).map(report)).into_iter().collect()
+}
+
+fn way_out(show: &Plan, notice: &Notice) -> &'static str {
+    match (notice, &show.written_in) {
+        (Notice::MixedDown { .. }, _) if !show.buses.is_empty() => "give it a bus with more outputs",
+        (Notice::MixedDown { .. }, WrittenIn::File(_)) => {
+            "give it its outputs under [buses], or set device_channels"
+        }
+        (Notice::MixedDown { .. }, _) => "--device-channels N opens more of them",
+        (Notice::SecondPart(_) | Notice::LacksItsEnd(_), _) => {
+            "with ffmpeg installed, all that is there plays"
+        }
+        (Notice::LooseLength(_), _) => "if the song should be longer, copy it again",
+        (Notice::NotCached(_), _) => "PLAYER_CACHE names another folder",
+        (_, WrittenIn::File(_)) => "check with click = true, and correct with beat_offset_ms",
+        (_, WrittenIn::Flags(_)) => "check with --click, and correct with --beat-offset MS",
+    }
 }

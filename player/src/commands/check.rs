@@ -4,9 +4,11 @@ use std::io;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use player_engine::{DEFAULT_FORMAT, check_sync, claim_descriptors};
+use player_engine::{check_sync, claim_descriptors};
 use player_net::{LOOK_UP_TIMEOUT, look_up_all};
-use player_show::{At, Loudness, Payload, SongLoader, Survey, TimecodeSpans, describe_tempo, loudness};
+use player_show::{
+    At, DEFAULT_FORMAT, Loudness, Payload, SongLoader, Survey, TimecodeSpans, describe_tempo, loudness,
+};
 use player_transport::Frame;
 
 use super::stage;

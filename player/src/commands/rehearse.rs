@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use player_authoring::{inputs, outputs};
 use player_documents::{Error, file};
-use player_engine::{DEFAULT_FORMAT, transcribe};
-use player_show::SongLoader;
+use player_engine::transcribe;
+use player_show::{DEFAULT_FORMAT, SongLoader};
 
 use crate::report;
 

@@ -9,11 +9,12 @@ use anyhow::{Result, anyhow, ensure};
 use player_audio::{DeviceError, DeviceRequest, SilentClock, StayAwake};
 use player_console::ConsoleStyle;
 use player_documents::Faults;
-use player_engine::{DEFAULT_FORMAT, DeviceSupervisor, Engine, Setup, check_sync, claim_descriptors};
+use player_engine::{DeviceSupervisor, Engine, Setup, check_sync, claim_descriptors};
 use player_net::{Endpoint, Listener, Networks, listen_tcp, look_up};
 use player_server::{Advert, PageHandle, WEB_ADDRESS};
 use player_show::{
-    ClockChoice, Findings, Improviser, Plan, Programme, ResumePoint, SongLoader, StageSettings,
+    ClockChoice, DEFAULT_FORMAT, Findings, Improviser, Plan, Programme, ResumePoint, SongLoader,
+    StageSettings,
 };
 
 use super::devices;

@@ -1,8 +1,8 @@
 //! The show file. After a zero byte, an input also has the pose registry `registry.json`.
 
-use player_engine::{Control, DEFAULT_FORMAT, check_sync};
+use player_engine::{Control, check_sync};
 use player_motion::Seconds;
-use player_show::{ClockChoice, Plan, SongLoader, Survey, TimecodeSpans, review};
+use player_show::{ClockChoice, DEFAULT_FORMAT, Plan, SongLoader, Survey, TimecodeSpans, review};
 
 use crate::stage::{self, look, play};
 

@@ -6,10 +6,10 @@ use std::{env, fs, process};
 
 use player_authoring::character::Character;
 use player_documents::json::{Table, Value};
-use player_engine::{DEFAULT_FORMAT, VirtualPlayer};
+use player_engine::VirtualPlayer;
 use player_motion::{Clock, Recording};
 use player_profiles::Name;
-use player_show::{Programme, SongLoader};
+use player_show::{DEFAULT_FORMAT, Programme, SongLoader};
 use player_skeleton::Take;
 
 /// It has something for every control to act on.

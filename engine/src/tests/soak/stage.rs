@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use player_mapping::SacnSource;
-use player_show::{Programme, Reload, Reloaded, SongLoader};
+use player_show::{DEFAULT_FORMAT, Programme, Reload, Reloaded, SongLoader};
 
 use super::judge::{Checked, Judge, Rehearsed, check_page, rehearsed};
 use crate::rehearsal::{DatagramBuffer, Rehearsal};
-use crate::{Control, DEFAULT_FORMAT, VirtualPlayer};
+use crate::{Control, VirtualPlayer};
 
 pub(super) const MAIN: usize = 0;
 pub(super) const STANDBY: usize = 1;
