@@ -4,14 +4,14 @@ use player_documents::number;
 use player_motion::{Beat, Seconds};
 use player_transport::{Click, Frame, SHORTEST_LOOP, Song, Vamp};
 
-use crate::sounds::factor;
+use crate::sounds::linear_gain;
 use crate::{At, Findings, SongPlan, SongPoint};
 
 /// `None` if there is a fault.
 pub(crate) fn shape(mut song: Song, plan: &SongPlan, findings: &mut Findings) -> Option<Song> {
-    let (grid, mix, mut is_sound) = (&song.grid, &plan.mix, true);
+    let (grid, mix, mut is_valid) = (&song.grid, &plan.mix, true);
     let mut fault = |line: usize, cause: String| {
-        is_sound = false;
+        is_valid = false;
         findings.fault(line, cause);
     };
     let frame_of = |At { line, value }: &At<SongPoint>| match *value {
@@ -42,7 +42,7 @@ pub(crate) fn shape(mut song: Song, plan: &SongPlan, findings: &mut Findings) ->
         }
         song.vamps.push(Vamp { frames, leaves_at_bar: vamp.leaves_at_bar });
     }
-    let (gain, usual) = (factor(mix.click_db), Click::default());
+    let (gain, usual) = (linear_gain(mix.click_db), Click::default());
     let mut click =
         Click { gain, bus: mix.click_bus.clone().unwrap_or(usual.bus), goes_on: plan.click, ..usual };
     if mix.count_in > 0 {
@@ -53,5 +53,5 @@ pub(crate) fn shape(mut song: Song, plan: &SongPlan, findings: &mut Findings) ->
         song.start = song.start.min(grid.frame_of(grid.bars.start_of(first_bar - i64::from(mix.count_in))));
     }
     song.click = plan.has_click().then_some(click);
-    is_sound.then_some(song)
+    is_valid.then_some(song)
 }

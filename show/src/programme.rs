@@ -60,7 +60,7 @@ pub struct ShowIdentity {
     pub file: Option<PathBuf>,
     /// What its file has in place of flags.
     pub settings: StageSettings,
-    /// Stands for the text that was read from it.
+    /// The fingerprint of the text that was read from it.
     pub content: Option<Fingerprint>,
     /// Those that it names, in its order.
     pub files: Vec<PathBuf>,

@@ -23,7 +23,7 @@ pub struct PropFile {
 
 impl PropFile {
     /// A file that cannot be understood has no objects here. Whoever shows it says what is wrong with it.
-    pub(crate) fn glance(path: PathBuf, is_fbx: bool) -> Self {
+    pub(crate) fn inspect(path: PathBuf, is_fbx: bool) -> Self {
         if is_fbx {
             return Self { linked: Vec::new(), objects: fbx_objects(&path).unwrap_or_default(), path };
         }

@@ -58,7 +58,7 @@ fn find(file: &str, folders: &[PathBuf]) -> Result<PropFile> {
             expected.display()
         )));
     };
-    Ok(PropFile::glance(path, kind == "fbx"))
+    Ok(PropFile::inspect(path, kind == "fbx"))
 }
 
 /// It has the file's name alone, since a path on this computer is nothing to a receiver.

@@ -44,7 +44,7 @@ impl RigCharacter {
     }
 
     /// The motion that was read from `file`, put on this character pip for pip.
-    pub(crate) fn dance(
+    pub(crate) fn fit(
         &self,
         motion: &LoadedMotion,
         file: &At<PathBuf>,

@@ -78,9 +78,9 @@ impl RigLoader {
         let mut motion = motions.entry((path.clone(), clip.id.clone())).or_insert_with(open).as_ref();
         if let Some(plan) = plan.characters.iter().find(|it| it.rig == clip.rig) {
             let character = self.characters[clip.rig].get_or_init(|| RigCharacter::load(plan, findings));
-            let dance = || character.as_ref()?.dance(motion?, &clip.motion, findings);
+            let fit = || character.as_ref()?.fit(motion?, &clip.motion, findings);
             motion =
-                on_characters.entry((clip.rig, path.clone(), clip.id.clone())).or_insert_with(dance).as_ref();
+                on_characters.entry((clip.rig, path.clone(), clip.id.clone())).or_insert_with(fit).as_ref();
         }
         let motion = motion?;
         let known = self.rig_with(plan, clip.rig, At { line: *line, value: &motion.profile }, findings);

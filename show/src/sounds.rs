@@ -34,10 +34,10 @@ pub(crate) fn stem(
     notices.retain(|it| plan.bus.is_none() || !matches!(it, Notice::MixedDown { from: 2, .. }));
     let bus = plan.bus.clone().unwrap_or(Bus::front(sound.channels));
     let song_gain = if bus.fader == Fader::Fixed { 0.0 } else { song.mix.gain_db };
-    Ok((Stem { sound, gain: factor(song_gain + plan.gain_db), bus }, notices))
+    Ok((Stem { sound, gain: linear_gain(song_gain + plan.gain_db), bus }, notices))
 }
 
-pub(crate) fn factor(decibels: f64) -> f32 {
+pub(crate) fn linear_gain(decibels: f64) -> f32 {
     10f64.powf(decibels / 20.0) as f32
 }
 

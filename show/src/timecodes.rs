@@ -6,14 +6,14 @@ use player_motion::Seconds;
 use player_sync::Timecode;
 use player_transport::{Bus, Fader, Song, SongTimecode};
 
-use crate::sounds::factor;
+use crate::sounds::linear_gain;
 use crate::{At, Findings, Plan, SongPlan};
 
 const DAY: Seconds = Seconds(86_400.0);
 
 pub(crate) fn of(plan: &Plan, song: &SongPlan) -> Option<SongTimecode> {
     let has_its_own = song.stems().any(|stem| stem.bus.is_some_and(|bus| bus.fader == Fader::Fixed));
-    let level = |(bus, decibels): (Bus, f64)| (bus, factor(decibels));
+    let level = |(bus, decibels): (Bus, f64)| (bus, linear_gain(decibels));
     let ltc = plan.timecode.ltc.clone().filter(|_| !has_its_own).map(level);
     Some(SongTimecode { start: song.timecode.as_ref()?.value, rate: plan.timecode.rate, ltc })
 }

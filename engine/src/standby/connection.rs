@@ -65,9 +65,9 @@ impl PairConnection {
                     (conductor.format.0, conductor.followed.as_ref().map(|it| it.choice.is_timecode()));
                 self.read_for = Some((show.content, result));
                 self.pair.set_show(None);
-                Builder::new()
-                    .name("loader".into())
-                    .spawn(move || deliver.send(format!("{} {fitted:?}", player_show::likeness(&show))))?;
+                Builder::new().name("loader".into()).spawn(move || {
+                    deliver.send(format!("{} {fitted:?}", player_show::show_fingerprint(&show)))
+                })?;
             }
         }
         let heartbeat = self.pair.tick(now, conductor);

@@ -21,7 +21,7 @@ const MOST_UNDONE: usize = 100;
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ShowDocument {
-    /// Stands for its content. A change names the version that it was made to.
+    /// The fingerprint of its content. A change names the version that it was made to.
     pub version: String,
     /// Its keys and values, or null if it is not TOML.
     pub tree: Option<Value>,

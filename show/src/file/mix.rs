@@ -68,7 +68,7 @@ pub(super) fn song(
         song.fault(extra.line, format_args!("a song may have {MAX_STEMS} stems"));
     }
     let main = named(BusPlan::MAIN);
-    // Apart from the main mix, a click is for the band, whom the volume does not concern.
+    // A click on any bus but the main one is for the band, so the master volume leaves it alone.
     let for_the_band =
         |bus: Bus| if Some(&bus) == main.as_ref() { bus } else { Bus { fader: Fader::Panic, ..bus } };
     MixPlan {

@@ -30,12 +30,12 @@ use crate::{At, AudioLoss, Findings, Plan, WrittenIn};
 const VERSION: f64 = 1.0;
 pub(crate) const MAX_BYTES: u64 = 1 << 20;
 
-/// As much of the show as is sound, with its faults among the findings. Only an unreadable file is an error.
+/// As much of the show as is valid, with its faults among the findings. Only an unreadable file is an error.
 pub fn read(path: &Path) -> Result<(Plan, Findings)> {
     Ok(from_text(&read_with_timeout(path, &mut |_, _| {}, |path, _| read_text(path))?, path))
 }
 
-/// Stands for what a show file holds now, as [`Plan::content`] does. `None` if it cannot be read.
+/// The fingerprint of what a show file holds now, as in [`Plan::content`]. `None` if it cannot be read.
 pub fn content_of(path: &Path) -> Option<Fingerprint> {
     read_text(path).ok().map(|text| Fingerprint::of_bytes(text.as_bytes()))
 }

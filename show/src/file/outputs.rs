@@ -24,7 +24,7 @@ const REFRESHES_MS: RangeInclusive<f64> = 100.0..=3_600_000.0;
 const REFRESH_MS: f64 = 1000.0;
 const SACN_PRIORITY: u8 = 100;
 
-/// Those that are sound enough to check further.
+/// Those that are complete enough to check further.
 pub(super) fn read(tables: &[Cursor], rigs: &[RigName], songs: &[SongPlan]) -> Vec<OutputPlan> {
     if let Some(extra) = tables.get(MAX_OUTPUTS) {
         extra.fault(extra.line, format_args!("a show may have {MAX_OUTPUTS} outputs"));

@@ -116,7 +116,7 @@ pub(super) fn slots(
 fn plain_content(rule: &Cursor, top: u16) -> Option<SlotContent> {
     let (selection, fixed) =
         (selection(rule, &(0.0..=top.into())), rule.get("value", |value| whole(value, 0..=top)));
-    // So that a misspelling of it is known for one.
+    // Asking for the key lets `finish` suggest it for a misspelling.
     rule.get("aim", text);
     rule.finish("a map entry");
     let Some(level) = fixed else { return required(selection, rule).map(SlotContent::Selection) };

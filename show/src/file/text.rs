@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt::Display;
 
-use player_documents::{Error, require};
+use player_documents::{Error, at_line, require};
 use toml::de::DeTable;
 
 use crate::Findings;
@@ -16,8 +16,7 @@ pub(super) fn to_text(bytes: &[u8]) -> Result<String, Error> {
     );
     // A path or a name with a lost letter would fail later, and less clearly.
     match text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)) {
-        Some(index) => Err(Error::malformed("not valid UTF-8; save the file in that encoding")
-            .within(format!("line {}", index + 1))),
+        Some(index) => Err(at_line(index + 1, "not valid UTF-8; save the file in that encoding")),
         // TOML forbids a carriage return alone, which is how old Mac editors end a line.
         None => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
     }

@@ -12,8 +12,8 @@ use crate::ShowIdentity;
 const PIECES: u64 = 64;
 const PIECE_BYTES: u64 = 16 << 10;
 
-/// Stands for the show file's text and the files that it names, wherever they are. It reads the disk.
-pub fn likeness(show: &ShowIdentity) -> Fingerprint {
+/// Covers the show file's text and the files that it names, wherever they are. It reads the disk.
+pub fn show_fingerprint(show: &ShowIdentity) -> Fingerprint {
     let mut seen = std::collections::HashSet::new();
     let files = show.files.iter().filter(|it| seen.insert(*it)).map(|path| sampled(path).ok());
     Fingerprint::of_bytes(format!("{:?} {:?}", show.content, Vec::from_iter(files)).as_bytes())
