@@ -5,6 +5,7 @@ use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::extract::WebSocketUpgrade;
 use axum::{Extension, Router};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -42,17 +43,17 @@ pub(crate) fn serve(listener: TcpListener, router: Router, sizes: RequestSizes) 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     listener.set_nonblocking(true)?;
     let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
-    let places = Arc::new(Semaphore::new(if sizes == RequestSizes::Small {
+    let permits = Arc::new(Semaphore::new(if sizes == RequestSizes::Small {
         MAX_CONNECTIONS
     } else {
         4 * MAX_CONNECTIONS
     }));
     let accept = async move {
         loop {
-            match (listener.accept().await, Arc::clone(&places).try_acquire_owned()) {
-                (Ok((stream, _)), Ok(place)) => {
+            match (listener.accept().await, Arc::clone(&permits).try_acquire_owned()) {
+                (Ok((stream, _)), Ok(permit)) => {
                     let answer = answer(stream, router.clone(), sizes);
-                    tokio::spawn(async move { drop((answer.await, place)) });
+                    tokio::spawn(async move { drop((answer.await, permit)) });
                 }
                 (Ok(_), Err(_)) => {}
                 // Out of file handles, most likely, which trying again at once will not mend.
@@ -94,4 +95,10 @@ async fn answer_small(mut stream: TcpStream, router: Router) -> io::Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Bounds the memory that a WebSocket's client can make the server hold.
+pub(crate) fn with_short_messages(upgrade: WebSocketUpgrade) -> WebSocketUpgrade {
+    const LONGEST: usize = 4096;
+    upgrade.max_message_size(LONGEST).max_frame_size(LONGEST).read_buffer_size(LONGEST)
 }

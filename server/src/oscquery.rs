@@ -14,19 +14,18 @@ use player_engine::EngineHandle;
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
-use crate::http::{self, Peer, ReachedAt, RequestSizes};
+use crate::http::{self, Peer, ReachedAt, RequestSizes, with_short_messages};
 use crate::origin;
-use crate::oscquery_socket::converse;
+use crate::oscquery_socket::serve_socket;
 use crate::tree::QueryNode;
 
 const MOST_SOCKETS: usize = 16;
-const LONGEST_MESSAGE: usize = 4096;
 const REQUIRED_ATTRIBUTES: [&str; 3] = ["FULL_PATH", "CONTENTS", "TYPE"];
 const OPTIONAL_ATTRIBUTES: [&str; 5] = ["ACCESS", "DESCRIPTION", "RANGE", "UNIT", "VALUE"];
 
 /// Serves until the process ends. `control` is where the OSC that it describes is taken.
 pub fn serve_oscquery(listener: TcpListener, control: SocketAddr, engine: EngineHandle) -> io::Result<()> {
-    let places = Arc::new(Semaphore::new(MOST_SOCKETS));
+    let permits = Arc::new(Semaphore::new(MOST_SOCKETS));
     let handler = async move |method: Method,
                               uri: Uri,
                               headers: HeaderMap,
@@ -41,15 +40,12 @@ pub fn serve_oscquery(listener: TcpListener, control: SocketAddr, engine: Engine
             {
                 return StatusCode::FORBIDDEN.into_response();
             }
-            let Ok(place) = places.try_acquire_owned() else {
+            let Ok(permit) = permits.try_acquire_owned() else {
                 return StatusCode::SERVICE_UNAVAILABLE.into_response();
             };
-            let upgrade = upgrade
-                .max_message_size(LONGEST_MESSAGE)
-                .max_frame_size(LONGEST_MESSAGE)
-                .read_buffer_size(LONGEST_MESSAGE);
+            let upgrade = with_short_messages(upgrade);
             return upgrade
-                .on_upgrade(async move |socket| drop((converse(socket, from, engine).await, place)));
+                .on_upgrade(async move |socket| drop((serve_socket(socket, from, engine).await, permit)));
         }
         let answer = match uri.query().and_then(|query| query.split(['=', '&']).next()).unwrap_or_default() {
             _ if method != Method::GET => Err(StatusCode::BAD_REQUEST),

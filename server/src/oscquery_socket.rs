@@ -17,7 +17,11 @@ const LOOK_EVERY: Duration = Duration::from_millis(50);
 const TIMEOUT: Duration = Duration::from_secs(4);
 const MOST_LISTENED: usize = 1024;
 
-pub(crate) async fn converse(mut socket: WebSocket, from: SocketAddr, engine: EngineHandle) -> Option<()> {
+pub(crate) async fn serve_socket(
+    mut socket: WebSocket,
+    from: SocketAddr,
+    engine: EngineHandle,
+) -> Option<()> {
     // Each address with the value that was last sent for it.
     let (mut listened, mut layout, mut ticks) =
         (BTreeMap::<String, Value>::new(), None, interval(LOOK_EVERY));

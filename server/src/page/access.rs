@@ -6,7 +6,7 @@ use std::net::{IpAddr, SocketAddr};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use sha2::{Digest, Sha256};
 
-use super::problem::Problem;
+use super::error::RequestError;
 use crate::origin;
 
 /// What a request may do.
@@ -49,7 +49,7 @@ impl Access {
     }
 
     /// Refuses a request that another site may be behind.
-    pub(super) fn check_source(&self, headers: &HeaderMap, uri: &Uri) -> Result<(), Problem> {
+    pub(super) fn check_source(&self, headers: &HeaderMap, uri: &Uri) -> Result<(), RequestError> {
         let host = origin::host(headers).unwrap_or_default();
         let name = origin::name_in(&host);
         let is_known = name == self.name
@@ -60,14 +60,14 @@ impl Access {
         // A link from elsewhere may lead to the page, and to nothing else.
         let is_embedded = uri.path() != "/"
             && headers.get("sec-fetch-site").is_some_and(|it| it != "same-origin" && it != "none");
-        let refusal = Problem(
+        let refusal = RequestError(
             StatusCode::FORBIDDEN,
             "the player answers only its own page, at the address that it printed".into(),
         );
         (is_known && !is_embedded && !origin::is_from_another_site(headers)).then_some(()).ok_or(refusal)
     }
 
-    pub(super) fn permission(&self, uri: &Uri) -> Result<Permission, Problem> {
+    pub(super) fn permission(&self, uri: &Uri) -> Result<Permission, RequestError> {
         let Some(tokens) = &self.tokens else { return Ok(Permission::Operate) };
         let given = uri.query().unwrap_or_default().split('&').find_map(|it| it.strip_prefix("token="));
         // Hashes are compared, so that the time this takes tells nothing of a token.
@@ -77,7 +77,7 @@ impl Access {
         {
             Some(0) => Ok(Permission::Operate),
             Some(_) => Ok(Permission::Watch),
-            None => Err(Problem(
+            None => Err(RequestError(
                 StatusCode::UNAUTHORIZED,
                 "open the link that the player printed, with its token; each start has a new one".into(),
             )),

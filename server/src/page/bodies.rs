@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use anyhow::Context;
 use axum::extract::{Path, State};
 use axum::http::header;
 use axum::response::IntoResponse;
@@ -12,7 +11,7 @@ use player_show::Rig;
 use player_skeleton::{PoseSolver, Transform};
 use serde_json::{Value, json};
 
-use super::problem::Answer;
+use super::error::RequestResult;
 use super::session::Session;
 
 /// A rig that has a skeleton.
@@ -64,9 +63,9 @@ pub(super) fn describe(rig: &Rig) -> Value {
 pub(super) async fn model(
     State(session): State<Arc<Session>>,
     Path(rig): Path<usize>,
-) -> Answer<impl IntoResponse> {
-    let glb = session.quickly(move |session| {
-        let rig = session.view()?.rigs.get(rig).cloned().context("there is no such rig")?;
+) -> RequestResult<impl IntoResponse> {
+    let glb = session.run_blocking(move |session| {
+        let rig = session.rig(rig)?;
         Ok(Body::of(&rig).map_or(Vec::new(), |it| live_glb(it.solver.skeleton(), it.character.as_deref())))
     });
     Ok(([(header::CONTENT_TYPE, "model/gltf-binary")], glb.await?))

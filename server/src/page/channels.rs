@@ -2,21 +2,20 @@
 
 use std::sync::Arc;
 
-use anyhow::Context;
 use axum::Json;
 use axum::extract::{Path, State};
 use serde_json::{Value, json};
 
-use super::problem::Answer;
+use super::error::RequestResult;
 use super::session::{Session, locked};
 
 /// Each channel's bone, property, index, and least and greatest value.
 pub(super) async fn names(
     State(session): State<Arc<Session>>,
     Path(rig): Path<usize>,
-) -> Answer<Json<Value>> {
-    let view = session.view()?;
-    let channels = view.rigs.get(rig).context("there is no such rig")?.profile.channels().iter();
+) -> RequestResult<Json<Value>> {
+    let rig = session.rig(rig)?;
+    let channels = rig.profile.channels().iter();
     Ok(Json(
         channels
             .map(|it| json!([it.bone, it.property.path(), it.array_index, it.minimum, it.maximum]))

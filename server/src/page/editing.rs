@@ -14,8 +14,8 @@ use player_show::edit::{Change, ShowDocument, ShowEditor};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::error::RequestResult;
 use super::messages::{Edit, EditRequest};
-use super::problem::Answer;
 use super::session::Session;
 use super::uploads::free_name;
 
@@ -40,14 +40,14 @@ pub(super) struct Edited {
     warnings: Vec<String>,
 }
 
-pub(super) async fn document(State(session): State<Arc<Session>>) -> Answer<Json<ShowDocument>> {
-    session.quickly(|session| session.editor()?.document()).await.map(Json)
+pub(super) async fn document(State(session): State<Arc<Session>>) -> RequestResult<Json<ShowDocument>> {
+    session.run_blocking(|session| session.editor()?.document()).await.map(Json)
 }
 
 pub(super) async fn edit(
     State(session): State<Arc<Session>>,
     Json(EditRequest { version, edit }): Json<EditRequest>,
-) -> Answer<Json<Edited>> {
+) -> RequestResult<Json<Edited>> {
     session.require_unlocked()?;
     let is_slow = matches!(edit, Edit::Choreograph { .. });
     let work = move |session: &Session, progress: player_motion::OnProgress| {
@@ -69,9 +69,9 @@ pub(super) async fn edit(
         Ok(Edited { document: editor.document()?, warnings })
     };
     if is_slow {
-        session.slowly(Some("Choreographing"), work).await
+        session.run_job(Some("Choreographing"), work).await
     } else {
-        session.quickly(|it| work(it, &mut |_, _| {})).await
+        session.run_blocking(|it| work(it, &mut |_, _| {})).await
     }
     .map(Json)
 }

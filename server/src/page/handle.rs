@@ -17,7 +17,7 @@ use qrcode::render::unicode::Dense1x2;
 use qrcode::{EcLevel, QrCode};
 
 use super::access::{Access, Permission};
-use super::session::{Running, Session, Starting, locked};
+use super::session::{PendingDance, RunningShow, Session, locked};
 use super::{assets, poses, routes};
 use crate::http::{self, RequestSizes};
 
@@ -88,9 +88,9 @@ impl PageHandle {
 
     /// Shows the empty page, and returns once a dance has been made there. `folder` is a new one.
     pub fn wait_for_dance(&self, folder: PathBuf, request: DanceRequest) {
-        *locked(&self.session.starting) =
-            Some(Starting { request, folder, songs: Vec::new(), is_done: false });
-        while locked(&self.session.starting).as_ref().is_some_and(|it| !it.is_done) {
+        *locked(&self.session.pending) =
+            Some(PendingDance { request, folder, songs: Vec::new(), is_done: false });
+        while locked(&self.session.pending).as_ref().is_some_and(|it| !it.is_done) {
             std::thread::sleep(Duration::from_millis(50));
         }
     }
@@ -108,6 +108,6 @@ impl PageHandle {
         }
         self.session.is_locked.store(is_locked, Relaxed);
         let editor = file.clone().map(|it| ShowEditor::new(it).into());
-        let _ = self.session.running.set(Running { engine, format, editor, file });
+        let _ = self.session.running.set(RunningShow { engine, format, editor, file });
     }
 }

@@ -16,7 +16,7 @@ use player_transport::HostTime;
 use serde::Deserialize;
 
 use super::batch::{StagedRig, batch};
-use super::problem::Answer;
+use super::error::RequestResult;
 use super::session::Session;
 use super::songs::plan;
 
@@ -26,8 +26,8 @@ const PREVIEWED_BEATS: i32 = 64;
 const PREVIEW_STEP: usize = 4;
 
 /// The motions and packages in the show's folder, as paths from there.
-pub(super) async fn list(State(session): State<Arc<Session>>) -> Answer<Json<BTreeSet<String>>> {
-    let work = session.quickly(|session| {
+pub(super) async fn list(State(session): State<Arc<Session>>) -> RequestResult<Json<BTreeSet<String>>> {
+    let work = session.run_blocking(|session| {
         let (folder, mut found) = (session.editor()?.folder(), BTreeSet::new());
         add_motions(&folder, "", &mut found, &mut 0);
         Ok(found)
@@ -67,8 +67,8 @@ pub(super) struct PreviewQuery {
 pub(super) async fn preview(
     State(session): State<Arc<Session>>,
     Query(query): Query<PreviewQuery>,
-) -> Answer<Vec<u8>> {
-    let work = session.slowly(None, move |session, _| {
+) -> RequestResult<Vec<u8>> {
+    let work = session.run_job(None, move |session, _| {
         let (plan, PreviewQuery { motion, rig: number }) = (plan(session)?, query);
         let path = session.editor()?.path().with_file_name("").join(motion);
         if plan.files().all(|(_, named)| named != path) {

@@ -13,15 +13,18 @@ use player_skeleton::Skeleton;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::problem::Answer;
+use super::error::RequestResult;
 use super::session::Session;
 
 const LARGEST_FILE: u64 = 512 << 20;
 
 /// Those that the page can show. `web/src/stage/props.ts` has their shape.
-pub(super) async fn list(State(session): State<Arc<Session>>, Path(rig): Path<usize>) -> Answer<Json<Value>> {
-    let work = session.quickly(move |session| {
-        let rig = session.view()?.rigs.get(rig).cloned().context("there is no such rig")?;
+pub(super) async fn list(
+    State(session): State<Arc<Session>>,
+    Path(rig): Path<usize>,
+) -> RequestResult<Json<Value>> {
+    let work = session.run_blocking(move |session| {
+        let rig = session.rig(rig)?;
         let skeleton = Skeleton::from_profile(&rig.profile).unwrap_or_default();
         let describe = |(number, prop): (usize, &Option<Prop>)| {
             let Prop { grip, model, .. } = prop.as_ref()?;
@@ -53,8 +56,8 @@ pub(super) async fn file(
     State(session): State<Arc<Session>>,
     Path((rig, pose)): Path<(usize, usize)>,
     Query(query): Query<PropQuery>,
-) -> Answer<Vec<u8>> {
-    let work = session.quickly(move |session| {
+) -> RequestResult<Vec<u8>> {
+    let work = session.run_blocking(move |session| {
         let model = session.view()?.rigs.get(rig).and_then(|it| it.props.get(pose)?.as_ref()?.model.clone());
         let model = model.context("there is no such prop")?;
         let path = query.linked.map_or(Ok(model.path.clone()), |uri| linked_file(&model, &uri))?;

@@ -12,7 +12,7 @@ use qrcode::{Color, QrCode};
 use serde_json::{Value, json};
 
 use super::access::Permission;
-use super::problem::{Answer, Problem};
+use super::error::{RequestError, RequestResult};
 use super::session::Session;
 use super::{assets, bodies, channels, editing, library, props, scene, socket, songs, start, uploads};
 
@@ -61,7 +61,7 @@ async fn guard(State(session): State<Arc<Session>>, mut request: Request, next: 
         });
     let mut response = match admitted.map(|it| request.extensions_mut().insert(it)) {
         Ok(_) => next.run(request).await,
-        Err(problem) => problem.into_response(),
+        Err(error) => error.into_response(),
     };
     let closes =
         (response.status() != StatusCode::SWITCHING_PROTOCOLS).then_some((header::CONNECTION, "close"));
@@ -81,10 +81,10 @@ async fn operators_only(
     Extension(permission): Extension<Permission>,
     request: Request,
     next: Next,
-) -> Answer<Response> {
+) -> RequestResult<Response> {
     match permission {
         Permission::Operate => Ok(next.run(request).await),
-        Permission::Watch => Err(Problem(StatusCode::FORBIDDEN, "this link can only watch".into())),
+        Permission::Watch => Err(RequestError(StatusCode::FORBIDDEN, "this link can only watch".into())),
     }
 }
 

@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use anyhow::Context;
 use axum::Json;
 use axum::extract::{Path, State};
 use player_show::Rig;
 use serde_json::{Value, json};
 
-use super::problem::Answer;
+use super::error::RequestResult;
 use super::session::Session;
 
 /// The profile's `source.scene`, if that is a scene and not someone's note.
@@ -35,9 +34,8 @@ pub(super) fn scene_columns(rig: &Rig) -> Vec<usize> {
 pub(super) async fn scene(
     State(session): State<Arc<Session>>,
     Path(rig): Path<usize>,
-) -> Answer<Json<Value>> {
-    let view = session.view()?;
-    let rig = view.rigs.get(rig).context("there is no such rig")?;
+) -> RequestResult<Json<Value>> {
+    let rig = &session.rig(rig)?;
     let channel = |column: usize| {
         let it = &rig.profile.channels()[column];
         json!({"owner": it.bone, "property": it.property.name(), "index": it.array_index, "items": it.enum_items})

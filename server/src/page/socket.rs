@@ -15,11 +15,11 @@ use serde_json::{Map, Value, json};
 use tokio::time::timeout;
 
 use super::access::Permission;
+use super::error::{RequestError, RequestResult};
 use super::messages::PageMessage;
-use super::problem::{Answer, Problem};
 use super::session::{Session, locked};
+use crate::http::with_short_messages;
 
-const LONGEST_MESSAGE: usize = 4096;
 /// A page that takes nothing for this long is dropped.
 const TIMEOUT: Duration = Duration::from_secs(3);
 /// A command that the network has held for longer than this many seconds is no longer what the operator wants.
@@ -29,17 +29,15 @@ pub(super) async fn open(
     State(session): State<Arc<Session>>,
     Extension(permission): Extension<Permission>,
     upgrade: WebSocketUpgrade,
-) -> Answer<Response> {
-    let full = |_| Problem(StatusCode::SERVICE_UNAVAILABLE, "too many pages are open".into());
-    let place = Arc::clone(&session.places).try_acquire_owned().map_err(full)?;
-    let upgrade = upgrade
-        .max_message_size(LONGEST_MESSAGE)
-        .max_frame_size(LONGEST_MESSAGE)
-        .read_buffer_size(LONGEST_MESSAGE);
-    Ok(upgrade.on_upgrade(async move |socket| drop((converse(socket, &session, permission).await, place))))
+) -> RequestResult<Response> {
+    let full = |_| RequestError(StatusCode::SERVICE_UNAVAILABLE, "too many pages are open".into());
+    let permit = Arc::clone(&session.permits).try_acquire_owned().map_err(full)?;
+    let upgrade = with_short_messages(upgrade);
+    Ok(upgrade
+        .on_upgrade(async move |socket| drop((serve_socket(socket, &session, permission).await, permit))))
 }
 
-async fn converse(mut socket: WebSocket, session: &Session, permission: Permission) -> Option<()> {
+async fn serve_socket(mut socket: WebSocket, session: &Session, permission: Permission) -> Option<()> {
     let (mut states, mut poses, lead) =
         (session.state.subscribe(), session.poses.subscribe(), Arc::new(Mutex::new(0.0)));
     locked(&session.leads).push(Arc::downgrade(&lead));

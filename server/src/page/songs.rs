@@ -15,7 +15,7 @@ use player_transport::{Fader, Frame, Song, Stem};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::problem::Answer;
+use super::error::RequestResult;
 use super::session::Session;
 
 /// The waveform has a value for each of this many parts of a second, or for each of `MOST_PEAKS` parts of the song.
@@ -41,8 +41,8 @@ pub(super) async fn timeline(
     State(session): State<Arc<Session>>,
     Path(number): Path<usize>,
     Query(SongQuery { checked }): Query<SongQuery>,
-) -> Answer<Json<Value>> {
-    let work = session.slowly(None, move |session, progress| {
+) -> RequestResult<Json<Value>> {
+    let work = session.run_job(None, move |session, progress| {
         let (mut plan, format) = (plan(session)?, session.running()?.format);
         ensure!(number < plan.songs.len(), "there is no song {}", number + 1);
         plan.songs[number].clips.iter_mut().filter(|_| !checked).for_each(|it| it.join = 0);
@@ -106,8 +106,8 @@ fn peaks(song: &Song) -> io::Result<Vec<u8>> {
 pub(super) async fn glb(
     State(session): State<Arc<Session>>,
     Path((song, rig)): Path<(usize, usize)>,
-) -> Answer<impl IntoResponse> {
-    let work = session.slowly(Some("Writing the GLB"), move |session, progress| {
+) -> RequestResult<impl IntoResponse> {
+    let work = session.run_job(Some("Writing the GLB"), move |session, progress| {
         let (plan, folder) = (plan(session)?, tempfile::tempdir()?);
         let (path, rig) = (folder.path().join("dance.glb"), plan.rigs.get(rig).cloned());
         let choice = DanceChoice { song, rig: rig.as_ref(), ..DanceChoice::default() };

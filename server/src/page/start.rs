@@ -9,7 +9,7 @@ use player_choreography::{DanceRequest, dance};
 use player_show::TempoSource;
 use serde::Deserialize;
 
-use super::problem::Answer;
+use super::error::RequestResult;
 use super::session::{Session, locked};
 use super::uploads::UploadKind;
 
@@ -23,40 +23,40 @@ pub(super) struct Forgotten {
 pub(super) async fn forget(
     State(session): State<Arc<Session>>,
     Json(Forgotten { kind, index }): Json<Forgotten>,
-) -> Answer<()> {
-    let work = session.quickly(move |session| {
-        let mut starting = locked(&session.starting);
-        let starting = starting.as_mut().filter(|it| !it.is_done).context("the dance has been made")?;
+) -> RequestResult<()> {
+    let work = session.run_blocking(move |session| {
+        let mut pending = locked(&session.pending);
+        let pending = pending.as_mut().filter(|it| !it.is_done).context("the dance has been made")?;
         let take_out = |list: &mut Vec<_>| (index < list.len()).then(|| list.remove(index));
         let path = match kind {
-            UploadKind::Song => take_out(&mut starting.songs),
-            UploadKind::Take => take_out(&mut starting.request.takes),
-            UploadKind::Character => starting.request.character.take(),
+            UploadKind::Song => take_out(&mut pending.songs),
+            UploadKind::Take => take_out(&mut pending.request.takes),
+            UploadKind::Character => pending.request.character.take(),
         };
-        Ok(path.filter(|it| it.starts_with(&starting.folder)).map_or(Ok(()), std::fs::remove_file)?)
+        Ok(path.filter(|it| it.starts_with(&pending.folder)).map_or(Ok(()), std::fs::remove_file)?)
     });
     work.await
 }
 
-/// Gives what is in doubt.
-pub(super) async fn make(State(session): State<Arc<Session>>) -> Answer<Json<Vec<String>>> {
-    let work = session.slowly(Some("Choreographing"), |session, progress| {
+/// Makes the dance, and gives its warnings.
+pub(super) async fn make(State(session): State<Arc<Session>>) -> RequestResult<Json<Vec<String>>> {
+    let work = session.run_job(Some("Choreographing"), |session, progress| {
         let (songs, request) = {
-            let starting = locked(&session.starting);
-            let starting = starting.as_ref().filter(|it| !it.is_done).context("the dance has been made")?;
+            let pending = locked(&session.pending);
+            let pending = pending.as_ref().filter(|it| !it.is_done).context("the dance has been made")?;
             // The folder was new, and holds only what was dropped on the page.
             (
-                starting.songs.clone(),
+                pending.songs.clone(),
                 DanceRequest {
-                    output: Some(starting.folder.clone()),
+                    output: Some(pending.folder.clone()),
                     overwrite: true,
-                    ..starting.request.clone()
+                    ..pending.request.clone()
                 },
             )
         };
         ensure!(!songs.is_empty(), "add a song first");
         let report = dance(&songs, &TempoSource::default(), &request, progress)?;
-        locked(&session.starting).iter_mut().for_each(|it| it.is_done = true);
+        locked(&session.pending).iter_mut().for_each(|it| it.is_done = true);
         Ok(report.warnings)
     });
     work.await.map(Json)

@@ -9,7 +9,7 @@ use player_transport::Section;
 use serde_json::{Map, Value, json};
 
 use super::bodies;
-use super::session::{Session, Starting, locked};
+use super::session::{PendingDance, Session, locked};
 
 /// A page is sent only the keys whose values have changed, so what changes often has a key of its own.
 pub(super) fn state(session: &Session) -> Map<String, Value> {
@@ -19,7 +19,7 @@ pub(super) fn state(session: &Session) -> Map<String, Value> {
         "isLocked": session.is_locked.load(Relaxed),
         "saves": session.saves.load(Relaxed),
         "job": locked(&session.job).map(|(doing, share)| json!({"doing": doing, "share": share})),
-        "start": locked(&session.starting).as_ref().filter(|_| running.is_none()).map(start),
+        "start": locked(&session.pending).as_ref().filter(|_| running.is_none()).map(start),
         "hasFile": running.is_some_and(|it| it.file.is_some()),
         "bodies": view.map(|it| json!({"revision": it.revision, "rigs": Value::from_iter(it.rigs.iter().map(bodies::describe))})),
     });
@@ -34,7 +34,7 @@ pub(super) fn state(session: &Session) -> Map<String, Value> {
     all
 }
 
-fn start(Starting { request, songs, folder, .. }: &Starting) -> Value {
+fn start(PendingDance { request, songs, folder, .. }: &PendingDance) -> Value {
     let names = |paths: &[std::path::PathBuf]| {
         Value::from_iter(paths.iter().map(|it| it.file_name().unwrap_or_default().to_string_lossy()))
     };

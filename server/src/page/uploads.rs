@@ -22,7 +22,7 @@ use player_motion::OnProgress;
 use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
 
-use super::problem::{Answer, Problem};
+use super::error::{RequestError, RequestResult};
 use super::session::{Session, locked};
 
 const LARGEST_FILE: u64 = 512 << 20;
@@ -68,7 +68,7 @@ pub(super) async fn upload(
     Query(query): Query<UploadQuery>,
     headers: HeaderMap,
     mut body: Body,
-) -> Answer<Json<Uploaded>> {
+) -> RequestResult<Json<Uploaded>> {
     session.require_unlocked()?;
     let name = portable_name(&query.name).trim_matches(['.', ' ']).to_owned();
     let size = headers
@@ -88,13 +88,12 @@ pub(super) async fn upload(
             LARGEST_FILE >> 20,
             MOST_BYTES >> 30
         );
-        return Err(Problem(StatusCode::PAYLOAD_TOO_LARGE, limits));
+        return Err(RequestError(StatusCode::PAYLOAD_TOO_LARGE, limits));
     }
     let own_name = name.clone();
-    let prepare = Arc::clone(&session).quickly(move |session| {
-        let starting =
-            locked(&session.starting).as_ref().filter(|it| !it.is_done).map(|it| it.folder.clone());
-        let folder = starting.map_or_else(|| session.editor().map(|it| it.folder()), Ok)?;
+    let prepare = Arc::clone(&session).run_blocking(move |session| {
+        let pending = locked(&session.pending).as_ref().filter(|it| !it.is_done).map(|it| it.folder.clone());
+        let folder = pending.map_or_else(|| session.editor().map(|it| it.folder()), Ok)?;
         std::fs::create_dir_all(&folder).with_context(|| folder.display().to_string())?;
         // In a folder of its own, it cannot link to any other file.
         let scratch = partial::make(|names| names.tempdir_in(&folder))?;
@@ -103,23 +102,23 @@ pub(super) async fn upload(
     let (mut file, scratch, folder) = prepare.await?;
     while let Some(frame) = timeout(TIMEOUT, body.frame()).await.context("the upload has stopped")? {
         let bytes = frame.context("the upload was cut short")?.into_data().unwrap_or_default();
-        file = Arc::clone(&session).quickly(move |_| Ok(file.write_all(&bytes).map(|()| file)?)).await?;
+        file = Arc::clone(&session).run_blocking(move |_| Ok(file.write_all(&bytes).map(|()| file)?)).await?;
     }
-    let work = session.slowly(Some("Reading"), move |session, progress| {
+    let work = session.run_job(Some("Reading"), move |session, progress| {
         let held = scratch.path().join(&name);
         let hidden = |error| anyhow!(format!("{error:#}").replace(&*held.to_string_lossy(), &name));
-        let kind = judge(&held, query.kind, progress).map_err(hidden)?;
+        let kind = detect_kind(&held, query.kind, progress).map_err(hidden)?;
         let path = free_name(&folder, ["songs", "takes", "character"][kind as usize], &name);
         let place = folder.join(&path);
         file.sync_all()?;
         drop(file);
         player_documents::file::make_parent(&place)?;
         std::fs::rename(&held, &place)?;
-        if let Some(starting) = locked(&session.starting).as_mut() {
+        if let Some(pending) = locked(&session.pending).as_mut() {
             match kind {
-                UploadKind::Song => starting.songs.push(place),
-                UploadKind::Take => starting.request.takes.push(place),
-                UploadKind::Character => starting.request.character = Some(place),
+                UploadKind::Song => pending.songs.push(place),
+                UploadKind::Take => pending.request.takes.push(place),
+                UploadKind::Character => pending.request.character = Some(place),
             }
         }
         Ok(Uploaded { kind, path })
@@ -128,7 +127,7 @@ pub(super) async fn upload(
 }
 
 /// A file that has both a body and movement is a take, unless it is a VRM.
-fn judge(path: &Path, kind: Option<UploadKind>, progress: OnProgress) -> Result<UploadKind> {
+fn detect_kind(path: &Path, kind: Option<UploadKind>, progress: OnProgress) -> Result<UploadKind> {
     let as_take =
         |progress| RetargetSource::open(path, &TakeOptions::default(), progress).map(|_| UploadKind::Take);
     let as_character = || Character::open(path, None).map(|_| UploadKind::Character);

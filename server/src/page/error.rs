@@ -5,11 +5,11 @@ use axum::response::{IntoResponse, Response};
 use player_show::edit::ChangedElsewhere;
 
 /// Its text is a sentence for the user.
-pub(super) struct Problem(pub StatusCode, pub String);
+pub(super) struct RequestError(pub StatusCode, pub String);
 
-pub(super) type Answer<T> = Result<T, Problem>;
+pub(super) type RequestResult<T> = Result<T, RequestError>;
 
-impl From<anyhow::Error> for Problem {
+impl From<anyhow::Error> for RequestError {
     fn from(error: anyhow::Error) -> Self {
         let status = if error.is::<ChangedElsewhere>() {
             StatusCode::CONFLICT
@@ -20,7 +20,7 @@ impl From<anyhow::Error> for Problem {
     }
 }
 
-impl IntoResponse for Problem {
+impl IntoResponse for RequestError {
     fn into_response(self) -> Response {
         (self.0, self.1).into_response()
     }
