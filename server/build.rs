@@ -21,7 +21,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
         None => build(&out.join("web")),
     };
-    let (files, lack) =
+    let (files, cause) =
         match built.and_then(|folder: PathBuf| Ok(fs::read_dir(folder)?.collect::<Result<Vec<_>, _>>()?)) {
             Ok(files) => (files, String::new()),
             Err(cause) => {
@@ -33,7 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let rows = String::from_iter(files.iter().map(row));
     Ok(fs::write(
         out.join("page.rs"),
-        format!("const FILES: &[(&str, &[u8])] = &[{rows}];\nconst LACK: &str = {lack:?};\n"),
+        format!("const FILES: &[(&str, &[u8])] = &[{rows}];\nconst WHY_NO_PAGE: &str = {cause:?};\n"),
     )?)
 }
 

@@ -4,18 +4,11 @@ use std::path::Path;
 
 use anyhow::Result;
 use player_beats::sound::{self, BeatModel};
-use player_beats::{FoundTempo, Origin, SongBeats, TempoOptions, files};
+use player_beats::{FoundTempo, SongBeats, TempoOptions, files};
 use player_documents::file;
-use player_motion::{BeatMap, OnProgress};
+use player_motion::OnProgress;
 
 use crate::inputs::named;
-
-/// For work that needs no bars or sections. The warnings are those of [`for_playing`].
-pub fn beat_map(path: &Path, origin: Origin) -> Result<(BeatMap, Vec<String>)> {
-    let (beats, warnings) =
-        for_playing(path, read(path, &TempoOptions { origin, ..TempoOptions::default() })?);
-    Ok((beats.map, warnings))
-}
 
 /// The beats, with warnings that name the file and must reach the user: they say what was assumed or is in doubt.
 pub fn for_playing(path: &Path, tempo: FoundTempo) -> (SongBeats, Vec<String>) {

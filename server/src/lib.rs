@@ -22,4 +22,4 @@ mod tree;
 
 pub use advert::Advert;
 pub use oscquery::serve_oscquery;
-pub use page::{PageHandle, WEB_ADDRESS, lack_of_page};
+pub use page::{PageHandle, WEB_ADDRESS, why_no_page};

@@ -72,6 +72,39 @@ def test_compile_finds_a_captures_beats(on_mannequin, tmp_path):
     assert recording["provenance"]["source_time_range_seconds"][0] == pytest.approx(5, abs=0.04)
 
 
+@pytest.mark.parametrize(
+    ("flags", "bpm", "start"),
+    [
+        (["--track", "slow"], 60, 6),
+        (["--track", "fast", "--half"], 75, 6),
+        (["--track", "slow", "--double", "--shift", 1], 120, 6.5),
+    ],
+)
+@pytest.mark.parametrize("is_beside", [False, True])
+def test_compile_chooses_and_corrects_a_files_beats(on_mannequin, tmp_path, is_beside, flags, bpm, start):
+    capture, motion, beats = (tmp_path / name for name in ("it.capture.json", "motion.json", "it.jams"))
+    capture.symlink_to(on_mannequin / "capture.json")
+    tracks = [
+        {
+            "namespace": "beat",
+            "annotation_metadata": {"annotator": {"name": name}},
+            "data": [{"time": 6 + beat * gap, "duration": 0, "value": None} for beat in range(9)],
+        }
+        for name, gap in [("slow", 1), ("fast", 0.4)]
+    ]
+    beats.write_text(json.dumps({"annotations": tracks}))
+    source = ["--find-beats"] if is_beside else ["--source-beat-map", beats]
+    assert "--track" in refusal("compile", capture, motion, *source)
+    run("compile", capture, motion, *source, *flags, "--beats", 2)
+    recording = json.loads(motion.read_text())["recording"]
+    assert recording["clock"]["bpm"] == pytest.approx(bpm)
+    assert recording["provenance"]["source_time_range_seconds"][0] == pytest.approx(start)
+
+
+def test_compile_does_not_correct_a_typed_tempo():
+    assert "--half" in refusal("compile", "a", "b", "--source-bpm", 90, "--source-beat-zero", 0, "--half")
+
+
 def exported(folder, clips, beats=24):
     show = write_show(folder, [{"osc": 9}], [{"bpm": 120, "beats": beats, "clips": clips}])
     run("export", show, "--character", "mannequin", "--output", folder / "it.glb", "--overwrite")

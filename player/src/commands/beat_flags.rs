@@ -7,20 +7,15 @@ use player_motion::Exact;
 
 use crate::values;
 
+// Those that apply wherever the beats come from.
 #[derive(clap::Args)]
-pub(crate) struct BeatFlags {
-    /// Which beat of a tempo file, or of those that are heard, is beat 0
+pub(crate) struct CountFlags {
+    /// Which beat of a tempo file, or of those that are found, is beat 0
     #[arg(long, default_value = "downbeat", value_parser = values::choice::<Origin>())]
     origin: Origin,
     /// Which song or chart, of a tempo file that holds several
     #[arg(long, value_name = "NAME")]
     track: Option<String>,
-    /// About what tempo to listen for, from 40 to 240
-    #[arg(long, value_name = "BPM", value_parser = values::tempo_hint)]
-    tempo_hint: Option<f64>,
-    /// BeatNet's wheel, its folder, or none [default: PLAYER_BEAT_MODEL, or the wheel that is installed]
-    #[arg(long, value_name = "PATH")]
-    model: Option<PathBuf>,
     /// Keep every second beat
     #[arg(long, conflicts_with = "double")]
     half: bool,
@@ -32,14 +27,36 @@ pub(crate) struct BeatFlags {
     shift: Option<Exact>,
 }
 
+impl CountFlags {
+    pub(super) fn options(&self) -> TempoOptions {
+        let corrections = Correction::chosen(self.half, self.double, self.shift.clone());
+        TempoOptions {
+            origin: self.origin,
+            track: self.track.clone(),
+            corrections,
+            ..TempoOptions::default()
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct BeatFlags {
+    /// About what tempo to listen for, from 40 to 240
+    #[arg(long, value_name = "BPM", value_parser = values::tempo_hint)]
+    tempo_hint: Option<f64>,
+    /// BeatNet's wheel, its folder, or none [default: PLAYER_BEAT_MODEL, or the wheel that is installed]
+    #[arg(long, value_name = "PATH")]
+    model: Option<PathBuf>,
+    #[command(flatten)]
+    count: CountFlags,
+}
+
 impl BeatFlags {
     pub(super) fn is_for_listening(&self) -> bool {
         self.tempo_hint.is_some() || self.model.is_some()
     }
 
     pub(super) fn options(self) -> TempoOptions {
-        let Self { origin, track, tempo_hint, model, half, double, shift } = self;
-        let corrections = Correction::chosen(half, double, shift);
-        TempoOptions { origin, track, tempo_hint, model, corrections, on_one_core: false }
+        TempoOptions { tempo_hint: self.tempo_hint, model: self.model, ..self.count.options() }
     }
 }

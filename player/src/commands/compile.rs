@@ -1,19 +1,23 @@
+//! `player compile`.
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use player_authoring::{Length, Retiming, Saved, compile, inputs, outputs, take_beats, tempo_inputs};
 use player_beats::movement::Movement;
-use player_beats::{Origin, TempoOptions, summary};
+use player_beats::{FoundTempo, TempoOptions, summary};
 use player_documents::json::Value;
 use player_documents::number;
 use player_motion::package::OutputPath;
 use player_motion::{BeatMap, BpmStatus, Capture, Clock, Exact, PIPS_PER_BEAT, PhaseStatus, Pip, Seconds};
 use player_profiles::Name;
 
+use super::beat_flags::CountFlags;
 use crate::{progress, report, values};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("source").required(true).args(["source_bpm", "source_beat_map", "find_beats"])))]
+#[command(group(clap::ArgGroup::new("counted").args(["track", "half", "double", "shift"]).multiple(true).conflicts_with("source_bpm")))]
 pub(crate) struct Args {
     capture: PathBuf,
     /// The motion to write. It becomes a package if it is too long for one file, or ends in / or .zip
@@ -36,9 +40,8 @@ pub(crate) struct Args {
     /// About what tempo to look for, from 40 to 240
     #[arg(long, value_name = "BPM", value_parser = values::tempo_hint, requires = "find_beats")]
     tempo_hint: Option<f64>,
-    /// Which of a tempo file's beats is beat 0
-    #[arg(long, default_value = "downbeat", value_parser = values::choice::<Origin>())]
-    origin: Origin,
+    #[command(flatten)]
+    count: CountFlags,
     /// A note of where --source-bpm came from
     #[arg(long, value_name = "TEXT", default_value = "user-supplied source timing")]
     source_label: String,
@@ -106,20 +109,22 @@ pub(super) fn note_chunks(output: &Path, saved: &Saved) {
     }
 }
 
-fn found_map(Args { capture: path, origin, tempo_hint, .. }: &Args, capture: &Capture) -> Result<BeatMap> {
-    let options = TempoOptions { origin: *origin, tempo_hint: *tempo_hint, ..TempoOptions::default() };
+fn found_map(Args { capture: path, count, tempo_hint, .. }: &Args, capture: &Capture) -> Result<BeatMap> {
+    let options = TempoOptions { tempo_hint: *tempo_hint, ..count.options() };
     let tempo = take_beats::find(path, "", &inputs::named(path, Movement::of_capture(capture))?, &options)?;
     summary(&tempo).iter().for_each(report::note);
+    Ok(map_of(path, tempo))
+}
+
+fn map_of(path: &Path, tempo: FoundTempo) -> BeatMap {
     let (beats, warnings) = tempo_inputs::for_playing(path, tempo);
     warnings.iter().for_each(report::warning);
-    Ok(beats.map)
+    beats.map
 }
 
 fn source_map(args: &Args) -> Result<BeatMap> {
     if let Some(path) = &args.source_beat_map {
-        let (map, warnings) = tempo_inputs::beat_map(path, args.origin)?;
-        warnings.iter().for_each(report::warning);
-        return Ok(map);
+        return Ok(map_of(path, tempo_inputs::read(path, &args.count.options())?));
     }
     let (bpm, zero) =
         args.source_bpm.as_ref().zip(args.source_beat_zero.as_ref()).context("give the capture's tempo")?;

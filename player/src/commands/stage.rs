@@ -150,9 +150,9 @@ impl Args {
 
     /// Serves the page and opens it. A player that has no page plays all the same, unless one was asked for.
     pub(super) fn open_page(&self) -> Result<Option<PageHandle>> {
-        let lack =
-            player_server::lack_of_page().filter(|_| self.web.is_none()).inspect(|it| report::warning(it));
-        Ok(lack.is_none().then(|| self.serve_page()).transpose()?.inspect(PageHandle::open_in_browser))
+        let cause =
+            player_server::why_no_page().filter(|_| self.web.is_none()).inspect(|it| report::warning(it));
+        Ok(cause.is_none().then(|| self.serve_page()).transpose()?.inspect(PageHandle::open_in_browser))
     }
 
     /// For a first try: a computer with no sound card plays without sound, unless a device was named.

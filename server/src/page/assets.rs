@@ -6,9 +6,9 @@ use axum::response::{IntoResponse, Response};
 include!(concat!(env!("OUT_DIR"), "/page.rs"));
 
 /// Why this player has no page, if it has none.
-pub fn lack() -> Option<String> {
+pub fn why_no_page() -> Option<String> {
     let way_out = "install Node.js 18 or later with npm, and build or install the player again";
-    FILES.is_empty().then(|| format!("this player was built without its page ({LACK}); {way_out}"))
+    FILES.is_empty().then(|| format!("this player was built without its page ({WHY_NO_PAGE}); {way_out}"))
 }
 
 pub(super) async fn asset(uri: Uri) -> Response {

@@ -34,8 +34,8 @@ pub struct PageHandle {
 impl PageHandle {
     /// Serves where the user has said, or else on this computer alone, at the usual port if that is free.
     pub fn serve(endpoint: Option<&Endpoint>) -> Result<Self> {
-        if let Some(lack) = assets::lack() {
-            bail!(lack);
+        if let Some(cause) = assets::why_no_page() {
+            bail!(cause);
         }
         let typed = endpoint.map_or(WEB_ADDRESS.into(), ToString::to_string);
         let listener = match endpoint {

@@ -21,5 +21,5 @@ mod start;
 mod state;
 mod uploads;
 
-pub use assets::lack as lack_of_page;
+pub use assets::why_no_page;
 pub use handle::{PageHandle, WEB_ADDRESS};
