@@ -10,7 +10,7 @@ use player_console::full_screen;
 use player_documents::partial;
 
 /// A wrapper may pass one Ctrl-C on twice, so another within this time is the same.
-const ECHO: Duration = Duration::from_millis(500);
+const REPEAT_WINDOW: Duration = Duration::from_millis(500);
 const CTRL_C_STATUS: u8 = 130;
 
 static IS_CAUGHT: AtomicBool = AtomicBool::new(false);
@@ -40,7 +40,7 @@ fn handle(is_ctrl_c: bool) -> bool {
         partial::discard_all();
         return true;
     }
-    if INTERRUPTED_AT.get_or_init(Instant::now).elapsed() > ECHO && is_ctrl_c {
+    if INTERRUPTED_AT.get_or_init(Instant::now).elapsed() > REPEAT_WINDOW && is_ctrl_c {
         exit_within(Duration::from_millis(100), CTRL_C_STATUS);
         full_screen::leave();
     }

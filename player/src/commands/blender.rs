@@ -5,9 +5,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use player_authoring::outputs;
 use player_blender::BlenderCommand;
-use player_documents::file;
 use player_documents::json::Value;
 
 use crate::{report, signals};
@@ -43,13 +43,11 @@ fn in_blender(command: &BlenderCommand) -> Result<Value> {
 }
 
 fn write_extension(output: &Path, overwrite: bool) -> Result<Value> {
-    let path = output.display().to_string();
-    file::write(output, overwrite, |out| Ok(out.write_all(player_blender::EXTENSION)?))
-        .context(path.clone())?;
+    outputs::bytes(output, overwrite, player_blender::EXTENSION)?;
     report::note(
         "to install it, drag it into Blender, or use Preferences > Get Extensions > Install from Disk",
     );
-    Ok(Value::object([("path", path.into())]))
+    Ok(Value::object([("path", output.display().to_string().into())]))
 }
 
 #[derive(clap::Args)]

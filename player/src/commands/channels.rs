@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use player_authoring::{channel_table, outputs};
-use player_documents::file;
 
 use crate::report;
 
@@ -36,5 +35,5 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         return Ok(report::ignore_closed_pipe(io::stdout().write_all(&bytes))?);
     };
     outputs::keep_apart(path, [&*args.profile])?;
-    file::write(path, args.overwrite, |out| Ok(out.write_all(&bytes)?)).context(path.display().to_string())
+    outputs::bytes(path, args.overwrite, &bytes)
 }

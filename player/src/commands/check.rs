@@ -7,9 +7,10 @@ use anyhow::{Result, ensure};
 use player_engine::{check_sync, claim_descriptors};
 use player_net::{LOOK_UP_TIMEOUT, look_up_all};
 use player_show::{
-    At, DEFAULT_FORMAT, Loudness, Payload, SongLoader, Survey, TimecodeSpans, describe_tempo, loudness,
+    At, DEFAULT_FORMAT, Destination, Findings, Loudness, Payload, Plan, SongLoader, Survey, TimecodeSpans,
+    describe_tempo, loudness,
 };
-use player_transport::Frame;
+use player_transport::{Frame, SampleRate, Song};
 
 use super::stage;
 use crate::report;
@@ -46,14 +47,30 @@ pub(crate) fn run(Args { file, stage }: Args) -> Result<()> {
     faults.extend(
         stage.open_ports().map_or_else(|error| vec![error], |(_, missing_networks)| missing_networks),
     );
-    let (loader, mut survey, mut spans) =
-        (SongLoader::new(plan), Survey::default(), TimecodeSpans::default());
+    let loader = SongLoader::new(plan);
+    check_songs(&loader, format, &mut findings)?;
+    let destinations = loader.destinations(&mut findings);
+    faults.extend(claim_descriptors(destinations.len(), stage.oscquery.is_some()).err().map(Into::into));
+    check_routes(&loader.plan, destinations, &mut findings)?;
+    faults.extend(findings.faults().into_iter().map(anyhow::Error::msg));
+    warnings.extend(findings.warnings());
+    warnings.iter().for_each(report::warning);
+    faults.iter().for_each(report::error);
+    let counts = format!("{}, {}", count(faults.len(), "fault"), count(warnings.len(), "warning"));
+    ensure!(faults.is_empty(), "{} is not ready: {counts}", file.display());
+    Ok(say(format!("{} is ready: {counts}", file.display()))?)
+}
+
+fn check_songs(loader: &SongLoader, format: (SampleRate, usize), findings: &mut Findings) -> io::Result<()> {
+    let (mut survey, mut spans) = (Survey::default(), TimecodeSpans::default());
     for number in 0..loader.plan.songs.len() {
-        let Some(prepared) = loader.load(number, || format, &mut findings, &mut |_, _| {}) else { continue };
+        let Some(prepared) = loader.load(number, || format, findings, &mut |_, _| {}) else { continue };
         let song = &prepared.song;
         let length = (song.end != Frame::NEVER)
             .then(|| song.grid.seconds_at(Frame(song.end.0 - song.start.0)).to_string());
-        let tempo = stage
+        let tempo = loader
+            .plan
+            .sync
             .follow
             .as_ref()
             .filter(|it| !it.is_timecode())
@@ -64,46 +81,44 @@ pub(crate) fn run(Args { file, stage }: Args) -> Result<()> {
             song.name,
             length.as_deref().unwrap_or("endless")
         ))?;
-        if let Some([first, last]) = spans.add(&loader.plan, song, &mut findings) {
+        if let Some([first, last]) = spans.add(&loader.plan, song, findings) {
             say(format!("    timecode {first} to {last}"))?;
         }
-        let line = loader.plan.songs[number].line;
-        for Loudness { bus, lufs, peak_db } in
-            findings.check(line, loudness(&loader.plan, song)).unwrap_or_default()
-        {
-            let level = if lufs.is_finite() {
-                format!("{lufs:.1} LUFS")
-            } else {
-                "too short or quiet for LUFS".into()
-            };
-            say(format!(
-                "    on {bus}: {}",
-                if peak_db.is_finite() {
-                    format!("{level}, peak {peak_db:.1} dBFS")
-                } else {
-                    "silence".into()
-                }
-            ))?;
-            // A loud MP3 passes full scale by itself, and no key has caused that.
-            if peak_db > 0.05 && (song.stems.len() > 1 || song.stems[0].gain > 1.0) {
-                findings.warn(
-                    line,
-                    format_args!("{} clips on the bus {bus}; lower gain_db by {peak_db:.1}", song.name),
-                );
-            }
-        }
-        player_show::review(&loader, &prepared, &mut findings);
+        check_levels(&loader.plan, song, findings)?;
+        player_show::review(loader, &prepared, findings);
         survey.add(&loader.plan, |rig| loader.rig(rig), &prepared);
     }
-    survey.review(&loader.plan, |rig| loader.rig(rig), &mut findings);
+    survey.review(&loader.plan, |rig| loader.rig(rig), findings);
     for rig in (0..loader.plan.rigs.len())
         .filter_map(|rig| loader.rig(rig))
         .filter(|it| !it.registry.poses.is_empty())
     {
         say(format!("ok: {} for {} to hold", count(rig.registry.poses.len(), "pose"), rig.name))?;
     }
-    let destinations = loader.destinations(&mut findings);
-    faults.extend(claim_descriptors(destinations.len(), stage.oscquery.is_some()).err().map(Into::into));
+    Ok(())
+}
+
+fn check_levels(plan: &Plan, song: &Song, findings: &mut Findings) -> io::Result<()> {
+    let line = plan.songs[song.number].line;
+    for Loudness { bus, lufs, peak_db } in findings.check(line, loudness(plan, song)).unwrap_or_default() {
+        let level =
+            if lufs.is_finite() { format!("{lufs:.1} LUFS") } else { "too short or quiet for LUFS".into() };
+        say(format!(
+            "    on {bus}: {}",
+            if peak_db.is_finite() { format!("{level}, peak {peak_db:.1} dBFS") } else { "silence".into() }
+        ))?;
+        // A loud MP3 passes full scale by itself, and no key has caused that.
+        if peak_db > 0.05 && (song.stems.len() > 1 || song.stems[0].gain > 1.0) {
+            findings.warn(
+                line,
+                format_args!("{} clips on the bus {bus}; lower gain_db by {peak_db:.1}", song.name),
+            );
+        }
+    }
+    Ok(())
+}
+
+fn check_routes(plan: &Plan, destinations: Vec<At<Destination>>, findings: &mut Findings) -> io::Result<()> {
     let addresses = look_up_all(destinations.iter().map(|it| &it.value.route.endpoint), LOOK_UP_TIMEOUT);
     for At { line, value: destination } in destinations {
         let content = match &destination.payload {
@@ -116,10 +131,9 @@ pub(crate) fn run(Args { file, stage }: Args) -> Result<()> {
         let address =
             addresses[&destination.route.endpoint].as_ref().map_err(|it| io::Error::other(it.to_string()));
         match address.and_then(|&address| destination.route.probe(address)) {
-            Ok(()) => say(format!(
-                "ok: a route to {destination} for {}{content}",
-                loader.plan.rigs[destination.rig]
-            ))?,
+            Ok(()) => {
+                say(format!("ok: a route to {destination} for {}{content}", plan.rigs[destination.rig]))?
+            }
             // The other program may well be started after this check.
             Err(error) if error.kind() == io::ErrorKind::ConnectionRefused => {
                 findings.warn(line, format_args!("nothing is listening at {destination} yet"));
@@ -127,13 +141,7 @@ pub(crate) fn run(Args { file, stage }: Args) -> Result<()> {
             Err(error) => findings.fault(line, format_args!("cannot send to {destination}: {error}")),
         }
     }
-    faults.extend(findings.faults().into_iter().map(anyhow::Error::msg));
-    warnings.extend(findings.warnings());
-    warnings.iter().for_each(report::warning);
-    faults.iter().for_each(report::error);
-    let counts = format!("{}, {}", count(faults.len(), "fault"), count(warnings.len(), "warning"));
-    ensure!(faults.is_empty(), "{} is not ready: {counts}", file.display());
-    Ok(say(format!("{} is ready: {counts}", file.display()))?)
+    Ok(())
 }
 
 fn say(line: String) -> io::Result<()> {

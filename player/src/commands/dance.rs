@@ -7,7 +7,7 @@ use player_choreography::{DanceRequest, dance, dance_again, is_show, new_folder}
 use player_show::Plan;
 use player_skeleton::Stage;
 
-use super::stage::Opening;
+use super::performance::Opening;
 use super::tempo_flags::TempoFlags;
 use super::{live_dance, show, stage};
 use crate::{progress, report, values};
@@ -103,11 +103,11 @@ pub(crate) fn run(args: Args) -> Result<()> {
         "wrote {}, which `player show` plays and `player export` makes a GLB of",
         written.show.display()
     ));
-    if no_play { Ok(()) } else { show_off(show::read(&written.show)?, playing) }
+    if no_play { Ok(()) } else { play_with_page(show::read(&written.show)?, playing) }
 }
 
 /// Plays a new dance, and opens its page.
-pub(super) fn show_off(plan: Plan, playing: stage::Args) -> Result<()> {
+pub(super) fn play_with_page(plan: Plan, playing: stage::Args) -> Result<()> {
     let playing = playing.or_from(&plan.settings);
     let page = playing.open_page()?;
     show::play(plan, Opening::AT_ONCE, playing.or_silent(), page)

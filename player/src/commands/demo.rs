@@ -76,5 +76,5 @@ fn on_the_page(playback: playback::Args, map: &BeatMap, tempo: &TempoCurve) -> R
         player_choreography::dance(&[folder.path().join("demo.wav")], &beats, &request, &mut |_, _| {})?;
     let mut plan = show::read(&written.show)?;
     (plan.outputs, plan.songs[0].click) = (playback.destinations.plan(Vec::new())?.outputs, playback.click);
-    dance::show_off(plan, playback.stage)
+    dance::play_with_page(plan, playback.stage)
 }

@@ -1,3 +1,5 @@
+//! `player devices`.
+
 use anyhow::Result;
 use player_audio::{DeviceError, SilentClock};
 use player_midi::Direction;

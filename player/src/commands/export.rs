@@ -8,7 +8,7 @@ use player_authoring::export::{Export, Exported};
 use player_authoring::retargeting::RetargetSource;
 use player_authoring::takes::TakeOptions;
 use player_authoring::{inputs, outputs};
-use player_motion::{Capture, Seconds};
+use player_motion::Seconds;
 use player_osc::RigName;
 use player_show::{DanceChoice, Plan, export_song};
 use player_skeleton::Take;
@@ -81,9 +81,12 @@ pub(crate) fn run(args: Args) -> Result<()> {
             RetargetSource::Motion(_) => {
                 of_plan(Plan::of_one_song(args.timing.plan(source.into(), args.clip)))?
             }
-            RetargetSource::Capture(capture) => {
-                export.take(as_take(&capture, source)?, source, character, character_map)?
-            }
+            RetargetSource::Capture(capture) => export.take(
+                inputs::named(source, Take::from_capture(&capture))?,
+                source,
+                character,
+                character_map,
+            )?,
             RetargetSource::Take(take, notes) => {
                 print_notes(source, &notes, &take.times);
                 export.take(take, source, character, character_map)?
@@ -94,10 +97,6 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let (output, length) = (args.output.display(), Seconds(exported.seconds));
     report::note(format_args!("{output}: {} frames, {length} long", exported.frames));
     Ok(report::json(&exported)?)
-}
-
-fn as_take(capture: &Capture, path: &Path) -> Result<Take> {
-    inputs::named(path, Take::from_capture(capture))
 }
 
 fn refuse_if(has_stray_flags: bool, source: &Path, reason: &str) -> Result<()> {

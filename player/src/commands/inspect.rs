@@ -1,3 +1,5 @@
+//! `player inspect`.
+
 use std::path::PathBuf;
 
 use anyhow::Result;

@@ -5,7 +5,8 @@ use player_choreography::{DanceRequest, LiveDance};
 use player_console::ConsoleStyle;
 use player_show::Plan;
 
-use super::stage::{self, Opening};
+use super::performance::{Opening, perform};
+use super::stage;
 use crate::{progress, report};
 
 pub(super) fn run(request: &DanceRequest, playing: stage::Args) -> Result<()> {
@@ -21,5 +22,5 @@ pub(super) fn run(request: &DanceRequest, playing: stage::Args) -> Result<()> {
     let programme = player_show::improvised(plan, &mut dance, body, rate)?;
     playing.announce(&device);
     let opening = Opening { improviser: Some(Box::new(dance)), ..Opening::AT_ONCE };
-    stage::perform(programme, device, ports, ConsoleStyle::Screen.available(), opening)
+    perform(programme, device, ports, ConsoleStyle::Screen.available(), opening)
 }

@@ -18,6 +18,7 @@ pub(crate) mod looping;
 pub(crate) mod manuals;
 pub(crate) mod monitor;
 pub(crate) mod package;
+mod performance;
 pub(crate) mod play;
 mod playback;
 pub(crate) mod profile;

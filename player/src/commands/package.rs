@@ -1,3 +1,5 @@
+//! `player package`.
+
 use std::path::{self, PathBuf};
 
 use anyhow::Result;

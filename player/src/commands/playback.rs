@@ -6,6 +6,7 @@ use player_engine::DeviceSupervisor;
 use player_motion::Seconds;
 use player_show::{Payload, Programme};
 
+use super::performance::{Opening, perform};
 use super::{destinations, stage};
 use crate::{report, values};
 
@@ -49,6 +50,6 @@ impl Args {
         // Taps and corrections of the beat need the screen's keys.
         let has_keys = self.stage.follow.as_ref().is_some_and(|it| !it.is_timecode());
         let style = if has_keys { ConsoleStyle::Screen } else { ConsoleStyle::StatusLine };
-        stage::perform(programme, device, ports, style.available(), stage::Opening::AT_ONCE)
+        perform(programme, device, ports, style.available(), Opening::AT_ONCE)
     }
 }

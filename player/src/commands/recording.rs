@@ -1,3 +1,5 @@
+//! `player recording`.
+
 use std::path::PathBuf;
 
 use anyhow::Result;

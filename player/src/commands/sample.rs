@@ -1,3 +1,5 @@
+//! `player sample`.
+
 use std::path::PathBuf;
 
 use anyhow::Result;

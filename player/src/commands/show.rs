@@ -10,7 +10,8 @@ use player_net::Endpoint;
 use player_server::PageHandle;
 use player_show::{Plan, ResumePoint};
 
-use super::stage::{self, Opening};
+use super::performance::{Opening, perform};
+use super::stage;
 use crate::report;
 
 #[derive(clap::Args)]
@@ -85,5 +86,5 @@ pub(super) fn play(plan: Plan, opening: Opening, stage: stage::Args, page: Optio
     {
         report::warning("the show will wait for a GO, but has no terminal to take it; give --control PORT");
     }
-    stage::perform(programme, device, ports, style, opening)
+    perform(programme, device, ports, style, opening)
 }

@@ -1,3 +1,5 @@
+//! `player sources`.
+
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::Result;

@@ -1,53 +1,27 @@
-//! What the commands that play share: the flags for the audio output and the control ports, and the performance.
+//! The flags for the audio output and the control ports, and the opening of those.
 
 use std::io::IsTerminal;
 use std::net::TcpListener;
 use std::num::NonZeroU16;
-use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use player_audio::{DeviceError, DeviceRequest, SilentClock, StayAwake};
-use player_console::ConsoleStyle;
+use player_audio::{DeviceError, DeviceRequest, SilentClock};
 use player_documents::Faults;
-use player_engine::{DeviceSupervisor, Engine, Setup, check_sync, claim_descriptors};
+use player_engine::{DeviceSupervisor, check_sync};
 use player_net::{Endpoint, Listener, Networks, listen_tcp, look_up};
-use player_server::{Advert, PageHandle, WEB_ADDRESS};
-use player_show::{
-    ClockChoice, DEFAULT_FORMAT, Findings, Improviser, Plan, Programme, ResumePoint, SongLoader,
-    StageSettings,
-};
+use player_server::{PageHandle, WEB_ADDRESS};
+use player_show::{ClockChoice, DEFAULT_FORMAT, Findings, Plan, Programme, SongLoader, StageSettings};
 
 use super::devices;
-use crate::{progress, report, signals};
-
-/// How long the terminal gets for the end of the log, once the show is over.
-const LAST_WORDS: Duration = Duration::from_millis(700);
+use crate::{progress, report};
 
 /// Where the player listens.
 pub(super) struct Ports {
     pub control: Option<Listener>,
-    oscquery: Option<TcpListener>,
+    pub oscquery: Option<TcpListener>,
     pub page: Option<PageHandle>,
     /// Whether the page starts with editing turned off.
     pub is_locked: bool,
-}
-
-/// How a show begins.
-#[derive(Default)]
-pub(super) struct Opening {
-    /// Whether it plays without a GO.
-    pub starts_at_once: bool,
-    /// Where, if not at the top.
-    pub resumed: Option<ResumePoint>,
-    /// The main player, if this one is its standby.
-    pub standby_for: Option<Endpoint>,
-    /// What makes the dance as it plays.
-    pub improviser: Option<Box<dyn Improviser>>,
-}
-
-impl Opening {
-    pub(super) const AT_ONCE: Self =
-        Self { starts_at_once: true, resumed: None, standby_for: None, improviser: None };
 }
 
 #[derive(clap::Args)]
@@ -199,47 +173,6 @@ impl Args {
         self.follow.iter().for_each(|clock| report::note(format_args!("following: {clock}")));
         self.oscquery.iter().for_each(|query| report::note(format_args!("OSCQuery: http://{query}/")));
     }
-}
-
-/// Runs the engine with its front ends, until the show is over.
-pub(super) fn perform(
-    programme: Programme,
-    device: DeviceSupervisor,
-    Ports { control, oscquery, page, is_locked }: Ports,
-    style: ConsoleStyle,
-    Opening { starts_at_once, resumed, standby_for, improviser }: Opening,
-) -> Result<()> {
-    if let Err(shortage) =
-        claim_descriptors(programme.destinations.len(), oscquery.is_some() || page.is_some())
-    {
-        report::warning(shortage);
-    }
-    let oscquery = oscquery.zip(control.as_ref().map(|listener| listener.address));
-    let warn = |error| report::warning(format_args!("OSCQuery is not announced by mDNS: {error}"));
-    let _advert =
-        oscquery.as_ref().and_then(|(it, _)| Advert::start(it.local_addr().ok()?).map_err(warn).ok());
-    let _awake = StayAwake::start();
-    // From here on this thread writes nothing, since a terminal that is not read would hold it.
-    signals::catch_interrupts();
-    let (file, format) = (programme.identity.file.clone(), device.format());
-    let setup = Setup {
-        device,
-        control,
-        starts_at_once,
-        has_operator: style == ConsoleStyle::Screen,
-        is_resumed: resumed.is_some(),
-        standby_for,
-        improviser,
-    };
-    let (engine, handle, events) = Engine::start(programme, setup)?;
-    page.iter().for_each(|page| page.attach(handle.clone(), file.clone(), format, is_locked));
-    let served = oscquery.map(|(listener, osc)| player_server::serve_oscquery(listener, osc, handle.clone()));
-    let directions = page.iter().flat_map(|it| it.directions(true)).collect();
-    let console = served.transpose().and_then(|_| style.start(handle, events, directions));
-    let outcome = engine.run(|| signals::interrupted() || console.is_err());
-    signals::exit_within(LAST_WORDS, outcome.as_ref().err().map_or(0, report::status));
-    let _ = console?.join();
-    outcome
 }
 
 pub(super) fn with_alternatives(error: DeviceError) -> anyhow::Error {
