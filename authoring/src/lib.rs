@@ -13,6 +13,7 @@ pub mod inputs;
 pub mod inspection;
 pub mod looping;
 mod mannequin;
+mod movement_file;
 pub mod outputs;
 pub mod packaging;
 pub mod retargeting;
@@ -28,5 +29,6 @@ mod writer;
 mod fixtures;
 
 pub use compile::compile;
+pub use movement_file::MovementFile;
 pub use retiming::{Length, Retiming};
 pub use writer::Saved;

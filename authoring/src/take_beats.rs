@@ -10,10 +10,9 @@ use player_beats::{FoundTempo, TempoOptions};
 use player_motion::{OnProgress, Seconds};
 
 use crate::inputs::named;
-use crate::retargeting::RetargetSource;
 use crate::takes::TakeOptions;
 use crate::takes::format::TakeFormat;
-use crate::tempo_inputs;
+use crate::{MovementFile, tempo_inputs};
 
 /// A take that loops is repeated to this length, which shows its pulse and lets phrases be cut from it.
 pub const LOOPED_LENGTH: Seconds = Seconds(12.0);
@@ -79,13 +78,13 @@ pub fn watch(
     options: &TempoOptions,
     progress: OnProgress,
 ) -> Result<FoundTempo> {
-    let (movement, clip) = match RetargetSource::open(path, take, progress)? {
-        RetargetSource::Take(mut take, notes) => {
+    let (movement, clip) = match MovementFile::open(path, take, progress)? {
+        MovementFile::Take(mut take, notes) => {
             take.repeat_to(LOOPED_LENGTH);
             (Movement::of_take(&take), notes.clip)
         }
-        RetargetSource::Capture(capture) => (Movement::of_capture(&capture), None),
-        RetargetSource::Motion(_) => bail!("{}: a motion is on beats already", path.display()),
+        MovementFile::Capture(capture) => (Movement::of_capture(&capture), None),
+        MovementFile::Motion(_) => bail!("{}: a motion is on beats already", path.display()),
     };
     find(path, &clip.unwrap_or_default(), &named(path, movement)?, options)
 }

@@ -4,6 +4,7 @@ mod chunks;
 mod correction;
 mod feet;
 mod groups;
+mod jump;
 mod search;
 
 #[cfg(test)]
@@ -21,7 +22,7 @@ use player_skeleton::BodySolver;
 use self::chunks::{BEAT, JoinedChunks};
 use self::correction::SeamCorrection;
 use self::groups::ChannelGroups;
-pub use self::groups::Jump;
+pub use self::jump::Jump;
 use crate::writer::{MotionWriter, Saved, SourceDocument};
 
 /// A body that goes further than this many leg lengths a beat is walking. It becomes a walk on the spot, whose feet

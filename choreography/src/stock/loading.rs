@@ -7,8 +7,9 @@ use std::sync::mpsc;
 use std::thread;
 
 use anyhow::{Context, Result, ensure};
+use player_authoring::MovementFile;
 use player_authoring::inputs::{self, named};
-use player_authoring::retargeting::{RetargetSource, whole_take};
+use player_authoring::retargeting::whole_take;
 use player_authoring::take_beats::{self, LOOPED_LENGTH, take_name, tempo_file_beside};
 use player_authoring::takes::{self, ListedClip, TakeOptions};
 use player_beats::movement::Movement;
@@ -96,12 +97,12 @@ fn read(path: &Path, dancer: &Dancer) -> Result<TakeFile> {
     let (name, one) = (take_name(path), |take| TakeFile { takes: vec![take], ..TakeFile::default() });
     // Opening a pipe would wait for ever.
     ensure!(path.is_file() || path.is_dir(), "{}: it is not a plain file", path.display());
-    let (take, notes) = match RetargetSource::open(path, &TakeOptions::default(), &mut |_, _| {})? {
-        RetargetSource::Motion(chunks) => return from_motion(path, &chunks, dancer).map(one),
-        RetargetSource::Capture(it) => {
+    let (take, notes) = match MovementFile::open(path, &TakeOptions::default(), &mut |_, _| {})? {
+        MovementFile::Motion(chunks) => return from_motion(path, &chunks, dancer).map(one),
+        MovementFile::Capture(it) => {
             return from_take(path, name, named(path, Take::from_capture(&it))?, dancer).map(one);
         }
-        RetargetSource::Take(take, notes) => (take, notes),
+        MovementFile::Take(take, notes) => (take, notes),
     };
     let numbers = |keeps: fn(&ListedClip) -> bool| {
         Vec::from_iter((0..notes.clips.len()).filter(|&it| keeps(&notes.clips[it])))

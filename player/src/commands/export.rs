@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use player_authoring::export::{Export, Exported};
-use player_authoring::retargeting::RetargetSource;
 use player_authoring::takes::TakeOptions;
-use player_authoring::{inputs, outputs};
+use player_authoring::{MovementFile, inputs, outputs};
 use player_motion::Seconds;
 use player_osc::RigName;
 use player_show::{DanceChoice, Plan, export_song};
@@ -74,20 +73,20 @@ pub(crate) fn run(args: Args) -> Result<()> {
     } else {
         refuse_if(args.song.is_some() || args.rig.is_some(), source, "--song and --rig are for a show file")?;
         let options = TakeOptions { clip: args.clip.clone(), ..TakeOptions::default() };
-        let opened = progress::show("reading", |progress| RetargetSource::open(source, &options, progress))?;
-        let has_no_beats = args.timing.any_given() && !matches!(opened, RetargetSource::Motion(_));
+        let opened = progress::show("reading", |progress| MovementFile::open(source, &options, progress))?;
+        let has_no_beats = args.timing.any_given() && !matches!(opened, MovementFile::Motion(_));
         refuse_if(has_no_beats, source, "it has no beats until `player compile` has made it a motion")?;
         match opened {
-            RetargetSource::Motion(_) => {
+            MovementFile::Motion(_) => {
                 of_plan(Plan::of_one_song(args.timing.plan(source.into(), args.clip)))?
             }
-            RetargetSource::Capture(capture) => export.take(
+            MovementFile::Capture(capture) => export.take(
                 inputs::named(source, Take::from_capture(&capture))?,
                 source,
                 character,
                 character_map,
             )?,
-            RetargetSource::Take(take, notes) => {
+            MovementFile::Take(take, notes) => {
                 print_notes(source, &notes, &take.times);
                 export.take(take, source, character, character_map)?
             }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use player_authoring::MovementFile;
 use player_authoring::character::{Character, MANNEQUIN};
 use player_authoring::inputs::named;
 use player_authoring::outputs::{self, RigFile};
-use player_authoring::retargeting::{self, RetargetSource, RetargetedCapture, RetargetedMotion};
+use player_authoring::retargeting::{self, RetargetedCapture, RetargetedMotion};
 use player_motion::package::OutputPath;
 use player_skeleton::{BoneMap, RetargetOptions, RetargetReport};
 use serde::Serialize;
@@ -71,22 +72,22 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     )?;
     let bone_map = args.bone_map.as_deref().map(retargeting::bone_map).transpose()?.unwrap_or_default();
     let options = RetargetOptions { bone_map, in_place: args.in_place, ..character.retarget_options() };
-    let source = progress::show("reading", |progress| RetargetSource::open(path, &reading, progress))?;
+    let source = progress::show("reading", |progress| MovementFile::open(path, &reading, progress))?;
     ensure!(
-        matches!(source, RetargetSource::Take(..)) || !reading.changes_import(),
+        matches!(source, MovementFile::Take(..)) || !reading.changes_import(),
         "{}: this has been imported already; leave out --up, --scale, --offsets, --first-frame and --fps",
         path.display()
     );
 
     let retargeted = match &source {
-        RetargetSource::Take(take, notes) => {
+        MovementFile::Take(take, notes) => {
             print_notes(path, notes, &take.times);
             RetargetedCapture::from_take(take, notes, &character.skeleton, &options)
         }
-        RetargetSource::Capture(capture) => {
+        MovementFile::Capture(capture) => {
             RetargetedCapture::from_capture(capture, &character.skeleton, &options)
         }
-        RetargetSource::Motion(chunks) => {
+        MovementFile::Motion(chunks) => {
             let motion = named(path, RetargetedMotion::new(chunks, &character.skeleton, &options))?;
             let output = OutputPath { path: &args.output, overwrite: args.overwrite };
             let saved = progress::show("writing", |progress| motion.save(chunks, output, progress));

@@ -13,9 +13,8 @@ use axum::extract::{Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use http_body_util::BodyExt;
 use player_authoring::character::Character;
-use player_authoring::retargeting::RetargetSource;
 use player_authoring::takes::TakeOptions;
-use player_authoring::tempo_inputs;
+use player_authoring::{MovementFile, tempo_inputs};
 use player_beats::TempoOptions;
 use player_documents::{partial, portable_name};
 use player_motion::OnProgress;
@@ -129,7 +128,7 @@ pub(super) async fn upload(
 /// A file that has both a body and movement is a take, unless it is a VRM.
 fn detect_kind(path: &Path, kind: Option<UploadKind>, progress: OnProgress) -> Result<UploadKind> {
     let as_take =
-        |progress| RetargetSource::open(path, &TakeOptions::default(), progress).map(|_| UploadKind::Take);
+        |progress| MovementFile::open(path, &TakeOptions::default(), progress).map(|_| UploadKind::Take);
     let as_character = || Character::open(path, None).map(|_| UploadKind::Character);
     let ends_in = |endings: &[&str]| {
         endings.iter().any(|it| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(it)))
