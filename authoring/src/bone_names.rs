@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 /// Blender's limit on the name of a bone or a property.
-const MAX_NAME_BYTES: usize = 63;
+pub(crate) const MAX_NAME_BYTES: usize = 63;
 
 /// The given name made printable, short, and different from those already `taken`.
 pub(crate) fn bone_name(given: &str, taken: &mut HashSet<String>) -> String {

@@ -1,13 +1,17 @@
 //! A skeleton as a profile.
 
 use glam::{DQuat, DVec4};
+use player_documents::Result;
 use player_documents::json::Value;
-use player_documents::{Fingerprint, Result};
-use player_profiles::{Channel, Interpolation, Name, Profile, Property, RotationMode, TypeUri};
+use player_profiles::Profile;
 
+use crate::profile_builder::SkeletalProfileBuilder;
 use crate::role::Role;
 use crate::skeleton::{ShapeKey, Skeleton};
 use crate::transform::Transform;
+
+/// A bone's name and a face shape's must both fit in a channel's.
+const NAME_LENGTH: usize = 48;
 
 impl Skeleton {
     /// The profile of every dance on this skeleton: a quaternion for each joint, a location for its
@@ -22,53 +26,19 @@ impl Skeleton {
         rest.joints.iter_mut().for_each(|joint| *joint = snapped(*joint));
         let world = self.world(&rest);
         let size = world.iter().map(|it| it.translation.distance(world[0].translation)).fold(0.0, f64::max);
-        let reach = 10f64.powf((40.0 * size).log10().ceil()).max(100.0);
-
-        let (mut channels, mut omitted) = (Vec::new(), Vec::new());
+        let mut builder = SkeletalProfileBuilder::new(size, NAME_LENGTH);
         for (joint, &moves) in self.joints.iter().zip(moving) {
-            let mut omit = |property: Property, neutral: f64| {
-                omitted.push(Value::object([
-                    ("bone", joint.name.as_str().into()),
-                    ("data_path", property.path().into()),
-                    ("values", Value::list([neutral; 3])),
-                ]));
-            };
-            if moves {
-                for index in 0..3 {
-                    let channel = channel(&channels, &joint.name, Property::Location, index, reach)?;
-                    channels.push(Channel { unit: "blender_unit".into(), ..channel });
-                }
-            } else {
-                omit(Property::Location, 0.0);
-            }
-            for index in 0..4 {
-                channels.push(Channel {
-                    neutral: if index == 0 { 1.0 } else { 0.0 },
-                    interpolation: Interpolation::Quaternion,
-                    rotation_mode: RotationMode::Quaternion,
-                    ..channel(&channels, &joint.name, Property::Quaternion, index, 1.0)?
-                });
-            }
-            omit(Property::Scale, 1.0);
+            builder.add_joint(&joint.name, moves)?;
         }
         for (shape, first) in self.shapes.iter().zip(self.joints.iter().take(1).cycle()) {
-            let path = Value::list([shape.as_str()]).to_canonical();
-            let channel = channel(&channels, &first.name, (*String::from_utf8_lossy(&path)).into(), -1, 1.0)?;
-            channels.push(Channel { minimum: 0.0, ..channel });
+            builder.add_shape(&first.name, shape)?;
         }
-
-        let source = Value::object([
-            ("adapter", "dancerudiments.skeletal-source-v1".into()),
-            ("coordinate_system", "Blender right-handed Z-up".into()),
-            ("scene_unit_scale_length", 1.0.into()),
-            ("omitted_neutral_groups", Value::List(omitted)),
+        let fields = vec![
             ("shapes", Value::list(self.shapes.iter().map(String::as_str))),
             ("shape_keys", Value::list(self.shape_keys.iter().map(shape_key))),
             ("skeleton", self.bones(&world, size)),
-        ]);
-        let model = format!("skeleton_{:.16}", Fingerprint::of(&source).to_string());
-        let type_uri = TypeUri::new(&format!("syn://type/danceflow/motion/skeletal/source/player/{model}"))?;
-        Profile::new(type_uri, model, 1, source, channels)
+        ];
+        builder.finish("player", "Blender right-handed Z-up", fields)
     }
 
     fn bones(&self, world: &[Transform], size: f64) -> Value {
@@ -118,12 +88,4 @@ fn snapped(rest: Transform) -> Transform {
         translation: rest.translation.map(|part| rounded(part, 1e7)),
         rotation: DQuat::from_vec4(ratios).normalize(),
     }
-}
-
-fn channel(before: &[Channel], bone: &str, property: Property, index: i32, reach: f64) -> Result<Channel> {
-    let part = if index < 0 { String::new() } else { index.to_string() };
-    let spelled = format!("c{:06}_{bone:.48}_{:.48}_{part}", before.len() + 1, property.name());
-    let words: Vec<_> =
-        spelled.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    Ok(Channel::linear(Name::new(words.join("_").to_ascii_lowercase())?, bone, property, index, reach))
 }

@@ -3,14 +3,16 @@
 //! Every bone rests unturned, so a root's location is along the scene's own axes, with Z up.
 
 use glam::{DMat4, DQuat, DVec3};
+use player_documents::Result;
 use player_documents::json::Value;
-use player_documents::{Fingerprint, Result};
+use player_profiles::Profile;
 use player_profiles::rotation::{beside, scatter};
-use player_profiles::{Channel, Interpolation, Name, Profile, Property, RotationMode, TypeUri};
+use player_skeleton::SkeletalProfileBuilder;
 
 use super::body::BodyShape;
 use super::hierarchy::BvhJoint;
 use super::{Choices, Offsets};
+use crate::bone_names::MAX_NAME_BYTES;
 
 /// Finer than any capture system, and it nearly halves the size of a capture.
 const DECIMALS: i32 = 7;
@@ -41,9 +43,12 @@ impl<'a> BvhProfile<'a> {
         let from_parent = |(joint, head): (&BvhJoint, &DVec3)| {
             head - joint.parent.map_or(DVec3::ZERO, |parent| heads[parent])
         };
-        let location_range = 10f64.powf((40.0 * body.size * scale).log10().ceil()).max(100.0);
+        let mut builder = SkeletalProfileBuilder::new(body.size * scale, MAX_NAME_BYTES);
+        joints.iter().try_for_each(|joint| builder.add_joint(&joint.name, has_location(joint)))?;
+        let (location_range, fields) =
+            (builder.reach, vec![("skeleton", skeleton(joints, body, &heads, scale))]);
         Ok(Self {
-            profile: profile(joints, skeleton(joints, body, &heads, scale), location_range)?,
+            profile: builder.finish("bvh", "Blender right-handed Z-up; every bone rests unturned", fields)?,
             joints,
             rests: joints.iter().zip(&heads).map(from_parent).collect(),
             scale,
@@ -102,58 +107,4 @@ fn skeleton(joints: &[BvhJoint], body: &BodyShape, heads: &[DVec3], scale: f64) 
             ("use_deform", (!body.carriers.contains(&index)).into()),
         ])
     }))
-}
-
-fn profile(joints: &[BvhJoint], skeleton: Value, location_range: f64) -> Result<Profile> {
-    let (mut channels, mut omitted) = (Vec::new(), Vec::new());
-    for joint in joints {
-        let mut omit = |property: Property, neutral: f64| {
-            omitted.push(Value::object([
-                ("bone", joint.name.as_str().into()),
-                ("data_path", property.path().into()),
-                ("values", Value::list([neutral; 3])),
-            ]));
-        };
-        if has_location(joint) {
-            for index in 0..3 {
-                channels.push(location(channels.len() + 1, &joint.name, index, location_range)?);
-            }
-        } else {
-            omit(Property::Location, 0.0);
-        }
-        for index in 0..4 {
-            channels.push(rotation(channels.len() + 1, &joint.name, index)?);
-        }
-        omit(Property::Scale, 1.0);
-    }
-    let source = Value::object([
-        ("adapter", "dancerudiments.skeletal-source-v1".into()),
-        ("coordinate_system", "Blender right-handed Z-up; every bone rests unturned".into()),
-        ("scene_unit_scale_length", 1.0.into()),
-        ("omitted_neutral_groups", Value::List(omitted)),
-        ("skeleton", skeleton),
-    ]);
-    let model = format!("skeleton_{:.16}", Fingerprint::of(&source).to_string());
-    let type_uri = TypeUri::new(&format!("syn://type/danceflow/motion/skeletal/source/bvh/{model}"))?;
-    Profile::new(type_uri, model, 1, source, channels)
-}
-
-fn location(number: usize, bone: &str, index: i32, range: f64) -> Result<Channel> {
-    Ok(Channel { unit: "blender_unit".into(), ..channel(number, bone, Property::Location, index, range)? })
-}
-
-fn rotation(number: usize, bone: &str, index: i32) -> Result<Channel> {
-    Ok(Channel {
-        neutral: if index == 0 { 1.0 } else { 0.0 },
-        interpolation: Interpolation::Quaternion,
-        rotation_mode: RotationMode::Quaternion,
-        ..channel(number, bone, Property::Quaternion, index, 1.0)?
-    })
-}
-
-fn channel(number: usize, bone: &str, property: Property, index: i32, reach: f64) -> Result<Channel> {
-    let spelled = format!("c{number:06}_{bone}_{}_{index}", property.path()).to_ascii_lowercase();
-    let words: Vec<_> =
-        spelled.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    Ok(Channel::linear(Name::new(words.join("_"))?, bone, property, index, reach))
 }
