@@ -12,6 +12,7 @@ mod glb_writer;
 pub mod inputs;
 pub mod inspection;
 pub mod looping;
+mod loose_json;
 mod mannequin;
 mod movement_file;
 pub mod outputs;

@@ -77,7 +77,7 @@ impl Hearing {
     /// Below this the user is warned.
     pub const UNSURE: f64 = 0.6;
     /// From this on, the beats are seldom wrong by more than a factor of two.
-    pub const SURE: f64 = 0.8;
+    pub(crate) const SURE: f64 = 0.8;
 }
 
 /// A confidence in words.

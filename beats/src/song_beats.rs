@@ -62,7 +62,7 @@ impl SongBeats {
     /// `positions[n]` is the place of beat n in its bar: 1 on a downbeat, and 0 if it is not known. It may be
     /// empty. The sections are in order and count beats as the anchors do. All are then renumbered from the
     /// `origin`. `source` says in words where the beats came from.
-    pub fn from_anchors(
+    pub(crate) fn from_anchors(
         anchors: impl IntoIterator<Item = (Beat, Seconds)>,
         positions: &[u16],
         sections: Vec<Section>,
@@ -79,18 +79,6 @@ impl SongBeats {
             Some(zero) if origin == Origin::Downbeat => beats.counted_from(&(zero as i64).into()),
             _ => Ok(beats),
         }
-    }
-
-    /// As [`SongBeats::from_anchors`], from the time of every beat.
-    pub fn from_times(
-        times: &[Seconds],
-        positions: &[u16],
-        sections: Vec<Section>,
-        origin: Origin,
-        source: &str,
-    ) -> Result<Self> {
-        let anchors = times.iter().enumerate().map(|(beat, &seconds)| (Beat(beat as f64), seconds));
-        Self::from_anchors(anchors, positions, sections, origin, source)
     }
 
     /// With a correction made. Each section keeps its time.

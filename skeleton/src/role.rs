@@ -121,16 +121,12 @@ impl Role {
 
     /// As VRM 1.0 and VRMA spell it: `leftThumbMetacarpal`.
     pub fn vrm1_name(self) -> String {
-        uncapitalised(TABLE[self as usize].variant)
-    }
-
-    /// As VRM 0.x spells it, where the thumb starts with `leftThumbProximal`.
-    pub fn vrm0_name(self) -> String {
-        uncapitalised(self.unity_name())
+        let name = TABLE[self as usize].variant;
+        name[..1].to_ascii_lowercase() + &name[1..]
     }
 
     /// The reverse of [`Self::name`].
-    pub fn from_name(name: &str) -> Option<Self> {
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|role| role.name() == name)
     }
 
@@ -139,7 +135,7 @@ impl Role {
         Self::ALL.into_iter().find(|&role| TABLE[role as usize].variant.eq_ignore_ascii_case(name))
     }
 
-    /// The reverse of [`Self::vrm0_name`] and of [`Self::unity_name`].
+    /// The reverse of [`Self::unity_name`]. VRM 0.x has the same names, but for their letter case.
     pub fn from_vrm0_name(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|role| role.unity_name().eq_ignore_ascii_case(name))
     }
@@ -180,8 +176,4 @@ impl fmt::Display for Role {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
-}
-
-fn uncapitalised(name: &str) -> String {
-    name[..1].to_ascii_lowercase() + &name[1..]
 }

@@ -114,7 +114,7 @@ impl Skeleton {
 
     /// For each joint, whether a dance must move it as well as turn it. These are the roots, the hips with all
     /// above them, and any part that does not hang from the part before it, such as a foot under the root.
-    pub fn moving_joints(&self) -> Vec<bool> {
+    pub(crate) fn moving_joints(&self) -> Vec<bool> {
         let is_loose = |index: usize, role: Role| {
             self.role_parent(role).is_some_and(|parent| !self.hangs_from(index, parent))
         };

@@ -14,14 +14,14 @@ use crate::transform::Transform;
 const NAME_LENGTH: usize = 48;
 
 impl Skeleton {
-    /// The profile of every dance on this skeleton: a quaternion for each joint, a location for its
-    /// [moving joints](Self::moving_joints), and each face shape as a custom property of the first joint.
+    /// The profile of every dance on this skeleton: a quaternion for each joint, a location for the
+    /// joints that move, and each face shape as a custom property of the first joint.
     pub fn to_profile(&self) -> Result<Profile> {
         self.to_profile_moving(&self.moving_joints())
     }
 
     /// As [`Self::to_profile`], with a location for each joint that is true in `moving`.
-    pub fn to_profile_moving(&self, moving: &[bool]) -> Result<Profile> {
+    pub(crate) fn to_profile_moving(&self, moving: &[bool]) -> Result<Profile> {
         let mut rest = self.rest_pose();
         rest.joints.iter_mut().for_each(|joint| *joint = snapped(*joint));
         let world = self.world(&rest);

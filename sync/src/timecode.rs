@@ -50,7 +50,7 @@ pub struct Timecode {
 
 impl Timecode {
     /// The label of a frame that is counted from midnight, round the clock in either direction.
-    pub fn of_count(count: i64, rate: FrameRate) -> Self {
+    pub(crate) fn of_count(count: i64, rate: FrameRate) -> Self {
         let (second, minute) = (rate.labels(), 60 * rate.labels() - rate.dropped());
         let ten_minutes = 10 * minute + rate.dropped();
         let count = count.rem_euclid(144 * ten_minutes);

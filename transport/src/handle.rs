@@ -12,9 +12,8 @@ use ringbuf::{HeapProd, HeapRb};
 use crate::parameters::Parameters;
 use crate::playhead::Handover;
 use crate::read_ahead::SoundNeeds;
-use crate::{
-    Command, Frame, HostTime, Playhead, SPEEDS, SampleRate, Snapshot, SnapshotReader, Song, SoundNeed,
-};
+use crate::varispeed::SPEEDS;
+use crate::{Command, Frame, HostTime, Playhead, SampleRate, Snapshot, SnapshotReader, Song, SoundNeed};
 
 const COMMAND_CAPACITY: usize = 4096;
 /// The sound of this many waiting commands is read ahead.
@@ -136,7 +135,7 @@ impl PlayheadHandle {
         self.reader.parameters.has_varispeed.store(true, Relaxed);
     }
 
-    /// Of the songs against the device, within [`SPEEDS`]. Their pitch changes with it.
+    /// Of the songs against the device, from a twentieth to four times. Their pitch changes with it.
     pub fn set_speed(&self, speed: f64) {
         let speeding = (speed.clamp(*SPEEDS.start(), *SPEEDS.end()) - 1.0) as f32;
         self.reader.parameters.speeding.set(if speeding.is_nan() { 0.0 } else { speeding });

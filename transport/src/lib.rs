@@ -71,5 +71,5 @@ pub use song::{SHORTEST_LOOP, Song, SongTimecode, Vamp};
 pub use sound::{Sound, SoundStore};
 pub use stem::{Bus, Click, Fader, Stem};
 pub use units::{Frame, HostTime, SampleRate};
-pub use varispeed::SPEEDS;
+
 pub use walk::{Stretch, TimelineWalk};

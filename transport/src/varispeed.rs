@@ -7,7 +7,7 @@ use crate::clock_filter::ClockLine;
 use crate::units::StreamFrame;
 
 /// Of the timeline, against the device.
-pub const SPEEDS: RangeInclusive<f64> = 0.05..=4.0;
+pub(crate) const SPEEDS: RangeInclusive<f64> = 0.05..=4.0;
 const TAPS: usize = 16;
 /// The filter is worked out for this many places between two frames, and interpolated between those.
 const PHASES: usize = 128;

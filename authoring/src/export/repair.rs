@@ -6,9 +6,8 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use serde_json::Value;
 
-use crate::glb_writer::GlbWriter;
-
-const FLOAT: u64 = 5126;
+use crate::glb_writer::{FLOAT, GlbWriter};
+use crate::loose_json::{index, list};
 
 pub(super) fn repair(glb: &mut GlbWriter) {
     let mut extensions = BTreeSet::from_iter(
@@ -112,12 +111,4 @@ fn sparse_offsets(glb: &GlbWriter, accessor: usize) -> Option<(Vec<f32>, usize)>
     let values = bytes.as_chunks().0.get(..count.checked_mul(3)?)?.iter().copied().map(f32::from_le_bytes);
     let zero = (index(&accessor["count"])? > count).then_some([0.0; 3]);
     Some((values.chain(zero.into_iter().flatten()).collect(), 3))
-}
-
-fn list(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
-}
-
-fn index(value: &Value) -> Option<usize> {
-    value.as_u64()?.try_into().ok()
 }

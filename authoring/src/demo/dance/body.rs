@@ -2,8 +2,9 @@
 
 use std::f64::consts::{PI, TAU};
 
-use glam::{DMat3, DQuat, DVec2, DVec3, FloatExt};
+use glam::{DMat3, DQuat, DVec2, DVec3};
 use player_profiles::Property;
+use player_skeleton::ramp;
 
 use super::pose_builder::PoseBuilder;
 use super::routine::{Arm, Count, Side};
@@ -51,11 +52,6 @@ impl RoutineBeat<'_> {
     }
 }
 
-fn ease(t: f64) -> f64 {
-    let t = t.clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}
-
 pub(super) fn pose(builder: &mut PoseBuilder, routine: &[Count], beat: f64) {
     let now = RoutineBeat { routine, beat };
     let feet = [Side::Left, Side::Right].map(|side| pose_foot(builder, now, side));
@@ -78,12 +74,12 @@ fn pose_foot(builder: &mut PoseBuilder, now: RoutineBeat, side: Side) -> DVec2 {
         Some(next) => (next, ((now.phase() - PUSH_OFF) / (1.0 - PUSH_OFF)).max(0.0)),
         None => (from, 0.0),
     };
-    let (place, arc) = (from.place.lerp(to.place, ease(swing)), (PI * swing).sin());
+    let (place, arc) = (from.place.lerp(to.place, ramp(swing, 0.0, 1.0)), (PI * swing).sin());
     let foot = format!("foot_ik.{suffix}");
     let offset = place - builder.rest_position(&foot).truncate();
     builder.shift(&foot, offset.extend(STEP_HEIGHT * arc));
     builder.turn(&foot, DQuat::from_rotation_z(outward * TOES_OUT));
-    let raised = f64::from(from.tap).lerp(f64::from(to.tap), ease(swing)).max(0.6 * arc);
+    let raised = f64::from(from.tap).lerp(f64::from(to.tap), ramp(swing, 0.0, 1.0)).max(0.6 * arc);
     builder.set(&format!("foot_heel_ik.{suffix}"), &Property::Euler, 0, HEEL_RAISE * raised);
     place
 }
@@ -120,7 +116,7 @@ fn pose_arm(builder: &mut PoseBuilder, now: RoutineBeat, side: Side) {
                 (moment.count(offset).arms[side as usize], DVec3::new(outward, 1.0, 1.0));
             joints(upper * mirror, fore * mirror)
         });
-        let share = ease(moment.phase());
+        let share = ramp(moment.phase(), 0.0, 1.0);
         (from.0.slerp(to.0, share), from.1.lerp(to.1, share))
     };
     let (rest, rest_bend) = joints(builder.rest_direction(&upper), builder.rest_direction(&fore));

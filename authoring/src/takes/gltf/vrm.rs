@@ -5,6 +5,7 @@ use player_skeleton::Role;
 use serde_json::Value;
 
 use super::document::{GltfDocument, item};
+use crate::loose_json::{fields, index, list};
 
 /// The two versions differ in which way the character faces, and in the names of thumbs and expressions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,16 +99,4 @@ pub(super) fn expression_nodes(extension: &Value) -> impl Iterator<Item = (Strin
 
 fn named_expressions(extension: &Value) -> impl Iterator<Item = (&String, &Value)> {
     ["preset", "custom"].into_iter().flat_map(|kind| fields(&extension["expressions"][kind]))
-}
-
-fn index(value: &Value) -> Option<usize> {
-    value.as_u64()?.try_into().ok()
-}
-
-fn list(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
-}
-
-fn fields(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    value.as_object().into_iter().flatten()
 }
