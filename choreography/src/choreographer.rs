@@ -8,13 +8,13 @@ use player_beats::movement::PATH_RATE;
 use player_skeleton::Stage;
 
 use crate::costs;
+use crate::dance_takes::DanceTake;
 use crate::dancer::Dancer;
 use crate::moves::{self, MoveMaker};
 use crate::music::Music;
 use crate::phrases::{Count, Phrase, SongPace, cut, cut_whole};
 use crate::search::{Candidate, Search};
 use crate::slots::{self, Slot, SlotUse};
-use crate::stock::DanceTake;
 
 pub(crate) struct Choreographer<'a> {
     pub dancer: &'a Dancer,
@@ -140,13 +140,13 @@ impl Choreographer<'_> {
             let add = || {
                 let start = candidates.len();
                 candidates.extend(groups.remove(&key).into_iter().flatten().map(|phrase| Candidate {
-                    cost: costs::in_itself(
+                    cost: costs::of_phrase(
                         &phrase,
                         dance.take(&phrase).is_flat,
                         self.stage,
                         self.dancer.body.leg_length,
                     ),
-                    wildness: travels.partition_point(|it| *it < phrase.travel) as f64
+                    intensity: travels.partition_point(|it| *it < phrase.travel) as f64
                         / travels.len().max(1) as f64,
                     loops: costs::of_join(&phrase.exit, &phrase.entry) < 0.05,
                     phrase,

@@ -1,4 +1,4 @@
-//! What speaks against a phrase. A cost of 1 is about that of an ordinary join between two takes.
+//! The costs by which the search compares phrases. A cost of 1 is about that of an ordinary join between two takes.
 
 use glam::Vec3;
 use player_skeleton::{Placement, Stage};
@@ -11,8 +11,8 @@ const PART_WEIGHTS: [f32; 12] = [3.0, 1.5, 1.0, 1.0, 0.6, 0.6, 0.4, 0.4, 1.0, 1.
 /// A phrase is forgotten after this many others.
 pub(crate) const REMEMBERED: usize = 64;
 
-/// Wherever it goes. `leg` is the dancer's length of leg.
-pub(crate) fn in_itself(phrase: &Phrase, is_flat: bool, stage: Stage, leg: f64) -> f64 {
+/// What a phrase costs in any slot. `leg` is the dancer's length of leg.
+pub(crate) fn of_phrase(phrase: &Phrase, is_flat: bool, stage: Stage, leg: f64) -> f64 {
     let overflow = (-phrase.footprint.room(stage, 0.0, leg).min_element() / leg).max(0.0);
     // A join holds the feet, and not the hands or knees of a dancer who is on the floor.
     let lows =
@@ -24,14 +24,14 @@ pub(crate) fn in_itself(phrase: &Phrase, is_flat: bool, stage: Stage, leg: f64) 
         + 50.0 * phrase.tremble
 }
 
-/// In this slot. `wildness` is the share of the stock that is calmer.
-pub(crate) fn in_slot(phrase: &Phrase, wildness: f64, slot: &Slot) -> f64 {
+/// What it costs in this slot. `intensity` is the share of the phrases that are calmer.
+pub(crate) fn in_slot(phrase: &Phrase, intensity: f64, slot: &Slot) -> f64 {
     let stretch = (slot.bpm / phrase.bpm()).ln();
     // Too fast looks comic sooner than too slow looks wrong.
-    stretch * stretch * if stretch > 0.0 { 24.0 } else { 16.0 } + 9.0 * (wildness - slot.energy).powi(2)
+    stretch * stretch * if stretch > 0.0 { 24.0 } else { 16.0 } + 9.0 * (intensity - slot.energy).powi(2)
 }
 
-/// Of joining two ends: how far their poses, speeds and contacts differ.
+/// The cost of joining two ends: how far their poses, speeds and contacts differ.
 pub(crate) fn of_join(exit: &PhraseEnd, entry: &PhraseEnd) -> f64 {
     let apart = |one: &[Vec3; 12], other: &[Vec3; 12]| {
         one.iter()
@@ -48,12 +48,12 @@ pub(crate) fn of_join(exit: &PhraseEnd, entry: &PhraseEnd) -> f64 {
     )
 }
 
-/// Of the steps that bring the dancer back onto the stage, and round to the audience.
+/// The cost of the steps that bring the dancer back onto the stage, and round to the audience.
 pub(crate) fn of_placement(placement: &Placement) -> f64 {
     25.0 * placement.missed.powi(2) + 2.0 * placement.missed + 4.0 * placement.missed_turn.powi(2)
 }
 
-/// Of being seen again. `before` has the phrases that have been danced, the latest first.
+/// The cost of showing it again. `before` has the phrases that have been danced, the latest first.
 pub(crate) fn of_repeating<'a>(phrase: &Phrase, before: impl Iterator<Item = &'a Phrase>) -> f64 {
     let span = phrase.span();
     let cost = |(other, age): (&Phrase, u32)| {

@@ -4,26 +4,26 @@
 //! length, and a search chooses a phrase for each. The phrases become the clips of an ordinary show, which joins them
 //! as it loads.
 
-mod afresh;
-mod again;
 mod choreographer;
 mod costs;
+mod dance_takes;
 mod dancer;
 mod example;
+mod existing_show;
 mod folder;
 mod live;
 mod moves;
 mod music;
+mod new_show;
 mod phrases;
 mod report;
 mod request;
 mod search;
 mod slots;
-mod stock;
 
-pub use afresh::{dance, new_folder};
-pub use again::{SongPart, dance_again, dance_part, is_show};
 pub use example::example_moves;
+pub use existing_show::{SongPart, dance_again, dance_part, is_show};
 pub use live::LiveDance;
+pub use new_show::{dance, new_folder};
 pub use report::DanceReport;
 pub use request::DanceRequest;

@@ -13,12 +13,12 @@ use player_show::{FOLLOWING_BPM, Improviser, MusicNow};
 use player_skeleton::{Piece, Placement, Stage, join_on};
 
 use crate::choreographer::{Choreographer, SongDance};
+use crate::dance_takes::DanceTake;
 use crate::dancer::Dancer;
 use crate::phrases::{Phrase, SongPace};
-use crate::search::{CHANCE, Candidate, PLACED, cheapest};
+use crate::search::{Candidate, PLACED, RANDOM_COST, cheapest};
 use crate::slots::{Slot, SlotUse};
-use crate::stock::DanceTake;
-use crate::{DanceReport, DanceRequest, costs, stock};
+use crate::{DanceReport, DanceRequest, costs, dance_takes};
 
 /// In pips, as are the next three.
 const BAR: i32 = 4 * PIPS_PER_BEAT;
@@ -62,7 +62,7 @@ impl LiveDance {
         let dancer = Dancer::open(request.character.as_deref(), request.character_map.as_deref())?;
         let mut report =
             DanceReport { warnings: dancer.character.warnings.clone(), ..DanceReport::default() };
-        let files = stock::load(&request.takes, &dancer, progress)?;
+        let files = dance_takes::load(&request.takes, &dancer, progress)?;
         report.add_takes(&files)?;
         let mut dance = Self {
             takes: files.into_iter().flat_map(|it| it.takes).collect(),
@@ -130,12 +130,12 @@ impl LiveDance {
         let slot = slot(8.0, SlotUse::Dance, bpm, energy.unwrap_or(0.0));
         let cost = |it: &Candidate| {
             it.cost
-                + costs::in_slot(&it.phrase, it.wildness, &slot)
+                + costs::in_slot(&it.phrase, it.intensity, &slot)
                 + costs::of_repeating(&it.phrase, self.danced.iter())
                 + self.danced.front().map_or(0.0, |last| costs::of_join(&last.exit, &it.phrase.entry))
         };
         let choices = candidates[choices[usize::from(energy.is_none())].clone()].iter();
-        let costs = choices.map(|it| (cost(it) + CHANCE * self.random.f64(), &it.phrase)).collect();
+        let costs = choices.map(|it| (cost(it) + RANDOM_COST * self.random.f64(), &it.phrase)).collect();
         let exit = self.rows.rchunks(body.width()).next().map(|row| body.solve(row, &mut Vec::new()));
         let placed = |(cost, it): (f64, &'_ Phrase)| {
             let placement = exit
@@ -226,7 +226,7 @@ impl Improviser for LiveDance {
 }
 
 fn slot(beats: f64, used_for: SlotUse, bpm: f64, energy: f64) -> Slot {
-    Slot { beats: 0.0..beats, used_for, section: None, bpm, energy, echoes: None }
+    Slot { beats: 0.0..beats, used_for, section: None, bpm, energy, repeats: None }
 }
 
 #[cfg(test)]

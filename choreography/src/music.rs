@@ -10,7 +10,7 @@ use player_motion::{Bars, Beat, OnProgress, Seconds, TempoCurve};
 use player_transport::{SampleRate, Section};
 
 /// The energy of a song whose sections were not heard.
-const MIDDLING: f64 = 0.55;
+const USUAL_ENERGY: f64 = 0.55;
 
 pub(crate) struct Music {
     pub tempo: TempoCurve,
@@ -69,8 +69,8 @@ impl SongSound {
         let least = self.sections.iter().map(|it| it.2).fold(1.0, f64::min);
         // The song's own range is spread out, unless it is so narrow that nobody would hear it.
         let spread = ((1.0 - least) / 0.3).min(1.0);
-        here.map_or(MIDDLING, |it| {
-            MIDDLING + spread * 0.75 * ((it.2 - least) / (1.0 - least).max(1e-9) - 0.56)
+        here.map_or(USUAL_ENERGY, |it| {
+            USUAL_ENERGY + spread * 0.75 * ((it.2 - least) / (1.0 - least).max(1e-9) - 0.56)
         })
     }
 }

@@ -8,9 +8,9 @@ use player_motion::{Beat, Seconds};
 use player_show::describe_tempo;
 
 use crate::choreographer::{Choreographer, SongDance};
+use crate::dance_takes::TakeFile;
 use crate::music::Music;
 use crate::slots::SlotUse;
-use crate::stock::TakeFile;
 
 /// A phrase that is played this many times as fast or as slow as it was danced is worth a warning.
 const MUCH_STRETCH: f64 = 1.25;
@@ -78,12 +78,13 @@ impl DanceReport {
                 .map_or("", |it| &music.sections[it].name);
             let time = Seconds(music.tempo.seconds_at(Beat(slot.beats.start)).0.max(0.0)).to_string();
             let (speed, is_own) = (slot.bpm / phrase.bpm(), dance.is_from_own_take(phrase));
-            let is_echo = slot.echoes.is_some_and(|it| dance.name(&dance.steps[it].1) == dance.name(phrase));
+            let is_repeat =
+                slot.repeats.is_some_and(|it| dance.name(&dance.steps[it].1) == dance.name(phrase));
             let notes = [
                 matches!(slot.used_for, SlotUse::Pinned(_)).then(|| "pinned".into()),
                 (is_own && (speed - 1.0).abs() >= 0.05)
                     .then(|| format!("at {:.0}% of its speed", 100.0 * speed)),
-                is_echo.then(|| "as before".into()),
+                is_repeat.then(|| "as before".into()),
             ];
             let words = Vec::from_iter([dance.name(phrase)].into_iter().chain(notes.into_iter().flatten()))
                 .join(", ");

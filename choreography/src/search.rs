@@ -15,26 +15,26 @@ const SHORTLIST: usize = 240;
 /// How many of those each dance tries on the stage.
 pub(crate) const PLACED: usize = 12;
 /// The seed adds up to this to the cost of each phrase in each slot.
-pub(crate) const CHANCE: f64 = 1.0;
+pub(crate) const RANDOM_COST: f64 = 1.0;
 /// What it is worth to dance repeated music as it was danced before.
-const ECHO_GAIN: f64 = 12.0;
+const REPEAT_GAIN: f64 = 12.0;
 /// What it costs to run on into a new section with the same take.
-const NO_CHANGE: f64 = 2.5;
+const SAME_TAKE_COST: f64 = 2.5;
 
 /// A phrase that may be chosen.
 pub(crate) struct Candidate {
     pub phrase: Phrase,
-    /// As [`costs::in_itself`] gives it.
+    /// As [`costs::of_phrase`] gives it.
     pub cost: f64,
-    /// The share of the stock that is calmer.
-    pub wildness: f64,
+    /// The share of the phrases that are calmer.
+    pub intensity: f64,
     /// Whether its end meets its start, so that it can be danced twice.
     pub loops: bool,
 }
 
 /// One dance, as far as some slot.
 #[derive(Clone, Default)]
-struct PartDance {
+struct PartialDance {
     chosen: Vec<usize>,
     cost: f64,
     /// From the last phrase's space to the floor's.
@@ -53,10 +53,10 @@ pub(crate) struct Search<'a> {
 impl Search<'_> {
     /// The index of a candidate for each slot.
     pub(crate) fn run(&self, seed: u64) -> Vec<usize> {
-        let (mut dances, mut random) = (vec![PartDance::default()], fastrand::Rng::with_seed(seed));
+        let (mut dances, mut random) = (vec![PartialDance::default()], fastrand::Rng::with_seed(seed));
         for (slot, choices) in self.slots.iter().zip(self.choices) {
-            let own = |Candidate { phrase, cost, wildness, .. }: &Candidate| {
-                cost + costs::in_slot(phrase, *wildness, slot) + CHANCE * random.f64()
+            let own = |Candidate { phrase, cost, intensity, .. }: &Candidate| {
+                cost + costs::in_slot(phrase, *intensity, slot) + RANDOM_COST * random.f64()
             };
             let own = Vec::from_iter(self.candidates[choices.clone()].iter().map(own));
             let own = |candidate: usize| own[candidate - choices.start];
@@ -65,24 +65,28 @@ impl Search<'_> {
             for dance in &dances {
                 // What follows a phrase in its take was cut soon after it.
                 let onward = dance.chosen.last().into_iter().flat_map(|&last| last..last + 20);
-                let echoed = slot.echoes.map(|it| dance.chosen[it]);
-                let mut tried = Vec::from_iter(shortlist.iter().map(|it| it.1).chain(onward).chain(echoed));
+                let repeated = slot.repeats.map(|it| dance.chosen[it]);
+                let mut tried = Vec::from_iter(shortlist.iter().map(|it| it.1).chain(onward).chain(repeated));
                 tried.retain(|it| choices.contains(it));
                 tried.sort_unstable();
                 tried.dedup();
-                let costs = tried.into_iter().map(|it| (own(it) + self.cost_after(dance, it, echoed), it));
+                let costs = tried.into_iter().map(|it| (own(it) + self.cost_after(dance, it, repeated), it));
                 for (cost, candidate) in cheapest(costs.collect(), PLACED) {
                     let (placed, missed) = self.place(dance, &self.candidates[candidate].phrase);
                     next.push((dance.cost + cost + missed, (dance, candidate, placed)));
                 }
             }
             // Dances that end alike have much the same future, so only two of them are kept.
-            let mut kept = Vec::<PartDance>::new();
+            let mut kept = Vec::<PartialDance>::new();
             for (cost, (dance, candidate, placed)) in cheapest(next, usize::MAX) {
                 if kept.len() < BEAM
                     && kept.iter().filter(|it| it.chosen.last() == Some(&candidate)).count() < 2
                 {
-                    kept.push(PartDance { chosen: [&dance.chosen[..], &[candidate]].concat(), cost, placed });
+                    kept.push(PartialDance {
+                        chosen: [&dance.chosen[..], &[candidate]].concat(),
+                        cost,
+                        placed,
+                    });
                 }
             }
             dances = kept;
@@ -90,27 +94,27 @@ impl Search<'_> {
         dances.swap_remove(0).chosen
     }
 
-    fn cost_after(&self, dance: &PartDance, index: usize, echoed: Option<usize>) -> f64 {
+    fn cost_after(&self, dance: &PartialDance, index: usize, repeated: Option<usize>) -> f64 {
         let (Candidate { phrase, loops, .. }, slot) = (&self.candidates[index], dance.chosen.len());
         let before = || dance.chosen.iter().rev().map(|&it| &self.candidates[it].phrase);
         let Some(last) = before().next() else { return 0.0 };
         let is_new_section = self.slots[slot].section != self.slots[slot - 1].section;
         let goes_round_again =
             *loops && !is_new_section && before().take(2).filter(|it| it.take == phrase.take).count() == 1;
-        let sameness = match echoed {
-            Some(echoed) if echoed == index => -ECHO_GAIN,
+        let sameness = match repeated {
+            Some(repeated) if repeated == index => -REPEAT_GAIN,
             // An audience needs to see a short step twice.
             _ if goes_round_again && dance.chosen.last() == Some(&index) => -1.0,
             _ => {
                 costs::of_repeating(phrase, before())
-                    + NO_CHANGE * f64::from(is_new_section && last.take == phrase.take)
+                    + SAME_TAKE_COST * f64::from(is_new_section && last.take == phrase.take)
             }
         };
         costs::of_join(&last.exit, &phrase.entry) + sameness
     }
 
     /// Where the show will put a phrase, and what that costs.
-    fn place(&self, dance: &PartDance, phrase: &Phrase) -> (Transform, f64) {
+    fn place(&self, dance: &PartialDance, phrase: &Phrase) -> (Transform, f64) {
         let Some(&last) = dance.chosen.last() else { return (Transform::IDENTITY, 0.0) };
         let exit = self.candidates[last].phrase.exit.stance.moved(dance.placed);
         let placement =

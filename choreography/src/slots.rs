@@ -38,7 +38,7 @@ pub(crate) struct Slot {
     /// How wild it should be, from 0 to 1.
     pub energy: f64,
     /// The earlier slot whose music it repeats.
-    pub echoes: Option<usize>,
+    pub repeats: Option<usize>,
 }
 
 impl Slot {
@@ -122,12 +122,12 @@ pub(crate) fn divide(music: &Music, phrase_bars: i64, pins: &[Range<f64>]) -> Ve
         section: section_bars.iter().rposition(|&it| it <= music.bar_at(Beat(beats.start))),
         energy: music.sound.energy_at(music.tempo.seconds_at(Beat(beats.start.midpoint(beats.end)))),
         bpm: music.bpm(beats.clone()),
-        echoes: None,
+        repeats: None,
         beats,
         used_for,
     };
     let mut slots = Vec::from_iter(without_slivers(around(spans, pins)).into_iter().map(slot));
-    find_echoes(&mut slots, music);
+    find_repeats(&mut slots, music);
     slots
 }
 
@@ -160,7 +160,7 @@ fn without_slivers(mut spans: Vec<Span>) -> Vec<Span> {
 
 /// Sections are alike if their names are, but for a number. Those that follow each other count as one, so that a song
 /// which never changes is not danced the same all through.
-fn find_echoes(slots: &mut [Slot], music: &Music) {
+fn find_repeats(slots: &mut [Slot], music: &Music) {
     let kind = |slot: &Slot| {
         let name = slot.section.map_or("", |it| &music.sections[it].name);
         name.trim_end_matches(|it: char| !it.is_alphabetic()).to_lowercase()
@@ -176,7 +176,7 @@ fn find_echoes(slots: &mut [Slot], music: &Music) {
                         it.beats.start - earlier[0].beats.start == slot.beats.start - start
                             && (it.whole_beats(), it.used_for) == (slot.whole_beats(), slot.used_for)
                     };
-                    slot.echoes = earlier.iter().position(is_twin).map(|it| first + it);
+                    slot.repeats = earlier.iter().position(is_twin).map(|it| first + it);
                 }
             }
         }

@@ -11,9 +11,9 @@ use super::curves::MoveClock;
 use super::feet::footwork;
 use super::figure::{JointTurns, figure};
 use super::notation::Move;
+use crate::dance_takes::DanceTake;
 use crate::dancer::Dancer;
 use crate::phrases::{Count, SongPace};
-use crate::stock::DanceTake;
 
 /// A move is made from this many beats before its first, so that its springs are swinging by then.
 const RUN_UP: usize = 4;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use player_beats::movement::{PATH_RATE, Stiffness, on_rests};
 use player_motion::statistics::{between, typical_gap};
 
-use crate::stock::{DanceTake, TakeBeats};
+use crate::dance_takes::{DanceTake, TakeBeats};
 
 /// A beat that was found may move by this share of a beat, to meet a rest.
 const MOST_NUDGE: f64 = 0.12;

@@ -8,8 +8,8 @@ use player_skeleton::{Footprint, Stance, Transform, ramp};
 
 use super::counting::Count;
 use super::phrase::{Phrase, PhraseEnd, Points};
+use crate::dance_takes::DanceTake;
 use crate::dancer::Dancer;
-use crate::stock::DanceTake;
 
 /// A beat may lie this many frames outside the dancing, since a take is often cut right on one.
 const OVERHANG: f64 = 4.0;
@@ -44,8 +44,8 @@ pub(crate) fn cut(
             let Some([first, .., last]) = frames.get(start..=start + length) else { continue };
             let holds =
                 |it: &&Range<usize>| it.start as f64 - OVERHANG <= *first && *last < it.end as f64 + OVERHANG;
-            if let Some(sound) = take.dancing.iter().find(holds) {
-                let phrase = cutter.phrase(frames, start, length, sound.clone());
+            if let Some(usable) = take.dancing.iter().find(holds) {
+                let phrase = cutter.phrase(frames, start, length, usable.clone());
                 phrases.extend([phrase.mirrored(), phrase].into_iter().rev());
             }
         }
@@ -80,7 +80,7 @@ impl<'a> Cutter<'a> {
         }
     }
 
-    fn phrase(&self, beats: &[f64], start: usize, length: usize, sound: Range<usize>) -> Phrase {
+    fn phrase(&self, beats: &[f64], start: usize, length: usize, usable: Range<usize>) -> Phrase {
         // Beyond its ends a count goes on at the pace that it had there.
         let frame_of = |beat: isize| {
             let known = beat.clamp(0, beats.len() as isize - 2);
@@ -88,7 +88,7 @@ impl<'a> Cutter<'a> {
             from + (beat - known) as f64 * (to - from)
         };
         let frames = Vec::from_iter((start as isize - 1..=(start + length + 1) as isize).map(frame_of));
-        let nearest = |frame: f64| (frame.round() as usize).clamp(sound.start, sound.end - 1);
+        let nearest = |frame: f64| (frame.round() as usize).clamp(usable.start, usable.end - 1);
         let (first, last, leg) =
             (nearest(frames[1]), nearest(frames[length + 1]), self.dancer.body.leg_length);
         let (figures, period) =
@@ -107,8 +107,8 @@ impl<'a> Cutter<'a> {
             take: self.index,
             centring,
             is_mirrored: false,
-            entry: self.end(first, &sound, period, centring),
-            exit: self.end(last, &sound, period, centring),
+            entry: self.end(first, &usable, period, centring),
+            exit: self.end(last, &usable, period, centring),
             footprint: Footprint { centre: Transform::IDENTITY, ..footprint },
             travel: steps.sum::<f64>() / leg / length as f64,
             accent: frames[1..=length].iter().map(|&it| between(&self.take.rests, it)).sum::<f64>()
@@ -117,16 +117,16 @@ impl<'a> Cutter<'a> {
             harshness: hardest.fold(0.0, f64::max) * period * period / leg,
             tremble: figures.windows(3).map(jolt).sum::<f64>() / figures.len() as f64 / leg,
             frames,
-            sound,
+            usable,
         }
     }
 
-    fn end(&self, frame: usize, sound: &Range<usize>, period: f64, centring: Transform) -> PhraseEnd {
+    fn end(&self, frame: usize, usable: &Range<usize>, period: f64, centring: Transform) -> PhraseEnd {
         let (body, Figure { stance, points }) = (&self.dancer.body, &self.figures[frame]);
         let seen = Transform::on_floor(stance.hips.translation, stance.heading()).inverse();
         let see = |point: Vec3| (seen.point(point.into()) / body.leg_length).as_vec3();
         let (before, after) =
-            (frame.saturating_sub(SPEED_REACH).max(sound.start), (frame + SPEED_REACH).min(sound.end - 1));
+            (frame.saturating_sub(SPEED_REACH).max(usable.start), (frame + SPEED_REACH).min(usable.end - 1));
         let velocity = |point: usize| {
             let moved = see(self.figures[after].points[point]) - see(self.figures[before].points[point]);
             moved * period as f32 / (after - before).max(1) as f32

@@ -17,7 +17,7 @@ pub(crate) struct Phrase {
     /// The take's frame at each beat, from one before its start to one after its end.
     pub frames: Vec<f64>,
     /// The frames around it that may be shown.
-    pub sound: Range<usize>,
+    pub usable: Range<usize>,
     /// From the take's space to its own, before any mirror.
     pub centring: Transform,
     pub is_mirrored: bool,

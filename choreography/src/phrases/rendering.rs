@@ -11,8 +11,8 @@ use player_profiles::Name;
 use player_skeleton::{Mirror, PoseSolver, Take};
 
 use super::phrase::Phrase;
+use crate::dance_takes::DanceTake;
 use crate::dancer::Dancer;
-use crate::stock::DanceTake;
 
 /// Values are rounded to one part in this many, which halves a file and cannot be seen.
 const STEPS: f64 = 1e6;
@@ -31,12 +31,12 @@ impl Phrase {
         };
         let is_shown = |pip: &i32| {
             (0..=end).contains(pip)
-                || (self.sound.start as f64..(self.sound.end - 1) as f64).contains(&frame_at(*pip))
+                || (self.usable.start as f64..(self.usable.end - 1) as f64).contains(&frame_at(*pip))
         };
         let pips = Vec::from_iter((-PIPS_PER_BEAT..end + PIPS_PER_BEAT).filter(is_shown));
         let mut rows = vec![0.0; pips.len() * width];
         for (row, &pip) in rows.chunks_exact_mut(width).zip(&pips) {
-            for (frame, weight) in spline(frame_at(pip), self.sound.clone()) {
+            for (frame, weight) in spline(frame_at(pip), self.usable.clone()) {
                 row.iter_mut()
                     .zip(&take.rows[frame * width..])
                     .for_each(|(sum, value)| *sum += value * weight as f32);

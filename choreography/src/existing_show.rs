@@ -10,12 +10,12 @@ use player_show::{ClipPlan, SongPlan};
 use toml_edit::DocumentMut;
 
 use crate::choreographer::{Choreographer, PinnedClip};
+use crate::dance_takes;
 use crate::dancer::Dancer;
 use crate::folder::{DanceFolder, SHOW_FILE, clip_tables};
 use crate::music::{Music, SongSound};
 use crate::report::DanceReport;
 use crate::request::DanceRequest;
-use crate::stock;
 
 /// Whether a path is a show or its folder, and so no song.
 pub fn is_show(path: &Path) -> bool {
@@ -74,8 +74,11 @@ fn choose(
     let own_takes = Vec::from_iter(
         [home.join("takes")].into_iter().filter(|it| it.read_dir().is_ok_and(|it| it.count() > 0)),
     );
-    let files =
-        stock::load(if request.takes.is_empty() { &own_takes } else { &request.takes }, &dancer, progress)?;
+    let files = dance_takes::load(
+        if request.takes.is_empty() { &own_takes } else { &request.takes },
+        &dancer,
+        progress,
+    )?;
     report.add_takes(&files)?;
     let (takes, stage) = (
         files.iter().flat_map(|it| &it.takes).collect(),
@@ -155,10 +158,10 @@ fn pins(
         };
         let ends = [clip.length.map(|it| Pip(at.0 + it.0)).or(next(&|_| true)), next(stays)];
         let beats = at.beat().0..ends.into_iter().flatten().map(|it| it.beat().0).fold(end.ceil(), f64::min);
-        let take = stock::load_clip(&clip.motion.value, clip.id.as_deref(), dancer)?;
+        let take = dance_takes::load_clip(&clip.motion.value, clip.id.as_deref(), dancer)?;
         Ok(PinnedClip {
             beats,
-            take: stock::DanceTake { name: clip.name.clone().unwrap_or(take.name.clone()), ..take },
+            take: dance_takes::DanceTake { name: clip.name.clone().unwrap_or(take.name.clone()), ..take },
         })
     };
     placed().filter(|(clip, at)| stays(clip) && at.beat().0 < end).map(pin).collect()

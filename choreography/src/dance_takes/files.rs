@@ -51,7 +51,7 @@ fn add_folder(folder: &Path, depth: usize, files: &mut Vec<PathBuf>, entries: &m
         folder.display()
     );
     paths.sort();
-    // macOS leaves a hidden twin of each file on a stick.
+    // On a USB stick, macOS writes a hidden `._NAME` beside each file.
     for path in
         paths.into_iter().filter(|it| !it.file_name().unwrap_or_default().to_string_lossy().starts_with('.'))
     {

@@ -13,12 +13,12 @@ use player_transport::Section;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
 use crate::choreographer::Choreographer;
+use crate::dance_takes;
 use crate::dancer::Dancer;
 use crate::folder::{DanceFolder, SHOW_FILE, clip_tables, decimal};
 use crate::music::{Music, SongSound};
 use crate::report::DanceReport;
 use crate::request::DanceRequest;
-use crate::stock;
 
 const HEADING: &str = "\
 # Written by `player dance`, and yours to edit.
@@ -46,7 +46,7 @@ pub fn dance(
         tempo.bpm.is_none() || !is_corrected,
         "--bpm states the beats; change it or --beat-zero in place of correcting them"
     );
-    let name_of = |song: &Path| song.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+
     let output = request.output.clone().unwrap_or_else(|| format!("{}_dance", name_of(&songs[0])).into());
     let mut report = DanceReport { show: output.join(SHOW_FILE), ..DanceReport::default() };
     check_free(&output, request.overwrite)?;
@@ -67,7 +67,7 @@ pub fn dance(
         music(song, tempo, &mut report.warnings, &mut |done, of| advance(index, done, of))
     };
     let music: Vec<_> = songs.iter().enumerate().map(hear).collect::<Result<_>>()?;
-    let files = stock::load(&request.takes, &dancer, &mut |done, of| advance(songs.len(), done, of))?;
+    let files = dance_takes::load(&request.takes, &dancer, &mut |done, of| advance(songs.len(), done, of))?;
     report.add_takes(&files)?;
     let (takes, stage) =
         (files.iter().flat_map(|it| &it.takes).collect(), request.stage.unwrap_or(dancer.usual_stage()));
@@ -103,20 +103,7 @@ pub fn dance(
         folder.copy(&file.path, &file.linked, "takes")?;
     }
     for (index, ((song, (music, list)), dance)) in songs.iter().zip(&music).zip(&dances).enumerate() {
-        let (mut table, audio) = (Table::new(), folder.copy(song, &[], "songs")?);
-        let name = name_of(Path::new(&audio));
-        (table["name"], table["audio"]) = (value(&name), value(&audio));
-        if let Some(list) = list {
-            let file = folder.claim(&format!("songs/{name}"), ".beats");
-            outputs::bytes(&output.join(&file), true, list.as_bytes())?;
-            table["beat_map"] = value(file);
-        } else {
-            table["bpm"] = decimal(tempo.bpm.as_ref().map_or(0.0, |it| it.to_f64()));
-            table["beat_zero"] = decimal(tempo.beat_zero.as_ref().map_or(0.0, |it| it.to_f64()));
-        }
-        if tempo.offset.0 != 0.0 {
-            table["beat_offset_ms"] = decimal((1e6 * tempo.offset.0).round() / 1e3);
-        }
+        let (name, mut table) = song_table(song, list.as_deref(), tempo, &mut folder)?;
         if index + 1 < songs.len() {
             table["then"] = value("continue");
         }
@@ -136,6 +123,34 @@ pub fn dance(
     (show["outputs"], show["songs"]) = (one(Table::from_iter([("osc", POSE_PORT)])), tables.into());
     folder.finish(|| outputs::bytes(&report.show, true, format!("{HEADING}{show}").as_bytes()))?;
     Ok(report)
+}
+
+/// Puts a song and its beat `list` in the folder. Gives its name, and its table with the keys that lead to them.
+fn song_table(
+    song: &Path,
+    list: Option<&str>,
+    tempo: &TempoSource,
+    folder: &mut DanceFolder,
+) -> Result<(String, Table)> {
+    let (mut table, audio) = (Table::new(), folder.copy(song, &[], "songs")?);
+    let name = name_of(Path::new(&audio));
+    (table["name"], table["audio"]) = (value(&name), value(&audio));
+    if let Some(list) = list {
+        let file = folder.claim(&format!("songs/{name}"), ".beats");
+        outputs::bytes(&folder.path.join(&file), true, list.as_bytes())?;
+        table["beat_map"] = value(file);
+    } else {
+        table["bpm"] = decimal(tempo.bpm.as_ref().map_or(0.0, |it| it.to_f64()));
+        table["beat_zero"] = decimal(tempo.beat_zero.as_ref().map_or(0.0, |it| it.to_f64()));
+    }
+    if tempo.offset.0 != 0.0 {
+        table["beat_offset_ms"] = decimal((1e6 * tempo.offset.0).round() / 1e3);
+    }
+    Ok((name, table))
+}
+
+fn name_of(song: &Path) -> String {
+    song.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// An empty folder for a dance whose songs are not known yet: the one that was named, or else the first free one.

@@ -96,7 +96,7 @@ impl DanceTake {
     }
 }
 
-/// Straight lines between a take's own frames would leave a jolt at each, so they are weighed by a bell.
+/// Straight lines between a take's own frames would leave a jolt at each, so the frames get Gaussian weights.
 fn at_even_rate(cells: &[f64], times: &[Seconds], frames: usize, dancer: &Dancer) -> Vec<f32> {
     let (width, last) = (dancer.body.width(), times.len() - 1);
     let mut rows = vec![0.0; frames * width];
