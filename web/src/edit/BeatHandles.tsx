@@ -21,12 +21,12 @@ export function BeatHandles(props: {
   const [held, setHeld] = useState<{ beat: number; pixels: number }>();
   const move = (beat: number, seconds: number) =>
     saveBeats(song, dragged(song.grid, beat, song.grid.secondsAt(beat) + seconds));
-  const isRoomy = xOf(1) - xOf(0) >= ROOM;
+  const showsEveryBeat = xOf(1) - xOf(0) >= ROOM;
   return (
     <div class="beat-handles">
       {song.grid.rows.map(([seconds, position, bar], index) => {
         const beat = song.grid.first + index;
-        if (beat < 0 || seconds < from || seconds > Math.min(to, song.length) || !(isRoomy || position === 1))
+        if (beat < 0 || seconds < from || seconds > Math.min(to, song.length) || !(showsEveryBeat || position === 1))
           return null;
         return (
           <button

@@ -28,9 +28,11 @@ export function EditView(): JSX.Element {
   const [hasFile, isLocked] = [useShow("hasFile"), useShow("isLocked") ?? true];
   const [document, isSaving] = [useStore(showDocument), useStore(unsaved) > 0];
   const [panel, setPanel] = useState<keyof typeof PANELS>("Songs");
-  const news = usePart(show, ({ saves, run, health }) => [saves, run, health?.revision, health?.fileHasChanged].join());
+  const fileState = usePart(show, ({ saves, run, health }) =>
+    [saves, run, health?.revision, health?.fileHasChanged].join(),
+  );
   const isReloading = usePart(show, (it) => it.health?.isReloading);
-  useEffect(() => (hasFile ? refresh() : undefined), [news, hasFile]);
+  useEffect(() => (hasFile ? refresh() : undefined), [fileState, hasFile]);
   useEffect(() => {
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);

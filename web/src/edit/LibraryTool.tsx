@@ -5,11 +5,11 @@ import { getBytes, getJson } from "../link/api";
 import { readBatch } from "../link/batch";
 import { FrameBuffer } from "../link/frames";
 import { show } from "../link/link";
-import { causeOf, complain } from "../link/notices";
+import { causeOf, notifyError } from "../link/notices";
 import { usePart, useStore } from "../link/store";
 import { Choice } from "../shell/fields";
 import { stem } from "../shell/format";
-import { cast, type Preview, preview } from "../stage/cast";
+import { rigStatuses, type Preview, preview } from "../stage/shared";
 import { clipsOf } from "./clips";
 import { change, set, showDocument } from "./document";
 import type { Editing } from "./editing";
@@ -32,7 +32,7 @@ export function LibraryTool({ editing }: { editing: Editing }): JSX.Element {
   const [chosen, setChosen] = useState<string>();
   const [fault, setFault] = useState<string>();
   const [rig, shown] = [Math.max(0, rigs.indexOf(selection.rig)), useStore(preview)];
-  useEffect(() => void getJson<string[]>("library").then(setInFolder, complain), []);
+  useEffect(() => void getJson<string[]>("library").then(setInFolder, notifyError), []);
   useEffect(() => {
     let isWanted = true;
     setFault(undefined);
@@ -62,7 +62,7 @@ export function LibraryTool({ editing }: { editing: Editing }): JSX.Element {
     const next = table.clips?.findIndex((it) => it.at !== undefined && it.at > at) ?? -1;
     const [index, blend] = [
       next < 0 ? (table.clips?.length ?? 0) : next,
-      cast.value[rig]?.state === "ready" ? { join: 2 } : { fade: 1 },
+      rigStatuses.value[rig]?.state === "ready" ? { join: 2 } : { fade: 1 },
     ];
     const values = { rig: name === USUAL_RIG ? null : name, motion: chosen, at, ...blend };
     if (there) swap(there.index);

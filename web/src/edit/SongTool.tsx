@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 
 import { upload } from "../link/api";
-import { complain, notify } from "../link/notices";
+import { notifyError, notify } from "../link/notices";
 import { FilePicker, Switch, TextField } from "../shell/fields";
 import { change, set } from "./document";
 import { Findings } from "./Findings";
@@ -14,7 +14,7 @@ export function canBeChoreographed(tree: ShowTree): boolean {
 
 async function addTakes(files: File[]): Promise<void> {
   for (const file of files)
-    await upload(file, "take").then(() => notify(`${file.name} will be used from now on.`), complain);
+    await upload(file, "take").then(() => notify(`${file.name} will be used from now on.`), notifyError);
 }
 
 interface Props {

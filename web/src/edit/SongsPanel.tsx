@@ -3,11 +3,11 @@ import { useMemo, useState } from "preact/hooks";
 
 import { upload } from "../link/api";
 import { show, useShow } from "../link/link";
-import { complain } from "../link/notices";
+import { notifyError } from "../link/notices";
 import { usePart, useStore } from "../link/store";
 import { FilePicker } from "../shell/fields";
 import { stem } from "../shell/format";
-import { cast, preview } from "../stage/cast";
+import { rigStatuses, preview } from "../stage/shared";
 import { StageCanvas } from "../stage/StageCanvas";
 import { BeatsTool } from "./BeatsTool";
 import { ClipTool } from "./ClipTool";
@@ -24,7 +24,7 @@ const TOOL_VIEWS = { Clip: ClipTool, Library: LibraryTool, Beats: BeatsTool };
 
 async function addSongs(files: File[], onAdded: (number: number) => void): Promise<void> {
   for (const file of files) {
-    const audio = await upload(file, "song").catch(complain);
+    const audio = await upload(file, "song").catch(notifyError);
     const tree = showDocument.value?.tree;
     const number = tree?.songs?.length ?? 0;
     if (
@@ -126,7 +126,7 @@ export function SongsPanel({ document, tree, isLocked }: PanelProps): JSX.Elemen
 }
 
 function MonitorLabel(): JSX.Element | null {
-  const [shown, members] = [useStore(preview), useStore(cast)];
+  const [shown, members] = [useStore(preview), useStore(rigStatuses)];
   const bodiless = members.filter((it) => it.state === "bodiless").map((it) => it.name);
   if (bodiless.length > 0 && (!shown || members[shown.rig]?.state === "bodiless")) {
     return <p class="tag quiet monitor-label">No body for {bodiless.join(", ")}. Stage says how to get one.</p>;

@@ -7,7 +7,7 @@ import { BeatHandles } from "./BeatHandles";
 import { drag } from "./drag";
 import type { Editing } from "./editing";
 import { Lane } from "./Lane";
-import { Scrub, turnTo } from "./scrub";
+import { Scrub, goToSong } from "./scrub";
 import { drawWaveform } from "./waveform";
 
 /** In pixels a second. */
@@ -62,7 +62,7 @@ export function Timeline({ editing }: { editing: Editing }): JSX.Element {
   return (
     <section class="timeline" aria-label="Timeline" aria-busy={isStale}>
       <div class="bar">
-        <fieldset class="row" disabled={isLocked} onClickCapture={() => turnTo(song.number)}>
+        <fieldset class="row" disabled={isLocked} onClickCapture={() => goToSong(song.number)}>
           <PlayButton />
         </fieldset>
         <button aria-label="Zoom out" onClick={() => zoomBy(1 / 2)}>
@@ -94,7 +94,7 @@ export function Timeline({ editing }: { editing: Editing }): JSX.Element {
                     width: xOf(song.sections[index + 1]?.beat ?? song.grid.beatAt(song.length)) - xOf(beat),
                   }}
                   onClick={() => {
-                    turnTo(song.number);
+                    goToSong(song.number);
                     command(`beat ${beat}`);
                   }}
                 >

@@ -1,7 +1,7 @@
 // The show file, and changes to it. Each change is saved at once.
 
 import { getJson, post } from "../link/api";
-import { complain, notify } from "../link/notices";
+import { notifyError, notify } from "../link/notices";
 import { Store } from "../link/store";
 import type { Change, Finding, Path, ShowTree, Values } from "./tree";
 
@@ -37,7 +37,7 @@ export function refresh(): void {
   queue = queue.then(read).then(
     () => true,
     (error: unknown) => {
-      complain(error);
+      notifyError(error);
       return false;
     },
   );
@@ -51,7 +51,7 @@ async function send(change: Edit): Promise<boolean> {
     for (const warning of warnings) notify(warning);
     return true;
   } catch (error) {
-    complain(error);
+    notifyError(error);
     refresh();
     return false;
   }

@@ -2,17 +2,17 @@
 
 import { command, show } from "../link/link";
 
-/** A drag plays the song in snatches of this length. */
-const SNATCH_MS = 140;
+/** A drag plays the song in bursts of this length. */
+const BURST_MS = 140;
 
 /** Makes the player go to a song, unless it is there. */
-export function turnTo(song: number): void {
+export function goToSong(song: number): void {
   if (show.value.song?.number !== song) command(`song ${song + 1}`);
 }
 
 export class Scrub {
   private readonly wasPlaying = show.value.now?.headline === "PLAYING";
-  private readonly timer = setInterval(() => this.snatch(), SNATCH_MS);
+  private readonly timer = setInterval(() => this.playBurst(), BURST_MS);
   private isSounding = this.wasPlaying;
   private sought: number;
 
@@ -20,19 +20,19 @@ export class Scrub {
     song: number,
     public seconds: number,
   ) {
-    turnTo(song);
+    goToSong(song);
     this.sought = this.seek();
   }
 
   /** The song is left where the pointer is, playing only if it was before. */
   end(): void {
     clearInterval(this.timer);
-    const isAstray = this.seconds !== this.sought || this.isSounding !== this.wasPlaying;
+    const needsSeek = this.seconds !== this.sought || this.isSounding !== this.wasPlaying;
     this.sound(this.wasPlaying);
-    if (isAstray) this.seek();
+    if (needsSeek) this.seek();
   }
 
-  private snatch(): void {
+  private playBurst(): void {
     const hasMoved = this.seconds !== this.sought;
     const isStopping = !hasMoved && this.isSounding && !this.wasPlaying;
     if (isStopping) this.sound(false);

@@ -7,7 +7,7 @@ import { FrameBuffer, type Moment } from "./frames";
 import { notify } from "./notices";
 import { settings } from "./settings";
 import { Store, usePart } from "./store";
-import type { News, Request, ShowState, Welcome } from "./types";
+import type { WorkerMessage, Request, ShowState, Welcome } from "./types";
 
 export const connection = new Store<"connecting" | "connected" | "lost">("connecting");
 export const welcome = new Store<Welcome>({ mayOperate: false, isShared: false });
@@ -24,28 +24,28 @@ function send(request: Request): void {
   worker.postMessage(request);
 }
 
-function hear(news: News): void {
-  if (news instanceof ArrayBuffer) {
-    frames.add(readBatch(news));
-  } else if ("offset" in news) {
-    offset = news.offset;
+function onMessage(message: WorkerMessage): void {
+  if (message instanceof ArrayBuffer) {
+    frames.add(readBatch(message));
+  } else if ("offset" in message) {
+    offset = message.offset;
     if (connection.value !== "connected") connection.set("connected");
-  } else if ("state" in news) {
-    show.set({ ...(isFresh ? {} : show.value), ...news.state });
+  } else if ("state" in message) {
+    show.set({ ...(isFresh ? {} : show.value), ...message.state });
     isFresh = false;
-  } else if ("refused" in news) {
-    notify(news.refused, true);
-  } else if ("isLost" in news) {
+  } else if ("refused" in message) {
+    notify(message.refused, true);
+  } else if ("isLost" in message) {
     connection.set("lost");
   } else {
     [frames, isFresh] = [new FrameBuffer(), true];
-    welcome.set(news);
+    welcome.set(message);
     send({ lead: settings.value.leadMs });
   }
 }
 
 export function connect(): void {
-  worker.onmessage = ({ data }: MessageEvent<News>) => hear(data);
+  worker.onmessage = ({ data }: MessageEvent<WorkerMessage>) => onMessage(data);
   worker.postMessage(address("socket").href.replace(/^http/, "ws"));
   settings.listen(() => send({ lead: settings.value.leadMs }));
 }

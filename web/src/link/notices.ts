@@ -27,6 +27,6 @@ export function causeOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-export function complain(error: unknown): void {
+export function notifyError(error: unknown): void {
   notify(causeOf(error), true);
 }

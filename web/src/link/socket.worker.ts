@@ -1,7 +1,7 @@
 // The WebSocket has a thread of its own, so that drawing cannot delay a ping and spoil the clock.
 
 import { localTime, OffsetEstimate } from "./clock";
-import type { News, Request } from "./types";
+import type { WorkerMessage, Request } from "./types";
 
 const PING_MS = 250;
 /** Pings are counted and not timed, so that a tab that was frozen does not blame the player. */
@@ -13,8 +13,8 @@ const RETRY_MS = 500;
 
 let current: WebSocket | undefined;
 
-function tell(news: News): void {
-  postMessage(news, { transfer: news instanceof ArrayBuffer ? [news] : [] });
+function postToPage(message: WorkerMessage): void {
+  postMessage(message, { transfer: message instanceof ArrayBuffer ? [message] : [] });
 }
 
 function open(url: string): void {
@@ -28,7 +28,7 @@ function open(url: string): void {
     clearInterval(timer);
     socket.onclose = socket.onmessage = null;
     socket.close();
-    tell({ isLost: true });
+    postToPage({ isLost: true });
     setTimeout(() => open(url), RETRY_MS);
   };
   socket.binaryType = "arraybuffer";
@@ -36,10 +36,10 @@ function open(url: string): void {
   socket.onclose = giveUp;
   socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) => {
     const received = localTime();
-    const news = typeof data === "string" ? (JSON.parse(data) as News | { pong: [number, number] }) : data;
+    const message = typeof data === "string" ? (JSON.parse(data) as WorkerMessage | { pong: [number, number] }) : data;
     pingsLeft = UNANSWERED_PINGS;
-    tell("pong" in news ? { offset: estimate.add(...news.pong, received) } : news);
-    if ("pong" in news && estimate.count < FIRST_PINGS) ping();
+    postToPage("pong" in message ? { offset: estimate.add(...message.pong, received) } : message);
+    if ("pong" in message && estimate.count < FIRST_PINGS) ping();
   };
   current = socket;
 }
@@ -47,5 +47,5 @@ function open(url: string): void {
 onmessage = ({ data }: MessageEvent<string | Request>) => {
   if (typeof data === "string") open(data);
   else if (current?.readyState === WebSocket.OPEN) current.send(JSON.stringify(data));
-  else if ("command" in data) tell({ refused: `${data.command[0]} was not sent: the player is lost` });
+  else if ("command" in data) postToPage({ refused: `${data.command[0]} was not sent: the player is lost` });
 };

@@ -116,5 +116,5 @@ export interface Welcome {
 export type Request = { lead: number } | { lock: boolean } | { command: [string, number] };
 
 /** What the socket's worker tells the page. */
-export type News =
+export type WorkerMessage =
   ArrayBuffer | Welcome | { state: ShowState } | { refused: string } | { offset: number } | { isLost: true };

@@ -4,39 +4,11 @@ import type { JSX } from "preact";
 
 import { command, show, useShow } from "../link/link";
 import { usePart } from "../link/store";
-import { Card } from "../shell/fields";
-import { rounded } from "../shell/format";
+import { Card, Stepper } from "../shell/fields";
+import { milliseconds } from "../shell/format";
 import { LEAD_STEP_MS, stepLead, stepVolume, VOLUME_STEP } from "./actions";
 
 const QUIETEST_DB = -60;
-
-/** It has no slider, which a finger that scrolls would throw to one end. */
-export function Stepper({
-  label,
-  shown,
-  onStep,
-}: {
-  label: string;
-  shown: string;
-  onStep: (sign: number) => void;
-}): JSX.Element {
-  return (
-    <div class="stepper" role="group" aria-label={label}>
-      <span class="clipped grow">{label}</span>
-      <button aria-label={`${label} down`} onClick={() => onStep(-1)}>
-        −
-      </button>
-      <span class="figure">{shown}</span>
-      <button aria-label={`${label} up`} onClick={() => onStep(1)}>
-        +
-      </button>
-    </div>
-  );
-}
-
-export function milliseconds(ms: number): string {
-  return `${ms > 0 ? "+" : ""}${rounded(ms, 1)} ms`;
-}
 
 export function Sound(): JSX.Element | null {
   const health = useShow("health");

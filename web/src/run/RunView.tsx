@@ -6,11 +6,12 @@ import { useStore } from "../link/store";
 import { chosenSong } from "./actions";
 import { Outputs, Sound } from "./Health";
 import { Log } from "./Log";
+import { Form, Position } from "./Position";
 import { Rigs } from "./Rigs";
 import { Sections, SetList } from "./SetList";
 import { Share } from "./Share";
 import { Pair, Source } from "./Sync";
-import { Form, Position, Transport } from "./Transport";
+import { Transport } from "./Transport";
 
 export function RunView(): JSX.Element {
   const { mayOperate, isShared } = useStore(welcome);

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import { getJson } from "../link/api";
-import { complain } from "../link/notices";
+import { notifyError } from "../link/notices";
 import { Card } from "../shell/fields";
 
 interface Link {
@@ -42,7 +42,7 @@ export function Share(): JSX.Element {
     <Card title="Share">
       <div class="row">
         {["Link to operate", "Link to watch"].map((it, index) => (
-          <button key={it} aria-pressed={shown?.index === index} onClick={() => void toggle(index).catch(complain)}>
+          <button key={it} aria-pressed={shown?.index === index} onClick={() => void toggle(index).catch(notifyError)}>
             {it}
           </button>
         ))}

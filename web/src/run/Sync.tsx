@@ -3,9 +3,9 @@
 import type { JSX } from "preact";
 
 import { command, useShow } from "../link/link";
-import { Card, Switch } from "../shell/fields";
+import { Card, Stepper, Switch } from "../shell/fields";
+import { milliseconds } from "../shell/format";
 import { LEAD_STEP_MS } from "./actions";
-import { milliseconds, Stepper } from "./Health";
 
 export function Source(): JSX.Element | null {
   const { source, timecode } = useShow("sync") ?? {};

@@ -10,8 +10,9 @@ import { RunView } from "../run/RunView";
 import { BareView } from "../stage/BareView";
 import { StageView } from "../stage/StageView";
 import { StartView } from "../start/StartView";
-import { Banners, Notices } from "./Banners";
+import { Banners } from "./Banners";
 import { Header } from "./Header";
+import { Notices } from "./Notices";
 import { view } from "./view";
 
 /** A button that was clicked gives up the focus, or else the next Space would press it again and not be GO. */

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 
 import { command, connection, useShow, welcome } from "../link/link";
-import { dismiss, notices } from "../link/notices";
 import { useStore } from "../link/store";
 
 /** What must not be missed. It is above every view, for as long as it holds. */
@@ -37,21 +36,6 @@ export function Banners(): JSX.Element {
           {job.doing}… <progress value={job.share} />
         </label>
       )}
-    </div>
-  );
-}
-
-export function Notices(): JSX.Element {
-  return (
-    <div class="notices" aria-live="polite">
-      {useStore(notices).map((it) => (
-        <p key={it.text} class={it.isFault ? "notice fault" : "notice"}>
-          <span>{it.text}</span>
-          <button aria-label="Dismiss" onClick={() => dismiss(it)}>
-            ×
-          </button>
-        </p>
-      ))}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { momentAt, playerTime } from "../link/link";
-import { drawn } from "../stage/cast";
+import { drawn } from "../stage/shared";
 
 /** `window.player` tells what the page believes, so that it can be measured from outside. */
 export function offerDiagnostics(): void {

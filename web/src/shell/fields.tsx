@@ -12,7 +12,7 @@ interface FieldProps<T> {
   onChange: (value: T | null) => void;
 }
 
-/** What is being typed is kept apart, so that news from the player cannot overwrite it. */
+/** What is being typed is kept apart, so that an update from the player cannot overwrite it. */
 export function TextField({ label, value, hint, onChange, more }: FieldProps<string> & { more?: object }): JSX.Element {
   const [typed, setTyped] = useState<string>();
   return (
@@ -134,5 +134,29 @@ export function Card({ title, children }: { title: string; children: ComponentCh
       <h2>{title}</h2>
       {children}
     </section>
+  );
+}
+
+/** Two buttons and no slider, since a finger that scrolls the page could drag a slider to one end. */
+export function Stepper({
+  label,
+  shown,
+  onStep,
+}: {
+  label: string;
+  shown: string;
+  onStep: (sign: number) => void;
+}): JSX.Element {
+  return (
+    <div class="stepper" role="group" aria-label={label}>
+      <span class="clipped grow">{label}</span>
+      <button aria-label={`${label} down`} onClick={() => onStep(-1)}>
+        −
+      </button>
+      <span class="figure">{shown}</span>
+      <button aria-label={`${label} up`} onClick={() => onStep(1)}>
+        +
+      </button>
+    </div>
   );
 }

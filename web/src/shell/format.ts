@@ -12,3 +12,7 @@ export function rounded(value: number, decimals: number): number {
 export function stem(path: string): string {
   return path.replace(/^.*[/\\]/, "").replace(/(\.motion)?\.\w+$/, "");
 }
+
+export function milliseconds(ms: number): string {
+  return `${ms > 0 ? "+" : ""}${rounded(ms, 1)} ms`;
+}

@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 
 import { connection } from "../link/link";
-import { complain } from "../link/notices";
+import { notifyError } from "../link/notices";
 import { useStore } from "../link/store";
 import { StageCanvas } from "./StageCanvas";
 
 function toggleFullScreen(): void {
   (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()).catch(
-    complain,
+    notifyError,
   );
 }
 

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 
 import { causeOf } from "../link/notices";
 import { useStore } from "../link/store";
-import { cast } from "./cast";
+import { rigStatuses } from "./shared";
 import type { Stage } from "./stage";
 
 /** Each key's turn in radians, and its zoom. */
@@ -29,7 +29,7 @@ function turnCamera(event: KeyboardEvent): void {
 export function StageCanvas(): JSX.Element {
   const holder = useRef<HTMLDivElement>(null);
   const [fault, setFault] = useState<string>();
-  const members = useStore(cast);
+  const members = useStore(rigStatuses);
   useEffect(() => {
     loaded ??= import("./stage").then(({ Stage }) => new Stage());
     const mounted = loaded.then(

@@ -2,17 +2,17 @@ import type { JSX } from "preact";
 
 import { getBytes } from "../link/api";
 import { command, show, useShow, welcome } from "../link/link";
-import { complain } from "../link/notices";
+import { notifyError } from "../link/notices";
 import { CAMERAS, LIGHTS, MOST_LEAD_MS, setSetting, settings } from "../link/settings";
 import { useStore } from "../link/store";
 import { PlayButton } from "../run/Transport";
 import { Choice, NumberField } from "../shell/fields";
-import { cast } from "./cast";
+import { rigStatuses } from "./shared";
 import { Meters } from "./Meters";
 import { resetCamera, StageCanvas } from "./StageCanvas";
 
 export function StageView(): JSX.Element {
-  const members = useStore(cast);
+  const members = useStore(rigStatuses);
   const { leadMs, camera, lights, spread } = useStore(settings);
   const { mayOperate } = useStore(welcome);
   const [hasFile, isLocked] = [useShow("hasFile"), useShow("isLocked")];
@@ -33,7 +33,7 @@ export function StageView(): JSX.Element {
       </div>
       <div class="bar">
         {mayOperate && <PlayButton />}
-        {mayOperate && !isLocked && <Seeker />}
+        {mayOperate && !isLocked && <SeekBar />}
         <Choice
           label="Camera"
           value={cameras.includes(camera) ? camera : "follow"}
@@ -63,7 +63,7 @@ export function StageView(): JSX.Element {
           members.map(
             ({ name, state }, rig) =>
               state === "ready" && (
-                <button key={name} onClick={() => void download(rig).catch(complain)}>
+                <button key={name} onClick={() => void download(rig).catch(notifyError)}>
                   Download GLB{dancers.length > 1 && ` of ${name}`}
                 </button>
               ),
@@ -73,7 +73,7 @@ export function StageView(): JSX.Element {
   );
 }
 
-function Seeker(): JSX.Element {
+function SeekBar(): JSX.Element {
   const [now, song] = [useShow("now"), useShow("song")];
   return (
     <input

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import { post } from "../link/api";
-import { causeOf, complain, notify } from "../link/notices";
+import { causeOf, notifyError, notify } from "../link/notices";
 import { useStore } from "../link/store";
 import type { FileKind, ShowState } from "../link/types";
 import { Card, FilePicker } from "../shell/fields";
@@ -43,7 +43,7 @@ export function StartView({ start }: { start: NonNullable<ShowState["start"]> })
     event.preventDefault();
     setOver(event.type === "dragover");
     if (event.type === "drop" && event.dataTransfer && !isMaking)
-      droppedFiles(event.dataTransfer).then(addFiles, complain);
+      droppedFiles(event.dataTransfer).then(addFiles, notifyError);
   };
   return (
     <fieldset
@@ -65,7 +65,7 @@ export function StartView({ start }: { start: NonNullable<ShowState["start"]> })
                   <span class="clipped grow">{name}</span>
                   <button
                     aria-label={`Remove ${name}`}
-                    onClick={() => void post("forget", { kind, index }).catch(complain)}
+                    onClick={() => void post("forget", { kind, index }).catch(notifyError)}
                   >
                     ×
                   </button>

@@ -25,8 +25,8 @@ export function forgetUpload(file: File): void {
 export function addFiles(files: File[], kind?: FileKind): void {
   uploads.set([...uploads.value, ...files.map((file) => ({ file, share: 0 }))]);
   for (const file of files) {
-    const update = (news: Partial<Upload>) =>
-      uploads.set(uploads.value.map((it) => (it.file === file ? { ...it, ...news } : it)));
+    const update = (changes: Partial<Upload>) =>
+      uploads.set(uploads.value.map((it) => (it.file === file ? { ...it, ...changes } : it)));
     queue = queue
       .then(() => upload(file, kind, (share) => update({ share })))
       .then(

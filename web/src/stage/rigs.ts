@@ -3,25 +3,25 @@ import { Group } from "three";
 import { getBytes, getJson } from "../link/api";
 import { causeOf } from "../link/notices";
 import type { Bodies } from "../link/types";
-import { cast, type CastMember } from "./cast";
+import { rigStatuses, type RigStatus } from "./shared";
 import { Figure } from "./figure";
 import { Props } from "./props";
-import { Shot } from "./scene/shot";
+import { BlenderScene } from "./scene/blenderScene";
 import type { SceneSource } from "./scene/source";
 
-interface Member extends CastMember {
+interface StageRig extends RigStatus {
   look: string;
   figure?: Figure;
   props?: Props;
-  shot?: Shot;
+  blenderScene?: BlenderScene;
 }
 
 /** The figures, the props and the scenes of the show's rigs. One whose look is the same after a reload is kept. */
-export class Troupe extends Group {
+export class StageRigs extends Group {
   /** That of the frames which fit these figures. */
   revision = -1;
   /** In the show's order. */
-  members: Member[] = [];
+  members: StageRig[] = [];
   /** The lights of all their scenes. */
   readonly lights = new Group();
   /** Counts the changes that are no pose and must be drawn. */
@@ -46,14 +46,14 @@ export class Troupe extends Group {
     this.announce();
   }
 
-  private async load(member: Member, rig: number): Promise<void> {
+  private async load(member: StageRig, rig: number): Promise<void> {
     try {
       const [glb, scene] = await Promise.all([getBytes(`model/${rig}`), getJson<SceneSource | null>(`scene/${rig}`)]);
-      const shot = scene ? new Shot(scene) : undefined;
-      const figure = glb.byteLength > 0 ? await Figure.load(glb, shot?.placement()) : undefined;
-      const props = figure && new Props(figure, () => this.takeProp(member));
-      const [hasCamera, hasLights] = [!!shot?.camera(1), !!shot?.lights.children.length];
-      Object.assign(member, { figure, props, shot, hasCamera, hasLights });
+      const blenderScene = scene ? new BlenderScene(scene) : undefined;
+      const figure = glb.byteLength > 0 ? await Figure.load(glb, blenderScene?.placement()) : undefined;
+      const props = figure && new Props(figure, () => this.onPropChange(member));
+      const [hasCamera, hasLights] = [!!blenderScene?.camera(1), !!blenderScene?.lights.children.length];
+      Object.assign(member, { figure, props, blenderScene, hasCamera, hasLights });
       member.state = figure ? "ready" : scene && !scene.armature ? "scene" : "bodiless";
     } catch (error) {
       [member.state, member.cause] = ["failed", causeOf(error)];
@@ -63,17 +63,17 @@ export class Troupe extends Group {
       return;
     }
     if (member.figure) this.add(member.figure.root);
-    if (member.shot) this.lights.add(member.shot.lights);
+    if (member.blenderScene) this.lights.add(member.blenderScene.lights);
     this.refreshProps(member, this.members.indexOf(member));
     this.announce();
   }
 
-  private refreshProps({ props }: Member, rig: number): void {
+  private refreshProps({ props }: StageRig, rig: number): void {
     // It fails only if the player is lost, which the page says already.
     props?.refresh(rig).catch(() => undefined);
   }
 
-  private takeProp(member: Member): void {
+  private onPropChange(member: StageRig): void {
     this.changes += 1;
     if (member.propFault === member.props?.fault) return;
     member.propFault = member.props?.fault;
@@ -81,7 +81,7 @@ export class Troupe extends Group {
   }
 
   private announce(): void {
-    cast.set(
+    rigStatuses.set(
       this.members.map(({ name, state, cause, propFault, hasCamera, hasLights }) => ({
         name,
         state,
@@ -94,6 +94,6 @@ export class Troupe extends Group {
   }
 }
 
-function dispose({ figure, props, shot }: Member): void {
-  for (const part of [props, figure, shot]) part?.dispose();
+function dispose({ figure, props, blenderScene }: StageRig): void {
+  for (const part of [props, figure, blenderScene]) part?.dispose();
 }

@@ -17,7 +17,7 @@ const ROTATIONS: Partial<Record<string, string>> = {
 };
 
 /** What a rig brings from a Blender scene: its cameras, its lights, its shape keys and the place of its armature. */
-export class Shot {
+export class BlenderScene {
   readonly lights = new Group();
   readonly values: SceneValues;
   private readonly objects: Map<string | null, SourceObject>;

@@ -3,7 +3,7 @@
 import type { FrameBuffer } from "../link/frames";
 import { Store } from "../link/store";
 
-export interface CastMember {
+export interface RigStatus {
   name: string;
   /** A rig is `bodiless` if only Blender can solve it, or if it has no bones. A `scene` was never meant to have any. */
   state: "loading" | "ready" | "bodiless" | "scene" | "failed";
@@ -22,7 +22,7 @@ export interface Preview {
   beats: number;
 }
 
-export const cast = new Store<CastMember[]>([]);
+export const rigStatuses = new Store<RigStatus[]>([]);
 export const preview = new Store<Preview | undefined>(undefined);
 
 /** For `window.player`. */
