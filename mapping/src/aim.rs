@@ -69,10 +69,10 @@ impl Aimer {
     }
 
     /// `lag` is the share of the target's movement that is still to be followed.
-    pub(crate) fn level(&mut self, reading: &Reading, axis: AimAxis, lag: f64, is_afresh: bool) -> f64 {
+    pub(crate) fn level(&mut self, reading: &Reading, axis: AimAxis, lag: f64, ignores_last: bool) -> f64 {
         let joint = reading.joints[self.joint].place;
         let target = self.last.map_or(joint, |(before, _)| joint.lerp(before, lag));
-        let angles = self.angles(target, self.last.filter(|_| !is_afresh).map(|(_, angles)| angles));
+        let angles = self.angles(target, self.last.filter(|_| !ignores_last).map(|(_, angles)| angles));
         self.last = Some((target, angles));
         let (angle, [start, end]) = (angles[axis as usize], self.travel[axis as usize]);
         (angle - start) / (end - start) * self.full_level
@@ -101,7 +101,7 @@ impl Aimer {
 }
 
 /// Follows a dance with the heads of one entry, to find where they cannot.
-pub struct AimTrial {
+pub struct AimCheck {
     pub(crate) aimers: Vec<Aimer>,
     /// How often one has come to the end of its pan, and swung round.
     pub swings: usize,
@@ -109,7 +109,7 @@ pub struct AimTrial {
     pub is_out_of_reach: bool,
 }
 
-impl AimTrial {
+impl AimCheck {
     /// Takes the joints of the next pose.
     pub fn follow(&mut self, joints: &[JointState]) {
         /// In metres. Further than this in one step is a cut between clips, which no head follows smoothly.

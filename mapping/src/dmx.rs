@@ -5,16 +5,10 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::RangeInclusive;
 
 use player_motion::Seconds;
-use sacn::packet::{
-    ACN_SDT_MULTICAST_PORT, AcnRootLayerProtocol, DataPacketDmpLayer, DataPacketFramingLayer,
-    E131_DISCOVERY_UNIVERSE, E131_UNIVERSE_DISCOVERY_INTERVAL, E131RootLayer, E131RootLayerData,
-    UniverseDiscoveryPacketFramingLayer, UniverseDiscoveryPacketUniverseDiscoveryLayer,
-};
-use sha2::{Digest, Sha256};
-use uuid::Uuid;
+use sacn::packet::{ACN_SDT_MULTICAST_PORT, DataPacketDmpLayer, DataPacketFramingLayer, E131RootLayerData};
 
-use crate::Patch;
 use crate::error::SLOTS;
+use crate::{Patch, SacnSource};
 
 /// What a DMX512 line can carry of whole universes, in frames a second.
 pub const MAX_DMX_RATE: f64 = 44.0;
@@ -22,8 +16,6 @@ pub const MAX_DMX_RATE: f64 = 44.0;
 const KEEP_ALIVE: Seconds = Seconds(0.81);
 /// E1.31 sends a universe this often before it falls back to keep-alives, and again to say that it ends.
 const COPIES: u8 = 3;
-/// In bytes of UTF-8, without the NUL after them.
-const LONGEST_SOURCE_NAME: usize = 63;
 const HIGHEST_PRIORITY: u8 = 200;
 const LONGEST_PACKET: usize = 638;
 
@@ -161,70 +153,5 @@ impl DmxEncoder {
         let bytes = fields.iter().copied().flatten();
         let length = packet.iter_mut().zip(bytes).map(|(place, &byte)| *place = byte).count();
         &packet[..length]
-    }
-}
-
-/// The list of universes that an sACN source multicasts, for receivers to browse. Real-time safe once built.
-pub struct Discovery {
-    packet: Vec<u8>,
-    due_at: Option<Seconds>,
-}
-
-impl Discovery {
-    /// Where receivers listen for these lists.
-    pub fn group() -> SocketAddr {
-        DmxProtocol::sacn_group(E131_DISCOVERY_UNIVERSE)
-    }
-
-    /// There may be 512 universes, which must be in order.
-    pub fn new(universes: &[u16], source: &SacnSource) -> Self {
-        let list = UniverseDiscoveryPacketUniverseDiscoveryLayer {
-            page: 0,
-            last_page: 0,
-            universes: universes.into(),
-        };
-        let layer =
-            UniverseDiscoveryPacketFramingLayer { source_name: Cow::Borrowed(&source.name), data: list };
-        let packet = source.root_layer(E131RootLayerData::UniverseDiscoveryPacket(layer)).pack_alloc();
-        Self { packet: packet.unwrap_or_default(), due_at: None }
-    }
-
-    /// Sends the list when it is due, which is every 10 s.
-    pub fn frame(&mut self, now: Seconds, send: impl FnOnce(&[u8])) {
-        if self.due_at.is_none_or(|at| now >= at) {
-            self.due_at = Some(Seconds(now.0 + E131_UNIVERSE_DISCOVERY_INTERVAL.as_secs_f64()));
-            send(&self.packet);
-        }
-    }
-}
-
-/// How sACN receivers know the sender.
-#[derive(Clone, Debug)]
-pub struct SacnSource {
-    cid: Uuid,
-    /// What receivers show.
-    pub name: String,
-}
-
-impl SacnSource {
-    /// The same `origin` gives the same identifier in every run, so that a desk knows the source again.
-    /// A long name is cut short.
-    pub fn new(show: &str, origin: &[&[u8]]) -> Self {
-        let hash = origin
-            .iter()
-            .fold(Sha256::new(), |hash, part| hash.chain_update(part).chain_update([0]))
-            .finalize();
-        let mut name = format!("player: {show}").replace(char::is_control, " ");
-        while name.len() > LONGEST_SOURCE_NAME {
-            name.pop();
-        }
-        Self {
-            cid: uuid::Builder::from_custom_bytes(std::array::from_fn(|index| hash[index])).into_uuid(),
-            name,
-        }
-    }
-
-    fn root_layer<'a>(&self, data: E131RootLayerData<'a>) -> AcnRootLayerProtocol<'a> {
-        AcnRootLayerProtocol { pdu: E131RootLayer { cid: self.cid, data } }
     }
 }

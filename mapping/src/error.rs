@@ -46,7 +46,7 @@ pub enum Error {
     #[error(
         "another entry for {0} has another type, or some of the same songs and sections; make them agree"
     )]
-    Rivals(String),
+    Conflict(String),
     /// A range of channel numbers is empty or starts at 0.
     #[error("channels count from 1, and a range runs upwards, as in 10-20")]
     Numbers,

@@ -61,8 +61,8 @@ impl Level {
 impl Lane {
     /// The error is the place of an earlier entry that would apply at the same time.
     pub(crate) fn add(&mut self, source: LevelSource, behaviour: &Arc<Behaviour>) -> Result<(), usize> {
-        let rival = self.entries.iter().position(|it| it.behaviour.when.ties_with(&behaviour.when));
-        rival.map_or(Ok(()), Err)?;
+        let conflict = self.entries.iter().position(|it| it.behaviour.when.ties_with(&behaviour.when));
+        conflict.map_or(Ok(()), Err)?;
         self.entries.push(LaneEntry { source, behaviour: Arc::clone(behaviour) });
         Ok(())
     }
@@ -85,10 +85,10 @@ impl Lane {
     }
 
     /// Gives each `from = "auto"` its range.
-    pub(crate) fn fit(&mut self, movement: &RigExtents) {
+    pub(crate) fn fit(&mut self, extents: &RigExtents) {
         for entry in &mut self.entries {
             if let LevelSource::Signal(signal) = &mut entry.source {
-                signal.fit(movement);
+                signal.fit(extents);
             }
         }
     }

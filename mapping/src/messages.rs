@@ -68,7 +68,7 @@ impl Message {
         self.values.extend((nth == self.values.len()).then(|| (Lane::default(), is_integer)));
         let (lane, has_integers) = &mut self.values[nth];
         let fits = *has_integers == is_integer && lane.add(source, behaviour).is_ok();
-        fits.then_some(()).ok_or_else(|| Error::Rivals(self.address.clone()))
+        fits.then_some(()).ok_or_else(|| Error::Conflict(self.address.clone()))
     }
 
     fn encode(&self) -> Vec<u8> {
@@ -147,8 +147,8 @@ impl Messages {
     }
 
     /// Gives each `from = "auto"` its range.
-    pub fn fit(&mut self, movement: &RigExtents) {
-        self.messages.iter_mut().flat_map(|it| &mut it.values).for_each(|(lane, _)| lane.fit(movement));
+    pub fn fit(&mut self, extents: &RigExtents) {
+        self.messages.iter_mut().flat_map(|it| &mut it.values).for_each(|(lane, _)| lane.fit(extents));
     }
 
     /// Lays out the messages' bytes once, for the sender.

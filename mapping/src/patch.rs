@@ -6,91 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use player_profiles::Profile;
 
-use crate::aim::{AimAxis, AimTrial, Aimer};
-use crate::error::{MAX_VALUES, SLOTS};
-use crate::joint_selector::joints_named;
-use crate::lane::{Lane, LevelSource};
-use crate::{Behaviour, Error, JointUse, MovingHead, Reading, RigExtents, Selection};
-
-/// What a rule puts in its slots.
-#[derive(Clone, Debug, PartialEq)]
-pub enum SlotContent {
-    /// Its values take one place after another. `to` is in DMX levels, and is all of them unless given.
-    Selection(Selection),
-    /// One level.
-    Fixed(u16),
-    /// The pan, and then the tilt.
-    Aim(MovingHead),
-}
-
-/// Like fixtures that one rule sets.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct FixtureRow {
-    /// At least one.
-    pub count: usize,
-    /// Slots from each to the next. `None` leaves no gap.
-    pub step: Option<usize>,
-    /// Metres from each moving head to the next.
-    pub spacing: [f64; 3],
-}
-
-impl Default for FixtureRow {
-    fn default() -> Self {
-        Self { count: 1, step: None, spacing: [0.0; 3] }
-    }
-}
-
-/// One entry of a DMX output.
-#[derive(Clone, Debug, PartialEq)]
-pub struct SlotRule {
-    /// From 1.
-    pub slot: usize,
-    /// Whether each value takes two slots, coarse and then fine.
-    pub is_16_bit: bool,
-    /// Where the fine slots start, if they come after all the coarse ones.
-    pub fine_slot: Option<usize>,
-    /// What goes there.
-    pub content: SlotContent,
-    /// The slots above are those of its first fixture.
-    pub row: FixtureRow,
-    /// When it applies, and its other levels.
-    pub behaviour: Behaviour,
-}
-
-impl SlotRule {
-    /// `None` unless it aims.
-    pub fn trial(&self, profile: &Profile) -> Option<AimTrial> {
-        let aimer = |nth| match self.sources(nth, profile).ok()?.pop()? {
-            LevelSource::Aim(aimer, _) => Some(*aimer),
-            _ => None,
-        };
-        Some(AimTrial {
-            aimers: (0..self.row.count).map(aimer).collect::<Option<_>>()?,
-            swings: 0,
-            is_out_of_reach: false,
-        })
-    }
-
-    /// The values of the nth fixture of its row.
-    fn sources(&self, nth: usize, profile: &Profile) -> Result<Vec<LevelSource>, Error> {
-        let full = if self.is_16_bit { u16::MAX.into() } else { u8::MAX.into() };
-        Ok(match &self.content {
-            SlotContent::Fixed(level) => vec![LevelSource::Fixed((*level).into())],
-            SlotContent::Selection(selection) => {
-                let selection = Selection { to: selection.to.or(Some([0.0, full])), ..selection.clone() };
-                selection.signals(profile, MAX_VALUES)?.into_iter().map(LevelSource::Signal).collect()
-            }
-            SlotContent::Aim(head) => {
-                let [(joint, _)] = joints_named(&head.joint, profile)?[..] else {
-                    return Err(Error::SeveralJoints(head.joint.clone()));
-                };
-                let place = [0, 1, 2].map(|axis| head.place[axis] + nth as f64 * self.row.spacing[axis]);
-                let aimer = Box::new(Aimer::new(&MovingHead { place, ..head.clone() }, joint, full));
-                vec![LevelSource::Aim(aimer.clone(), AimAxis::Pan), LevelSource::Aim(aimer, AimAxis::Tilt)]
-            }
-        })
-    }
-}
+use crate::error::SLOTS;
+use crate::lane::Lane;
+use crate::{Error, JointUse, Reading, RigExtents, SlotRule};
 
 /// One universe. Several outputs, each with its own rig and lead, may fill it, and the last of them sends it.
 #[derive(Clone, Debug)]
@@ -136,7 +54,7 @@ impl Levels {
                 let (coarse, fine) = slots_of(fixture, value);
                 self.lane(patch, coarse, fine)?
                     .add(source, &behaviour)
-                    .map_err(|rival| self.overlap(coarse, rival))?;
+                    .map_err(|conflict| self.overlap(coarse, conflict))?;
                 [coarse]
                     .into_iter()
                     .chain(fine)
@@ -198,8 +116,8 @@ impl Patch {
     }
 
     /// Gives each `from = "auto"` its range.
-    pub fn fit(&mut self, movement: &RigExtents) {
-        self.places.iter_mut().for_each(|place| place.lane.fit(movement));
+    pub fn fit(&mut self, extents: &RigExtents) {
+        self.places.iter_mut().for_each(|place| place.lane.fit(extents));
     }
 
     /// Carries on from a patch that it replaces.

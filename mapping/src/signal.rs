@@ -61,10 +61,10 @@ pub struct Selection {
 
 impl Selection {
     /// Whether none of its values ever changes.
-    pub fn is_still(&self, profile: &Profile, movement: &RigExtents) -> bool {
+    pub fn is_still(&self, profile: &Profile, extents: &RigExtents) -> bool {
         self.selectors
             .iter()
-            .all(|it| it.select(profile).is_ok_and(|all| all.iter().all(|&it| !movement.moves(it))))
+            .all(|it| it.select(profile).is_ok_and(|all| all.iter().all(|&it| !extents.moves(it))))
     }
 
     pub(crate) fn signals(&self, profile: &Profile, most: usize) -> Result<Vec<Signal>, Error> {
@@ -115,12 +115,12 @@ pub(crate) struct Signal {
 }
 
 impl Signal {
-    pub(crate) fn fit(&mut self, movement: &RigExtents) {
+    pub(crate) fn fit(&mut self, extents: &RigExtents) {
         if let Some((from, _)) = self.scale.as_mut().filter(|_| self.is_auto)
-            && let Some([least, most]) = movement.range(self.source)
+            && let Some([least, most]) = extents.range(self.source)
         {
             // What stands still stays at the start of `to`, whatever its rounding errors do.
-            *from = if movement.moves(self.source) { [least, most] } else { [most + 1.0, most + 2.0] };
+            *from = if extents.moves(self.source) { [least, most] } else { [most + 1.0, most + 2.0] };
         }
     }
 

@@ -13,13 +13,13 @@ use crate::motions;
 /// The joints, and then the channels. Speeds are at the motion's own tempo.
 pub fn moving_table(path: &Path, clip: Option<&str>) -> Result<Vec<u8>> {
     let motion = motions::open(path, clip, &mut Packs::new(), false, &mut |_, _| {})?;
-    let (mut movement, width) = (RigExtents::new(&motion.profile), motion.profile.channels().len());
+    let (mut extents, width) = (RigExtents::new(&motion.profile), motion.profile.channels().len());
     for (pose, pip) in motion.poses.values().chunks(width).zip(0..) {
-        movement.add(pose, Seconds(Pip(pip).beat().0 * 60.0 / motion.clock.bpm));
+        extents.add(pose, Seconds(Pip(pip).beat().0 * 60.0 / motion.clock.bpm));
     }
     let mut table = csv::Writer::from_writer(Vec::new());
     table.write_record(["channel", "number", "least", "greatest", "travel", "unit"])?;
-    for MovingValue { selector, channel, range: [least, most], unit } in movement.moving(&motion.profile) {
+    for MovingValue { selector, channel, range: [least, most], unit } in extents.moving(&motion.profile) {
         let [least, most, travel] = [least, most, most - least].map(|it| format!("{it:.3}"));
         let number = channel.map(|it| it.to_string()).unwrap_or_default();
         // A joint is named by one of our own roles, unless it has none.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use player_animation::Poser;
-use player_mapping::{AimTrial, RigExtents, When, is_same_name};
+use player_mapping::{AimCheck, RigExtents, When, is_same_name};
 use player_motion::Pip;
 use player_transport::Frame;
 
@@ -13,9 +13,9 @@ use crate::{Destination, Findings, OutputPlan, Payload, Plan, PreparedSong, Rig}
 #[derive(Default)]
 pub struct Survey {
     /// In the order of the rigs. Each is made with the first song that moves it.
-    movements: Vec<Option<RigExtents>>,
+    extents_of_rigs: Vec<Option<RigExtents>>,
     /// Each entry that aims, with its rig and its line.
-    trials: Vec<(usize, usize, AimTrial)>,
+    aim_checks: Vec<(usize, usize, AimCheck)>,
     sections: Vec<String>,
     songs: usize,
 }
@@ -31,17 +31,17 @@ impl Survey {
         let (PreparedSong { song, arrangement }, grid) = (prepared, &prepared.song.grid);
         self.songs += 1;
         self.sections.extend(grid.sections.iter().map(|it| it.name.clone()));
-        self.movements.resize_with(plan.rigs.len(), || None);
+        self.extents_of_rigs.resize_with(plan.rigs.len(), || None);
         for (number, track) in arrangement.tracks.iter().enumerate() {
             let is_mapped =
                 plan.outputs.iter().any(|it| it.rig == number && it.behaviours().next().is_some());
             let Some(rig) = rig_of(number).filter(|_| is_mapped) else { continue };
-            let movement = self.movements[number].get_or_insert_with(|| {
+            let extents = self.extents_of_rigs[number].get_or_insert_with(|| {
                 let rules =
                     plan.outputs.iter().filter(|it| it.rig == number).flat_map(OutputPlan::slot_rules);
                 let always = rules.filter(|(_, rule)| rule.behaviour.when == When::default());
-                self.trials.extend(
-                    always.filter_map(|(line, rule)| Some((number, line, rule.trial(&rig.profile)?))),
+                self.aim_checks.extend(
+                    always.filter_map(|(line, rule)| Some((number, line, rule.aim_check(&rig.profile)?))),
                 );
                 RigExtents::new(&rig.profile)
             });
@@ -50,29 +50,29 @@ impl Survey {
                     grid.tempo.seconds_at(pip.beat())
                 });
             if !track.clips().is_empty() && song.end != Frame::NEVER {
-                movement.cut();
+                extents.cut();
                 let pips = (grid.pip_at(song.start).0..=grid.pip_at(song.last_frame()).0).map(Pip);
                 for pip in pips {
-                    let Some(joints) = movement.add(poser.written_pose(track, pip), time(pip)) else {
+                    let Some(joints) = extents.add(poser.written_pose(track, pip), time(pip)) else {
                         continue;
                     };
-                    self.trials.iter_mut().filter(|it| it.0 == number).for_each(|it| it.2.follow(joints));
+                    self.aim_checks.iter_mut().filter(|it| it.0 == number).for_each(|it| it.2.follow(joints));
                 }
             }
             let is_placed = |name: &str| track.clips().iter().any(|it| it.name == name);
             for clip in track.launchable().iter().filter(|it| !is_placed(&it.name)) {
-                movement.cut();
+                extents.cut();
                 let pips = (clip.poses.pips().start.0..clip.poses.pips().end.0).map(Pip);
-                pips.for_each(|pip| _ = movement.add(clip.pose(pip), time(pip)));
+                pips.for_each(|pip| _ = extents.add(clip.pose(pip), time(pip)));
             }
         }
     }
 
     /// Gives each `from = "auto"` its range.
     pub(crate) fn fit(&self, destination: &mut Destination) {
-        match (&mut destination.payload, self.movement(destination.rig)) {
-            (Payload::Messages(messages), Some(movement)) => messages.fit(movement),
-            (Payload::Dmx { patch, .. }, Some(movement)) => patch.fit(movement),
+        match (&mut destination.payload, self.extents(destination.rig)) {
+            (Payload::Messages(messages), Some(extents)) => messages.fit(extents),
+            (Payload::Dmx { patch, .. }, Some(extents)) => patch.fit(extents),
             _ => {}
         }
     }
@@ -84,7 +84,7 @@ impl Survey {
         rig_of: impl Fn(usize) -> Option<&'a Rig>,
         findings: &mut Findings,
     ) {
-        for (_, line, AimTrial { swings, is_out_of_reach, .. }) in &self.trials {
+        for (_, line, AimCheck { swings, is_out_of_reach, .. }) in &self.aim_checks {
             if *is_out_of_reach {
                 findings.warn(
                     *line,
@@ -102,8 +102,8 @@ impl Survey {
         }
         for output in plan.outputs.iter().filter(|_| self.songs == plan.songs.len()) {
             for (line, selection) in output.selections() {
-                let body = rig_of(output.rig).zip(self.movement(output.rig));
-                if body.is_some_and(|(rig, movement)| selection.is_still(&rig.profile, movement)) {
+                let body = rig_of(output.rig).zip(self.extents(output.rig));
+                if body.is_some_and(|(rig, extents)| selection.is_still(&rig.profile, extents)) {
                     let fix = "`player channels MOTION --moving` lists those that do";
                     findings.warn(line, format_args!("this entry's channels never move in this show; {fix}"));
                 }
@@ -118,7 +118,7 @@ impl Survey {
         }
     }
 
-    fn movement(&self, rig: usize) -> Option<&RigExtents> {
-        self.movements.get(rig)?.as_ref()
+    fn extents(&self, rig: usize) -> Option<&RigExtents> {
+        self.extents_of_rigs.get(rig)?.as_ref()
     }
 }
