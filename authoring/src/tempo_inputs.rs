@@ -12,7 +12,7 @@ use crate::inputs::named;
 
 /// The beats, with warnings that name the file and must reach the user: they say what was assumed or is in doubt.
 pub fn for_playing(path: &Path, tempo: FoundTempo) -> (SongBeats, Vec<String>) {
-    let warnings = tempo.warnings.iter().cloned().chain(tempo.misgiving());
+    let warnings = tempo.warnings.iter().cloned().chain(tempo.doubt_warning());
     let warnings = warnings.map(|warning| format!("{}: {warning}", path.display())).collect();
     (tempo.beats, warnings)
 }

@@ -78,7 +78,7 @@ impl FoundTempo {
     }
 
     /// One warning that stands for the doubts, for a command that does not list them.
-    pub fn misgiving(&self) -> Option<String> {
+    pub fn doubt_warning(&self) -> Option<String> {
         if self.hearing.as_ref().is_some_and(|it| it.confidence < Hearing::UNSURE) {
             return Some(
                 "its beat is hard to hear, so check it with the click; `player beats` shows where".into(),

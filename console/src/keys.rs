@@ -8,7 +8,7 @@ use player_transport::{HostTime, PlayState};
 const VOLUME_STEP: f32 = 0.05;
 const LEAD_STEP: f64 = 0.005;
 /// Longer than a keyboard's delay before it repeats, so that a held key is one GO.
-const GO_KEY_REST: Seconds = Seconds(0.7);
+const GO_KEY_GUARD: Seconds = Seconds(0.7);
 const LONGEST_LINE: usize = 200;
 
 pub(crate) const HELP: [&str; 3] = [
@@ -80,7 +80,7 @@ impl Keyboard {
             (KeyCode::Char(' ' | 'g'), _) => self
                 .go_key_at
                 .replace(now)
-                .is_none_or(|before| now - before >= GO_KEY_REST)
+                .is_none_or(|before| now - before >= GO_KEY_GUARD)
                 .then_some(Control::Go)?,
             // The arrows only point, since a mouse wheel sends them too.
             (KeyCode::Up | KeyCode::Down, _) => {

@@ -25,7 +25,7 @@ pub use self::status_line::LiveLines;
 pub enum ConsoleStyle {
     /// Plain lines.
     Log,
-    /// Those, with one below them that is redrawn.
+    /// Plain lines, with a status line below them that is redrawn.
     StatusLine,
     /// The operator's whole screen, with its keys.
     Screen,

@@ -30,7 +30,7 @@ pub(crate) fn draw(
     page: &[String],
 ) {
     let header = header(state);
-    let [top, middle, news, help, link] = Layout::vertical([
+    let [top, middle, log_area, help, link] = Layout::vertical([
         Length(header.len() as u16),
         Fill(1),
         Length(4),
@@ -61,10 +61,12 @@ pub(crate) fn draw(
         .map(Event::Alarm)
         .chain(state.file_has_changed.then_some(Event::FileChanged));
     let alarms = Vec::from_iter(lasting.map(|event| event.to_string()));
-    let latest =
-        log.iter().skip(log.len().saturating_sub(news.height.into())).filter(|line| !alarms.contains(line));
-    let rows: Vec<_> = latest.chain(&alarms).flat_map(|line| news_rows(line, news.width.into())).collect();
-    frame.render_widget(Paragraph::new(&rows[rows.len().saturating_sub(news.height.into())..]), news);
+    let latest = log
+        .iter()
+        .skip(log.len().saturating_sub(log_area.height.into()))
+        .filter(|line| !alarms.contains(line));
+    let rows: Vec<_> = latest.chain(&alarms).flat_map(|line| log_rows(line, log_area.width.into())).collect();
+    frame.render_widget(Paragraph::new(&rows[rows.len().saturating_sub(log_area.height.into())..]), log_area);
     let help_lines = match &keyboard.line {
         Some(line) => {
             vec![Line::from(keys::TYPING_HELP).dim(), Line::from(format!(":{}_", printable(line))).bold()]
@@ -127,8 +129,12 @@ fn header(state: &ShowState) -> Vec<Line<'static>> {
         format!("99% within {:.2} ms, worst {:.2} ms", p99.0 * 1e3, worst.0 * 1e3)
     });
     let source = state.source.as_ref().map(|it| {
-        let is_well = it.is_followed && it.lock == Lock::Locked;
-        Line::from(printable(&format!("Source {it}"))).fg(if is_well { Color::Green } else { Color::Yellow })
+        let is_locked = it.is_followed && it.lock == Lock::Locked;
+        Line::from(printable(&format!("Source {it}"))).fg(if is_locked {
+            Color::Green
+        } else {
+            Color::Yellow
+        })
     });
     let pair = state.pair.map(|it| Line::from(format!("Pair {it}")));
     let lines = [
@@ -194,7 +200,7 @@ fn output(output: &OutputState, state: &ShowState) -> Line<'static> {
 }
 
 /// An error ends with its cause, so a long line is folded, not cut.
-fn news_rows(line: &str, width: usize) -> Vec<Line<'static>> {
+fn log_rows(line: &str, width: usize) -> Vec<Line<'static>> {
     let is_trouble =
         ["NO AUDIO", "DISK", "error", "warning", "refused"].iter().any(|start| line.starts_with(start));
     let (characters, colour): (Vec<_>, _) =

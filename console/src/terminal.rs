@@ -22,7 +22,7 @@ const DRAW_EVERY: Duration = Duration::from_millis(25);
 const KEPT_LINES: usize = 200;
 
 /// The keyboard after a key, and why a typed line was refused.
-type KeyNews = (Keyboard, Option<String>);
+type KeyUpdate = (Keyboard, Option<String>);
 
 /// Returns when the events end, or the terminal fails.
 pub(crate) fn operate(engine: &EngineHandle, events: &Receiver<Event>, page: &[String]) -> io::Result<()> {
@@ -38,7 +38,7 @@ pub(crate) fn operate(engine: &EngineHandle, events: &Receiver<Event>, page: &[S
 fn draw(
     engine: &EngineHandle,
     events: &Receiver<Event>,
-    keys: &Receiver<KeyNews>,
+    keys: &Receiver<KeyUpdate>,
     log: &mut VecDeque<String>,
     page: &[String],
 ) -> io::Result<()> {
@@ -70,7 +70,7 @@ fn draw(
 }
 
 /// Returns when the terminal hangs up, or with the first key after the screen has closed.
-fn read_keys(engine: &EngineHandle, tell: &Sender<KeyNews>) -> io::Result<()> {
+fn read_keys(engine: &EngineHandle, tell: &Sender<KeyUpdate>) -> io::Result<()> {
     let mut keyboard = Keyboard::default();
     let press = |key| {
         let pressed = keyboard.press(key, engine.state().as_deref(), player_audio::now());

@@ -6,13 +6,13 @@ use player_engine::{GoAction, RigState, ShowState};
 /// `0:12.4 / 0:35.0  bar 6 [.#..]  110 BPM`
 pub(crate) fn position(state: &ShowState) -> String {
     let (bar, beat) = state.bar_and_beat();
-    let lamps: String = (0..state.bar().beats().ceil().min(16.0) as i32)
-        .map(|lamp| if lamp == beat { '#' } else { '.' })
+    let beat_marks: String = (0..state.bar().beats().ceil().min(16.0) as i32)
+        .map(|place| if place == beat { '#' } else { '.' })
         .collect();
     let length = state.length.map(|length| format!(" / {length}")).unwrap_or_default();
     let timecode = state.timecode.map(|it| format!("  {it}")).unwrap_or_default();
     format!(
-        "{}{length}{timecode}  bar {} [{lamps}]  {} BPM",
+        "{}{length}{timecode}  bar {} [{beat_marks}]  {} BPM",
         state.status.seconds,
         bar + 1,
         number(state.status.bpm)

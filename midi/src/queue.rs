@@ -54,12 +54,12 @@ impl MidiQueue {
     }
 }
 
-type MessageTaker = dyn FnMut(HostTime, &[u8]) + Send;
+type MessageHandler = dyn FnMut(HostTime, &[u8]) + Send;
 
 /// What a port's thread does with its messages.
 #[derive(Clone)]
 pub(crate) enum PortTask {
-    In(Arc<Mutex<MessageTaker>>),
+    In(Arc<Mutex<MessageHandler>>),
     /// Only one connection at a time takes the lock, so none waits for it.
     Out(Arc<Mutex<HeapCons<TimedMessage>>>),
 }

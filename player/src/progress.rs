@@ -15,7 +15,7 @@ pub(crate) fn show<T>(doing: &'static str, work: impl FnOnce(OnProgress) -> T) -
         return work(&mut |_, _| {});
     }
     let style =
-        ProgressStyle::with_template("{msg} [{bar:30}] {percent:>3}%").expect("the template is sound");
+        ProgressStyle::with_template("{msg} [{bar:30}] {percent:>3}%").expect("the template is valid");
     let bar = ProgressBar::hidden().with_style(style.progress_chars("= ")).with_message(doing);
     // Named outright, because indicatif's own choice shows nothing where TERM is not set.
     let terminal = || ProgressDrawTarget::term_like_with_hz(Box::new(::console::Term::buffered_stderr()), 10);

@@ -165,8 +165,8 @@ impl BodySolver {
         [0, 1].map(|it| self.feet[it].clearance(stance.feet[it].translation, stance.feet[it].rotation))
     }
 
-    /// Makes a row a sound pose again after arithmetic: within its ranges, and with unit quaternions.
-    pub fn mend(&self, row: &mut [f32]) {
+    /// Makes a row a valid pose again after arithmetic: within its ranges, and with unit quaternions.
+    pub fn normalise(&self, row: &mut [f32]) {
         for columns in &self.quaternions {
             let norm = columns.iter().map(|&it| row[it] * row[it]).sum::<f32>().sqrt().max(1e-9);
             columns.iter().for_each(|&it| row[it] /= norm);

@@ -20,6 +20,7 @@ mod body_solver;
 mod bone_map;
 mod from_profile;
 mod geometry;
+mod hands_and_feet;
 mod humanoid;
 mod humanoid_bones;
 mod ik_two_bone;

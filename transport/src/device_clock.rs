@@ -6,7 +6,7 @@ use crate::clock_filter::{ClockFilter, ClockLine};
 use crate::units::StreamFrame;
 use crate::{HostTime, SampleRate};
 
-/// Nothing plays until the device's timestamps have agreed for this long, or have had their chance.
+/// Nothing plays until the device's timestamps have agreed for this long, or until the timeout.
 const SETTLING: Seconds = Seconds(0.04);
 const SETTLING_TIMEOUT: Seconds = Seconds(1.5);
 

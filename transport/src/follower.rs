@@ -45,11 +45,11 @@ impl Follower {
         // With a negative lead, what is left to show was played even if the device has since stopped.
         let lag = Seconds(self.lead.0.min(0.0));
         let starves_at = snapshot.starves_at()?;
-        let believed = now.min(starves_at + Seconds(-lag.0));
-        let frame = line.frame_at(believed + self.lead).max(self.shown);
+        let capped_now = now.min(starves_at + Seconds(-lag.0));
+        let frame = line.frame_at(capped_now + self.lead).max(self.shown);
         let due = |frame| line.time_of(frame) + Seconds(-self.lead.0);
         if frame < first_frame && self.shown.0 == i64::MIN {
-            self.next_change = if believed < now { HostTime::NEVER } else { due(first_frame) };
+            self.next_change = if capped_now < now { HostTime::NEVER } else { due(first_frame) };
             return None;
         }
         self.shown = frame.max(first_frame);
@@ -60,7 +60,7 @@ impl Follower {
         if pip != self.pip {
             (self.pip, self.pip_shown_at) = (pip, now);
         }
-        if believed >= now {
+        if capped_now >= now {
             let to_next_pip = if state == PlayState::Playing {
                 song.grid.next_pip_frame(position).0 - position.0
             } else {

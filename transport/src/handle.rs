@@ -137,8 +137,8 @@ impl PlayheadHandle {
 
     /// Of the songs against the device, from a twentieth to four times. Their pitch changes with it.
     pub fn set_speed(&self, speed: f64) {
-        let speeding = (speed.clamp(*SPEEDS.start(), *SPEEDS.end()) - 1.0) as f32;
-        self.reader.parameters.speeding.set(if speeding.is_nan() { 0.0 } else { speeding });
+        let extra_speed = (speed.clamp(*SPEEDS.start(), *SPEEDS.end()) - 1.0) as f32;
+        self.reader.parameters.extra_speed.set(if extra_speed.is_nan() { 0.0 } else { extra_speed });
     }
 
     /// What should be in memory now, the most urgent first. `next` is the song that a GO would start.

@@ -29,7 +29,7 @@ pub struct Moment<'a> {
     pub vamp: Option<&'a Vamp>,
     /// The end of a vamp that has been released, and is running out.
     pub leaves_vamp_at: Option<Frame>,
-    /// The same of a live loop.
+    /// The end of a live loop that has been released, and is running out.
     pub leaves_loop_at: Option<Frame>,
     /// The jump that waits for its bar line.
     pub jump: Option<QueuedJump>,

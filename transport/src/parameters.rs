@@ -28,7 +28,7 @@ impl Parameters {
         let numbers: [fn(&Self) -> &AtomicF32; _] = [
             |it| &it.volume,
             |it| &it.volume_glide,
-            |it| &it.speeding,
+            |it| &it.extra_speed,
             |it| &it.least_lead,
             |it| &it.greatest_lead,
         ];
@@ -52,7 +52,7 @@ pub(crate) struct Parameters {
     /// In frames.
     pub ltc_lead: AtomicI64,
     /// How much faster than the device the timeline runs, as a share. It counts only with `has_varispeed`.
-    pub speeding: AtomicF32,
+    pub extra_speed: AtomicF32,
     pub has_varispeed: AtomicBool,
     pub least_lead: AtomicF32,
     pub greatest_lead: AtomicF32,

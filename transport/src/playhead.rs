@@ -92,11 +92,13 @@ impl Playhead {
             .parameters
             .has_varispeed
             .load(Relaxed)
-            .then(|| 1.0 + f64::from(self.parameters.speeding.get()));
+            .then(|| 1.0 + f64::from(self.parameters.extra_speed.get()));
         let (first, line, rendered) = match (speed, &self.varispeed) {
-            (Some(speed), tape) => {
-                (tape.mixed(), tape.line(&device, taken, speed), tape.mixed_after(frames, speed))
-            }
+            (Some(speed), varispeed) => (
+                varispeed.mixed(),
+                varispeed.line(&device, taken, speed),
+                varispeed.mixed_after(frames, speed),
+            ),
             (None, _) => (taken, device, self.clock.taken()),
         };
         (self.state.line, self.state.rendered) = (Some(line), rendered);

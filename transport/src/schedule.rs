@@ -10,7 +10,7 @@ use crate::clock_filter::ClockLine;
 use crate::segment::{QueuedJump, Segment};
 use crate::timeline::Timeline;
 use crate::units::StreamFrame;
-use crate::{Frame, HostTime, LaunchReplica, PlaceReplica, PlayState, Song, outlook};
+use crate::{Frame, HostTime, LaunchReplica, PlaceReplica, PlayState, Song, planning};
 
 /// Commands take effect in order, at the first frame whose pose no output can have sent yet.
 ///
@@ -116,7 +116,7 @@ pub(crate) fn update(
             timeline.push(next);
         }
     }
-    outlook::plan(timeline);
+    planning::plan(timeline);
 }
 
 /// The segment that a command starts, if it starts one.

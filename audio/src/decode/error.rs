@@ -36,7 +36,7 @@ pub enum DecodeError {
  at.map_or(String::new(), |at| format!(" at {at:.2}"))
     )]
     Damaged {
-        /// The last time that is sound, if that is known.
+        /// The last time that is undamaged, if that is known.
         at: Option<Seconds>,
         /// What is wrong after it.
         cause: String,

@@ -90,7 +90,7 @@ impl Movement {
     /// The beats, at the take's own times. With a `stated` tempo, only their place is looked for.
     pub fn find_beats(&self, stated: Option<f64>, options: &TempoOptions) -> Result<FoundTempo> {
         // A jolt spoils a phrase, and not the pulse.
-        let (_, is_moving) = self.sound_and_moving();
+        let (_, is_moving) = self.valid_and_moving();
         let moving = runs(is_moving.len(), |it| is_moving[it]);
         let way_out = "if it has a tempo, put that in its name, as in `take_120bpm`";
         let seconds = moving.iter().map(|it| it.len()).sum::<usize>() as f64 / PATH_RATE;

@@ -23,31 +23,31 @@ const SHORTEST_DANCE: f64 = 1.0 * PATH_RATE;
 impl Movement {
     /// The frames in which it dances, in order.
     pub fn dancing(&self) -> Vec<Range<usize>> {
-        let (is_sound, is_moving) = self.sound_and_moving();
-        let dancing = runs(self.frames(), |it| is_sound[it] && is_moving[it]);
+        let (is_valid, is_moving) = self.valid_and_moving();
+        let dancing = runs(self.frames(), |it| is_valid[it] && is_moving[it]);
         dancing.into_iter().filter(|it| it.len() as f64 >= SHORTEST_DANCE).collect()
     }
 
     /// For each frame: whether it is clear of any jolt, and whether it is outside any long stop.
-    pub(super) fn sound_and_moving(&self) -> (Vec<bool>, Vec<bool>) {
+    pub(super) fn valid_and_moving(&self) -> (Vec<bool>, Vec<bool>) {
         let (count, speeds) = (self.frames(), self.speeds());
         let lively = quantile(speeds.iter().copied(), 0.8).unwrap_or(0.0);
         let (speeds, standing) = (blurred(&speeds, 5.0), STANDING_SPEED.max(STANDING_SHARE * lively));
-        let mut is_sound = vec![true; count];
+        let mut is_valid = vec![true; count];
         for frame in (1..count.max(1) - 1).filter(|&it| self.is_person && self.jolts(it)) {
-            is_sound[frame.saturating_sub(JOLT_MARGIN)..count.min(frame + JOLT_MARGIN + 1)].fill(false);
+            is_valid[frame.saturating_sub(JOLT_MARGIN)..count.min(frame + JOLT_MARGIN + 1)].fill(false);
         }
         let stands =
             |it: usize| speeds[it] < standing * if self.is_in_a_t(it) { CALIBRATING_FACTOR } else { 1.0 };
         let mut is_moving = vec![true; count];
         // The jump out of a calibration pose must not hide the standing that follows it.
-        for stop in runs(count, |it| !is_sound[it] || stands(it)) {
+        for stop in runs(count, |it| !is_valid[it] || stands(it)) {
             let standing = stop.clone().filter(|&it| stands(it)).count();
             if stop.start == 0 || stop.end == count || standing as f64 >= LONGEST_STOP {
                 is_moving[stop].fill(false);
             }
         }
-        (is_sound, is_moving)
+        (is_valid, is_moving)
     }
 
     fn jolts(&self, frame: usize) -> bool {

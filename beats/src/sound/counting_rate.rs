@@ -11,7 +11,7 @@ use super::tracking::TrackedBeat;
 const FIRST_STRIDE: i64 = 16;
 
 /// A beat on a lattice.
-struct Knot {
+struct LatticeBeat {
     place: i64,
     /// Steps to the next beat of its passage.
     stride: i64,
@@ -19,12 +19,15 @@ struct Knot {
 }
 
 pub(super) fn evened(beats: &[TrackedBeat]) -> Vec<TrackedBeat> {
-    let mut chains = Vec::<Vec<Knot>>::new();
+    let mut chains = Vec::<Vec<LatticeBeat>>::new();
     for passage in beats.chunk_by(|_, next| !next.is_fresh) {
         let joint = chains.last().and_then(|chain| joint(&chain[chain.len() - 1], passage));
         let (first, stride) = joint.unwrap_or((0, FIRST_STRIDE));
-        let knots =
-            (0..).zip(passage).map(|(index, &beat)| Knot { place: first + index * stride, stride, beat });
+        let knots = (0..).zip(passage).map(|(index, &beat)| LatticeBeat {
+            place: first + index * stride,
+            stride,
+            beat,
+        });
         match chains.last_mut().filter(|_| joint.is_some()) {
             Some(chain) => chain.extend(knots),
             None => chains.push(knots.collect()),
@@ -34,7 +37,7 @@ pub(super) fn evened(beats: &[TrackedBeat]) -> Vec<TrackedBeat> {
 }
 
 /// The place and the stride of a passage, if it goes on from `last` on the same lattice.
-fn joint(last: &Knot, passage: &[TrackedBeat]) -> Option<(i64, i64)> {
+fn joint(last: &LatticeBeat, passage: &[TrackedBeat]) -> Option<(i64, i64)> {
     // A fresh guess takes a few beats to learn its period.
     let period = median(passage.iter().skip(1).take(12).map(|beat| beat.period));
     let octaves = (period / last.beat.period).log2();
@@ -48,7 +51,7 @@ fn joint(last: &Knot, passage: &[TrackedBeat]) -> Option<(i64, i64)> {
 }
 
 /// The stride that is heard for longest, on the places where most is heard.
-fn recounted(chain: &[Knot]) -> Vec<TrackedBeat> {
+fn recounted(chain: &[LatticeBeat]) -> Vec<TrackedBeat> {
     let stride = most_voted(chain.iter().map(|knot| (knot.stride, knot.beat.height * knot.beat.period)));
     let phase = most_voted(chain.iter().map(|knot| (knot.place % stride, knot.beat.height)));
     let beat_at = |place: i64| {

@@ -2,7 +2,7 @@
 
 /// How freely a piece is played. Each is a standard deviation for one beat, as a share of its length.
 #[derive(Clone, Copy)]
-pub(super) struct Feel {
+pub(super) struct TempoLooseness {
     /// Of the tempo, which carries on to later beats.
     drift: f64,
     /// Of one beat's length.
@@ -10,10 +10,10 @@ pub(super) struct Feel {
 }
 
 /// A machine, a band, and a soloist who takes liberties.
-pub(super) const FEELS: [Feel; 3] = [
-    Feel { drift: 0.0002, give: 0.0005 },
-    Feel { drift: 0.004, give: 0.01 },
-    Feel { drift: 0.025, give: 0.05 },
+pub(super) const FEELS: [TempoLooseness; 3] = [
+    TempoLooseness { drift: 0.0002, give: 0.0005 },
+    TempoLooseness { drift: 0.004, give: 0.01 },
+    TempoLooseness { drift: 0.025, give: 0.05 },
 ];
 
 /// A Kalman filter of a beat's time and of the period.
@@ -38,9 +38,9 @@ impl Estimate {
         }
     }
 
-    pub(super) fn next(self, feel: Feel) -> Self {
-        let period_variance = self.period_variance + (feel.drift * self.period).powi(2);
-        let give = (feel.give * self.period).powi(2);
+    pub(super) fn next(self, looseness: TempoLooseness) -> Self {
+        let period_variance = self.period_variance + (looseness.drift * self.period).powi(2);
+        let give = (looseness.give * self.period).powi(2);
         Self {
             seconds: self.seconds + self.period,
             period: self.period,

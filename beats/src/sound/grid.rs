@@ -33,7 +33,7 @@ pub(super) struct FittedGrid {
 
 /// A steady tempo.
 #[derive(Clone, Copy, Debug)]
-struct Ruler {
+struct SteadyTempo {
     zero: f64,
     period: f64,
 }
@@ -45,7 +45,7 @@ impl FittedGrid {
     }
 }
 
-impl Ruler {
+impl SteadyTempo {
     fn at(self, beat: usize) -> f64 {
         self.zero + self.period * beat as f64
     }
@@ -53,12 +53,12 @@ impl Ruler {
     /// By least squares, again and again, with ever less weight on the beats that are far off.
     fn through(beats: &[TrackedBeat]) -> Self {
         let last = beats.len() - 1;
-        let mut ruler =
+        let mut steady =
             Self { zero: beats[0].seconds, period: (beats[last].seconds - beats[0].seconds) / last as f64 };
         for scale in [1.0, 0.05, 0.02, 0.01] {
             let mut sums = [0.0; 5];
             for (index, beat) in beats.iter().enumerate() {
-                let (x, error) = (index as f64, beat.seconds - ruler.at(index));
+                let (x, error) = (index as f64, beat.seconds - steady.at(index));
                 let weight = (beat.height + 1e-3) / (1.0 + (error / scale).powi(2));
                 sums.iter_mut()
                     .zip([1.0, x, x * x, error, x * error])
@@ -66,18 +66,18 @@ impl Ruler {
             }
             let [total, x, xx, error, x_error] = sums;
             let slope = (total * x_error - x * error) / (total * xx - x * x);
-            ruler = Self { zero: ruler.zero + (error - slope * x) / total, period: ruler.period + slope };
+            steady = Self { zero: steady.zero + (error - slope * x) / total, period: steady.period + slope };
         }
-        ruler
+        steady
     }
 
     /// How far the clear beats are off. `None` if there are too few to tell.
-    fn strays(self, beats: &[TrackedBeat]) -> Option<Strays> {
+    fn residuals(self, beats: &[TrackedBeat]) -> Option<Residuals> {
         let clear = beats.iter().enumerate().filter(|(_, beat)| beat.height > 0.25);
         let each = Vec::from_iter(clear.map(|(index, beat)| beat.seconds - self.at(index)));
         let lasting =
             each.windows(each.len().clamp(1, 7)).map(|few| median(few.iter().copied()).abs()).collect();
-        (each.len() >= 4).then_some(Strays { each, lasting })
+        (each.len() >= 4).then_some(Residuals { each, lasting })
     }
 
     /// Moves the first and the last of `count` beats to where the onsets under all of them add up to most.
@@ -87,7 +87,7 @@ impl Ruler {
             zero: self.zero + shift - tilt,
             period: self.period + 2.0 * tilt / last,
         };
-        let sum = |ruler: Self| (0..count).map(|beat| strength_at(onsets, ruler.at(beat))).sum::<f64>();
+        let sum = |steady: Self| (0..count).map(|beat| strength_at(onsets, steady.at(beat))).sum::<f64>();
         let mut best = (sum(self), 0.0, 0.0);
         for (step, shifts, tilts) in [(0.001, (REACH * 1000.0) as i32, 8), (0.0002, 5, 5)] {
             let (_, shift, tilt) = best;
@@ -107,16 +107,16 @@ impl Ruler {
     }
 }
 
-/// Seconds by which beats are off a ruler.
-struct Strays {
+/// Seconds by which beats are off a steady tempo.
+struct Residuals {
     each: Vec<f64>,
     /// The median of each few in a row.
     lasting: Vec<f64>,
 }
 
-impl Strays {
+impl Residuals {
     fn of(beats: &[TrackedBeat]) -> Option<Self> {
-        Ruler::through(beats).strays(beats)
+        SteadyTempo::through(beats).residuals(beats)
     }
 
     /// Whether no few in a row are further off than `tolerance`, and hardly any is far off.
@@ -139,8 +139,8 @@ pub(super) fn fit(beats: &[TrackedBeat], onsets: &[u8], length: f64) -> FittedGr
     let mut times = Vec::from_iter((0..beats.len()).map(|index| placed(beats, index, onsets)));
     let mut is_corner = vec![true; beats.len()];
     for run in steady_runs(beats) {
-        let ruler = Ruler::through(&beats[run.clone()]).on_onsets(run.len(), onsets);
-        times[run.clone()].iter_mut().enumerate().for_each(|(index, time)| *time = ruler.at(index));
+        let steady = SteadyTempo::through(&beats[run.clone()]).on_onsets(run.len(), onsets);
+        times[run.clone()].iter_mut().enumerate().for_each(|(index, time)| *time = steady.at(index));
         is_corner[run.start + 1..run.end - 1].fill(false);
     }
     let (last, few) = (times.len() - 1, 8.min(times.len() - 1));
@@ -172,7 +172,7 @@ pub(super) fn fit(beats: &[TrackedBeat], onsets: &[u8], length: f64) -> FittedGr
 }
 
 fn steady_runs(beats: &[TrackedBeat]) -> Vec<Range<usize>> {
-    if Strays::of(beats)
+    if Residuals::of(beats)
         .is_some_and(|it| it.are_within(SONG_TOLERANCE) || it.are_passing(2.0 * SONG_TOLERANCE))
     {
         return Vec::from_iter(Some(0..beats.len()));
@@ -180,7 +180,7 @@ fn steady_runs(beats: &[TrackedBeat]) -> Vec<Range<usize>> {
     let (mut runs, mut start) = (Vec::<Range<usize>>::new(), 0);
     while start + SHORTEST_RUN <= beats.len() {
         let holds = |end: usize| {
-            beats.get(start..end).and_then(Strays::of).is_some_and(|it| it.are_within(RUN_TOLERANCE))
+            beats.get(start..end).and_then(Residuals::of).is_some_and(|it| it.are_within(RUN_TOLERANCE))
         };
         let (mut end, mut step) = (start + SHORTEST_RUN, SHORTEST_RUN);
         if !holds(end) {
@@ -191,15 +191,15 @@ fn steady_runs(beats: &[TrackedBeat]) -> Vec<Range<usize>> {
             (end, step) = if holds(end + step) { (end + step, step * 2) } else { (end, step / 2) };
         }
         // A few beats of the next tempo can pass for strays, at either end.
-        let ruler = Ruler::through(&beats[start..end]);
-        let is_on = |index: &usize| (beats[*index].seconds - ruler.at(index - start)).abs() < RUN_TOLERANCE;
+        let steady = SteadyTempo::through(&beats[start..end]);
+        let is_on = |index: &usize| (beats[*index].seconds - steady.at(index - start)).abs() < RUN_TOLERANCE;
         let (first, last) = ((start..end).find(is_on), (start..end).rfind(is_on));
         runs.extend(first.zip(last).map(|(first, last)| first..last + 1).filter(|run| run.len() > 2));
         start = end;
     }
     runs.dedup_by(|next, run| {
         let goes_on =
-            Strays::of(&beats[run.start..next.end]).is_some_and(|it| it.are_passing(2.0 * RUN_TOLERANCE));
+            Residuals::of(&beats[run.start..next.end]).is_some_and(|it| it.are_passing(2.0 * RUN_TOLERANCE));
         run.end = if goes_on { next.end } else { run.end };
         goes_on
     });

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use super::estimate::{Estimate, FEELS, Feel};
+use super::estimate::{Estimate, FEELS, TempoLooseness};
 use super::evidence::Evidence;
 use super::peaks::Peak;
 
@@ -44,35 +44,35 @@ pub(super) struct TrackedBeat {
 }
 
 /// A beat, and those before it.
-struct Trail {
+struct BeatChain {
     beat: TrackedBeat,
-    earlier: Option<Rc<Trail>>,
+    earlier: Option<Rc<BeatChain>>,
 }
 
-impl Drop for Trail {
-    /// A long song's trail would overflow the stack if each beat dropped the next.
+impl Drop for BeatChain {
+    /// A long song's chain would overflow the stack if each beat dropped the next.
     fn drop(&mut self) {
         let mut next = self.earlier.take();
-        while let Some(mut trail) = next.and_then(Rc::into_inner) {
-            next = trail.earlier.take();
+        while let Some(mut chain) = next.and_then(Rc::into_inner) {
+            next = chain.earlier.take();
         }
     }
 }
 
 #[derive(Clone)]
-struct Guess {
+struct Hypothesis {
     /// Log odds against there being no beats.
     score: f64,
     estimate: Estimate,
     beat: TrackedBeat,
-    earlier: Option<Rc<Trail>>,
+    earlier: Option<Rc<BeatChain>>,
 }
 
 /// The best way to have come this far at one tempo.
 #[derive(Clone, Default)]
 struct Ending {
     score: f64,
-    trail: Option<Rc<Trail>>,
+    chain: Option<Rc<BeatChain>>,
 }
 
 struct Search<'a> {
@@ -83,9 +83,9 @@ struct Search<'a> {
     liveliness: &'a [f64],
     /// Log odds for a beat of a period.
     preference: &'a dyn Fn(f64) -> f64,
-    feel: Feel,
+    looseness: TempoLooseness,
     /// By slot and tempo.
-    waiting: BTreeMap<(usize, usize), Guess>,
+    waiting: BTreeMap<(usize, usize), Hypothesis>,
     endings: [Ending; TEMPI],
 }
 
@@ -100,13 +100,13 @@ pub(super) fn track(
     let odds = &Vec::from_iter(peaks.iter().map(odds));
     let around = |second: usize| evidence.near(second as f64 + 0.5, 1.2).beat.into();
     let liveliness = &Vec::from_iter((0..=evidence.length as usize).map(around));
-    let search = |feel| {
+    let search = |looseness| {
         let endings = std::array::from_fn(|_| Ending::default());
-        Search { peaks, odds, liveliness, preference, feel, waiting: BTreeMap::new(), endings }.run()
+        Search { peaks, odds, liveliness, preference, looseness, waiting: BTreeMap::new(), endings }.run()
     };
     let best = FEELS.map(search).into_iter().max_by(by_score).unwrap_or_default();
-    let trails = std::iter::successors(best.trail.as_deref(), |trail| trail.earlier.as_deref());
-    let mut beats = Vec::from_iter(trails.map(|trail| trail.beat));
+    let trails = std::iter::successors(best.chain.as_deref(), |chain| chain.earlier.as_deref());
+    let mut beats = Vec::from_iter(trails.map(|chain| chain.beat));
     beats.reverse();
     (beats, best.score)
 }
@@ -128,27 +128,32 @@ impl Search<'_> {
     fn advance_to(&mut self, seconds: f64) {
         let mut best = self.endings.iter().fold(0.0, |best, it| it.score.max(best));
         while let Some(entry) = self.waiting.first_entry().filter(|it| it.get().beat.seconds < seconds) {
-            let ((_, tempo), Guess { score, estimate, beat, earlier }) = entry.remove_entry();
+            let ((_, tempo), Hypothesis { score, estimate, beat, earlier }) = entry.remove_entry();
             let ending = &mut self.endings[tempo];
             if score < (ending.score - RESTART - 8.0).max(best - BEAM) {
                 continue;
             }
-            let trail = Some(Rc::new(Trail { beat, earlier }));
+            let chain = Some(Rc::new(BeatChain { beat, earlier }));
             if score > ending.score {
-                (*ending, best) = (Ending { score, trail: trail.clone() }, best.max(score));
+                (*ending, best) = (Ending { score, chain: chain.clone() }, best.max(score));
             }
-            self.branch(score, estimate.next(self.feel), trail);
+            self.branch(score, estimate.next(self.looseness), chain);
         }
     }
 
-    fn branch(&mut self, score: f64, due: Estimate, earlier: Option<Rc<Trail>>) {
+    fn branch(&mut self, score: f64, due: Estimate, earlier: Option<Rc<BeatChain>>) {
         let Some(liveliness) = self.liveliness.get(due.seconds as usize) else { return };
         let score = score + (self.preference)(due.period);
         // Otherwise a fast tempo would win by having more beats.
         let weight = (due.period * 2.0).powf(0.3);
         let coasted = TrackedBeat { seconds: due.seconds, height: 0.0, period: due.period, is_fresh: false };
         let miss = (SILENT_MISS + MISS * liveliness) * weight;
-        self.offer(Guess { score: score - miss, estimate: due, beat: coasted, earlier: earlier.clone() });
+        self.offer(Hypothesis {
+            score: score - miss,
+            estimate: due,
+            beat: coasted,
+            earlier: earlier.clone(),
+        });
         let variance = due.time_variance + PEAK_ERROR.powi(2);
         let reach = (4.0 * variance.sqrt()).min(0.4 * due.period);
         let vagueness = 0.35 * (variance / PEAK_ERROR.powi(2)).ln();
@@ -160,7 +165,7 @@ impl Search<'_> {
             // Student's t, since players now and then stray far.
             let surprise = (TAIL + 1.0) / 2.0 * (error * error / variance / TAIL).ln_1p();
             let estimate = due.corrected(error, variance);
-            self.offer(Guess {
+            self.offer(Hypothesis {
                 score: score + self.odds[index] * weight - surprise - vagueness,
                 estimate,
                 beat: TrackedBeat {
@@ -186,16 +191,16 @@ impl Search<'_> {
             let best = best.filter(|(score, _)| *score > 0.0);
             let period = PERIODS.start() * TEMPO_STEP.powf(tempo as f64 + 0.5);
             let estimate = Estimate::new((seconds, PEAK_ERROR), (period, period * (TEMPO_STEP - 1.0) / 2.0));
-            self.offer(Guess {
+            self.offer(Hypothesis {
                 score: best.map_or(0.0, |(score, _)| score) + self.odds[peak],
                 estimate,
                 beat: TrackedBeat { seconds, height, period, is_fresh: true },
-                earlier: best.and_then(|(_, from)| self.endings[from].trail.clone()),
+                earlier: best.and_then(|(_, from)| self.endings[from].chain.clone()),
             });
         }
     }
 
-    fn offer(&mut self, guess: Guess) {
+    fn offer(&mut self, guess: Hypothesis) {
         if !PERIODS.contains(&guess.estimate.period) {
             return;
         }

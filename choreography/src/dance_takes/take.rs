@@ -113,7 +113,7 @@ fn at_even_rate(cells: &[f64], times: &[Seconds], frames: usize, dancer: &Dancer
                 .zip(&cells[own * width..])
                 .for_each(|(value, cell)| *value += (cell * share) as f32);
         }
-        dancer.body.mend(row);
+        dancer.body.normalise(row);
     }
     rows
 }

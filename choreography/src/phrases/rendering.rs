@@ -41,7 +41,7 @@ impl Phrase {
                     .zip(&take.rows[frame * width..])
                     .for_each(|(sum, value)| *sum += value * weight as f32);
             }
-            dancer.body.mend(row);
+            dancer.body.normalise(row);
             dancer.body.place(row, self.centring);
         }
         let cells = if self.is_mirrored {

@@ -83,7 +83,7 @@ impl Cut<'_> {
         let mut sample = |side: usize, frame: i64| {
             let mut row = vec![0.0; body.width()];
             self.pieces[side].pose(frame, &mut row);
-            body.mend(&mut row);
+            body.normalise(&mut row);
             body.place(&mut row, self.placements[side]);
             JoinFrame { stance: body.solve(&row, &mut world), row }
         };
@@ -134,7 +134,7 @@ impl Cut<'_> {
                 row.iter_mut().zip(&frame.row).for_each(|(sum, value)| *sum += value * share as f32);
             }
             body.selectors.iter().for_each(|&it| row[it] = own.row[it]);
-            body.mend(&mut row);
+            body.normalise(&mut row);
             let stance = Stance {
                 hips: mean(shares().map(|(it, share)| (it.stance.hips, share))),
                 feet: [0, 1].map(|foot| mean(shares().map(|(it, share)| (it.stance.feet[foot], share)))),

@@ -91,7 +91,7 @@ impl JoltLimits {
                     rows[frame].iter_mut().zip(changes).for_each(|(value, change)| *value += change);
                 }
                 body.selectors.iter().for_each(|&it| rows[frame][it] = before[frame][it]);
-                body.mend(rows[frame]);
+                body.normalise(rows[frame]);
             }
         }
     }

@@ -40,8 +40,8 @@ impl FbxScene {
         // Some writers give it in other axes than the scene's, and then it does not stand up.
         let as_saved = NodeTree::new(scene_nodes(&scene, &[]), &names, space)?;
         let as_bound = NodeTree::new(scene_nodes(&scene, &bind_pose(&scene)), &names, space).ok();
-        let is_sound = |bound: &NodeTree| stands(&bound.skeleton) || !stands(&as_saved.skeleton);
-        let tree = as_bound.filter(is_sound).unwrap_or(as_saved);
+        let is_valid = |bound: &NodeTree| stands(&bound.skeleton) || !stands(&as_saved.skeleton);
+        let tree = as_bound.filter(is_valid).unwrap_or(as_saved);
         Ok(Self { scene, tree, shapes })
     }
 }

@@ -31,8 +31,8 @@ pub(super) fn changes(file: &GltfFile, tree: &NodeTree) -> Result<Vec<(usize, DA
     let as_bound = |node: usize| {
         let SceneNode { parent, rest, .. } = &tree.nodes[node];
         let local = bound[(*parent)?]?.inverse() * bound[node]?;
-        let is_sound = local.translation.distance(rest.translation) < 0.01 * rest.translation.length();
-        Some((node, local)).filter(|_| is_sound && is_near(local, *rest, f64::INFINITY))
+        let is_valid = local.translation.distance(rest.translation) < 0.01 * rest.translation.length();
+        Some((node, local)).filter(|_| is_valid && is_near(local, *rest, f64::INFINITY))
     };
     let mut changes: Vec<_> = tree.joint_nodes.iter().filter_map(|&node| as_bound(node)).collect();
     if changes.iter().all(|&(node, local)| is_near(local, tree.nodes[node].rest, UNPOSED)) {

@@ -5,6 +5,7 @@ mod columns;
 mod header;
 mod marks;
 mod numbers;
+mod separator;
 mod titles;
 mod totals;
 
