@@ -137,3 +137,9 @@ def test_a_wrong_request_is_refused_and_writes_nothing(tmp_path, short_song, arg
     shutil.copy(short_song, tmp_path / "song.wav")
     assert words in refusal("dance", "song.wav", *arguments, "--no-play", cwd=tmp_path)
     assert [it.name for it in tmp_path.iterdir()] == ["song.wav"]
+
+
+@pytest.mark.parametrize("flags", [["--bpm", 90], ["--double"], ["--shift", 1], ["--tempo-hint", 90]])
+def test_a_tempo_flag_with_no_song_to_act_on_is_refused(tmp_path, flags):
+    assert "a show keeps its tempo" in refusal("dance", tmp_path, "--overwrite", *flags)
+    assert "are for a song" in refusal("dance", "--output", tmp_path, *flags)

@@ -52,6 +52,11 @@ pub(crate) struct BeatFlags {
 }
 
 impl BeatFlags {
+    /// Whether they ask for other beats than would be found without them.
+    pub(super) fn changes_the_beats(&self) -> bool {
+        self.tempo_hint.is_some() || !self.count.options().corrections.is_empty()
+    }
+
     pub(super) fn is_for_listening(&self) -> bool {
         self.tempo_hint.is_some() || self.model.is_some()
     }

@@ -76,6 +76,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
         "a dance that follows a tempo has no song; leave the song out, or --follow"
     );
     if songs.is_empty() {
+        ensure!(
+            !tempo.any_given(),
+            "the tempo flags are for a song; name it, or correct its beats on the page"
+        );
         let (folder, page) = (new_folder(request.output.as_deref())?, playing.serve_page()?);
         page.open_in_browser();
         page.wait_for_dance(folder.clone(), request);

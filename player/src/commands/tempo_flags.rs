@@ -33,7 +33,8 @@ pub(crate) struct TempoFlags {
 
 impl TempoFlags {
     pub(super) fn any_given(&self) -> bool {
-        self.beat_map.is_some() || self.bpm.is_some() || self.beat_zero.is_some() || self.beat_offset.0 != 0.0
+        let is_typed = self.bpm.is_some() || self.beat_zero.is_some() || self.beat_offset.0 != 0.0;
+        is_typed || self.beat_map.is_some() || self.beats.changes_the_beats()
     }
 
     pub(super) fn source(self, audio: Option<&Path>) -> TempoSource {
