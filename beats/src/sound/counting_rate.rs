@@ -23,14 +23,14 @@ pub(super) fn evened(beats: &[TrackedBeat]) -> Vec<TrackedBeat> {
     for passage in beats.chunk_by(|_, next| !next.is_fresh) {
         let joint = chains.last().and_then(|chain| joint(&chain[chain.len() - 1], passage));
         let (first, stride) = joint.unwrap_or((0, FIRST_STRIDE));
-        let knots = (0..).zip(passage).map(|(index, &beat)| LatticeBeat {
+        let on_lattice = (0..).zip(passage).map(|(index, &beat)| LatticeBeat {
             place: first + index * stride,
             stride,
             beat,
         });
         match chains.last_mut().filter(|_| joint.is_some()) {
-            Some(chain) => chain.extend(knots),
-            None => chains.push(knots.collect()),
+            Some(chain) => chain.extend(on_lattice),
+            None => chains.push(on_lattice.collect()),
         }
     }
     chains.iter().flat_map(|chain| recounted(chain)).collect()
@@ -52,10 +52,10 @@ fn joint(last: &LatticeBeat, passage: &[TrackedBeat]) -> Option<(i64, i64)> {
 
 /// The stride that is heard for longest, on the places where most is heard.
 fn recounted(chain: &[LatticeBeat]) -> Vec<TrackedBeat> {
-    let stride = most_voted(chain.iter().map(|knot| (knot.stride, knot.beat.height * knot.beat.period)));
-    let phase = most_voted(chain.iter().map(|knot| (knot.place % stride, knot.beat.height)));
+    let stride = most_voted(chain.iter().map(|it| (it.stride, it.beat.height * it.beat.period)));
+    let phase = most_voted(chain.iter().map(|it| (it.place % stride, it.beat.height)));
     let beat_at = |place: i64| {
-        let after = chain.partition_point(|knot| knot.place < place);
+        let after = chain.partition_point(|it| it.place < place);
         let (from, to) = (&chain[after.saturating_sub(1)], &chain[after]);
         let period = to.beat.period * stride as f64 / to.stride as f64;
         if to.place == place {

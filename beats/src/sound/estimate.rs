@@ -10,7 +10,7 @@ pub(super) struct TempoLooseness {
 }
 
 /// A machine, a band, and a soloist who takes liberties.
-pub(super) const FEELS: [TempoLooseness; 3] = [
+pub(super) const LOOSENESSES: [TempoLooseness; 3] = [
     TempoLooseness { drift: 0.0002, give: 0.0005 },
     TempoLooseness { drift: 0.004, give: 0.01 },
     TempoLooseness { drift: 0.025, give: 0.05 },

@@ -190,7 +190,7 @@ fn steady_runs(beats: &[TrackedBeat]) -> Vec<Range<usize>> {
         while step > 0 {
             (end, step) = if holds(end + step) { (end + step, step * 2) } else { (end, step / 2) };
         }
-        // A few beats of the next tempo can pass for strays, at either end.
+        // A few beats of the next tempo can pass for outliers, at either end.
         let steady = SteadyTempo::through(&beats[start..end]);
         let is_on = |index: &usize| (beats[*index].seconds - steady.at(index - start)).abs() < RUN_TOLERANCE;
         let (first, last) = ((start..end).find(is_on), (start..end).rfind(is_on));

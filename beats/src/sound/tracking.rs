@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use super::estimate::{Estimate, FEELS, TempoLooseness};
+use super::estimate::{Estimate, LOOSENESSES, TempoLooseness};
 use super::evidence::Evidence;
 use super::peaks::Peak;
 
@@ -104,9 +104,9 @@ pub(super) fn track(
         let endings = std::array::from_fn(|_| Ending::default());
         Search { peaks, odds, liveliness, preference, looseness, waiting: BTreeMap::new(), endings }.run()
     };
-    let best = FEELS.map(search).into_iter().max_by(by_score).unwrap_or_default();
-    let trails = std::iter::successors(best.chain.as_deref(), |chain| chain.earlier.as_deref());
-    let mut beats = Vec::from_iter(trails.map(|chain| chain.beat));
+    let best = LOOSENESSES.map(search).into_iter().max_by(by_score).unwrap_or_default();
+    let links = std::iter::successors(best.chain.as_deref(), |chain| chain.earlier.as_deref());
+    let mut beats = Vec::from_iter(links.map(|chain| chain.beat));
     beats.reverse();
     (beats, best.score)
 }

@@ -1,7 +1,5 @@
 //! Copies a show's state to and from the other player of a pair.
 
-use std::sync::Arc;
-
 use player_motion::Seconds;
 use player_osc::Run;
 use player_transport::PlayState::Stopped;

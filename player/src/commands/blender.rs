@@ -1,7 +1,7 @@
 //! `player blender`.
 
 use std::io;
-use std::io::Write;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 

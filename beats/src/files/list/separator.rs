@@ -1,9 +1,6 @@
 //! Working out which character is between the cells of a list.
 
-use std::borrow::Cow;
-use std::io::{Cursor, SeekFrom};
-
-use player_documents::{Result, at_line, lines};
+use player_documents::{Result, at_line};
 
 use super::numbers::{is_timecode, number};
 use crate::counting::is_cycle;
