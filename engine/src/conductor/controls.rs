@@ -10,13 +10,13 @@ use player_transport::PlayState::{Paused, Playing, Stopped};
 use player_transport::{Command, Frame, HostTime, Moment, SHORTEST_LOOP, Song};
 
 use super::{Conductor, VOLUME_GLIDE, checked_lead};
+use crate::control::names::find;
 use crate::{Control, Event, GoAction, NameKind, Refusal, SongChoice, VOLUMES};
 
 /// A second GO within this is a bouncing button or a doubled cue.
 const GO_GUARD: Seconds = Seconds(0.1);
 const PANIC_FADE: Seconds = Seconds(0.25);
 const MAX_DEFERRED: usize = 64;
-const MAX_NAMES_LISTED: usize = 8;
 
 impl Conductor {
     /// A control that cannot be carried out changes nothing, and becomes a refusal. Quitting, reloading and
@@ -263,28 +263,4 @@ fn within(
     unit: &'static str,
 ) -> Result<(), Refusal> {
     if range.contains(&value) { Ok(()) } else { Err(Refusal::OutOfRange(what, range, unit)) }
-}
-
-/// The place of a name that the operator gave. Letter case counts only if it must, and `_` can stand for what
-/// an OSC address may not hold.
-fn find<'a>(
-    kind: NameKind,
-    wanted: &str,
-    names: impl Iterator<Item = &'a str> + Clone,
-) -> Result<usize, Refusal> {
-    let loosely = || names.clone().position(|name| name.to_lowercase() == wanted.trim().to_lowercase());
-    let stands_for = |(given, own): (char, char)| {
-        given.to_lowercase().eq(own.to_lowercase()) || (given == '_' && !own.is_ascii_alphanumeric())
-    };
-    let is_spelt = |name: &str| {
-        name.chars().count() == wanted.chars().count() && wanted.chars().zip(name.chars()).all(stands_for)
-    };
-    let as_in_an_address = || names.clone().position(is_spelt);
-    let found = names.clone().position(|name| name == wanted).or_else(loosely).or_else(as_in_an_address);
-    found.filter(|_| !wanted.is_empty()).ok_or_else(|| {
-        let mut known: Vec<_> = names.filter(|name| !name.is_empty()).map(String::from).collect();
-        known.dedup();
-        known.truncate(MAX_NAMES_LISTED);
-        Refusal::NoSuchName(kind, wanted.into(), known)
-    })
 }

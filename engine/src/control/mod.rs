@@ -5,6 +5,7 @@ pub(crate) mod feedback;
 mod from_midi;
 mod from_osc;
 mod from_text;
+pub(crate) mod names;
 pub(crate) mod port;
 mod table;
 
