@@ -12,8 +12,10 @@ mod glb_writer;
 pub mod inputs;
 pub mod inspection;
 pub mod looping;
+mod loose_json;
 mod mannequin;
 mod motion_cache;
+mod movement_file;
 pub mod outputs;
 pub mod packaging;
 pub mod retargeting;
@@ -30,5 +32,6 @@ mod fixtures;
 
 pub use compile::compile;
 pub use motion_cache::CachedMotion;
+pub use movement_file::MovementFile;
 pub use retiming::{Length, Retiming};
 pub use writer::Saved;

@@ -14,11 +14,11 @@
 //! ```
 
 mod armed;
-mod bookmark;
 mod conductor;
 mod control;
 mod descriptors;
 mod devices;
+mod event_log;
 mod events;
 mod follow;
 mod forecast;
@@ -26,17 +26,19 @@ mod handle;
 mod handoff;
 mod head_start;
 mod heartbeat;
-mod improvising;
+mod improviser_thread;
 mod lateness;
 mod link;
 mod links;
 mod live;
 mod midi_sender;
+mod numbering;
 mod output;
 mod pacer;
 mod peripherals;
 mod rehearsal;
 mod reloader;
+mod resume_writer;
 mod routing;
 mod sacn_source;
 mod sender;
@@ -48,6 +50,7 @@ mod state;
 mod system;
 #[cfg(test)]
 mod tests;
+mod thread_watch;
 mod transcript;
 #[cfg(any(test, feature = "virtual-player"))]
 mod virtual_player;
@@ -66,7 +69,7 @@ pub use link::LinkState;
 pub use live::{Engine, Setup};
 pub use peripherals::check_sync;
 pub use player_sync::Lock;
-pub use rehearsal::{DEFAULT_FORMAT, Datagram, rehearse};
+pub use rehearsal::{Datagram, rehearse};
 pub use state::{OutputState, Readiness, RigState, ShowState};
 pub use system::sharpen_timers;
 pub use transcript::{Totals, transcribe};

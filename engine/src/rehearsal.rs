@@ -4,10 +4,10 @@ use anyhow::{Result, bail};
 use player_mapping::SacnSource;
 use player_motion::Seconds;
 use player_osc::Run;
-use player_show::Programme;
+use player_show::{DEFAULT_FORMAT, Programme};
 use player_transport::{ClockSource, Frame, HostTime, PlayState, Playhead, SampleRate};
 
-use crate::conductor::{Beginning, Conductor};
+use crate::conductor::{Conductor, ConductorOptions};
 use crate::handoff::HandoffSender;
 use crate::link::Wire;
 use crate::midi_sender::MidiSender;
@@ -15,9 +15,6 @@ use crate::routing::Routing;
 use crate::sender::PoseSender;
 use crate::{Control, Event, GoAction};
 
-/// The rate and the channels of a rehearsal, and of songs that are loaded with no device at hand.
-/// They are fixed, so that a rehearsal is the same on every computer.
-pub const DEFAULT_FORMAT: (SampleRate, usize) = (SampleRate(48_000), 2);
 const BLOCK_FRAMES: usize = 256;
 const LATENCY: Seconds = Seconds(0.01);
 /// A wake-up is never quite on time, and virtual time must move on.
@@ -80,9 +77,9 @@ pub(crate) struct Rehearsal {
 impl Rehearsal {
     pub(crate) fn new(programme: Programme, state: PlayState, midi: Vec<MidiSender>) -> Self {
         let buffers = programme.destinations.iter().map(|_| DatagramBuffer::new()).collect();
-        let (mut card, beginning) = (
+        let (mut card, options) = (
             VirtualCard(None, programme.least_outputs.max(DEFAULT_FORMAT.1)),
-            Beginning {
+            ConductorOptions {
                 run: Run(0),
                 source: SacnSource::new(&programme.identity.name, &[]),
                 state,
@@ -92,7 +89,7 @@ impl Rehearsal {
                 is_improvised: false,
             },
         );
-        let (conductor, sender, routings) = Conductor::new(programme, &mut card, buffers, beginning);
+        let (conductor, sender, routings) = Conductor::new(programme, &mut card, buffers, options);
         let (now, block) = (HostTime(0.0), vec![0.0; BLOCK_FRAMES * card.1]);
         Self { conductor, now, card, block, sender, routings, frames: Frame(0), next_poll: now }
     }
@@ -101,7 +98,7 @@ impl Rehearsal {
     pub(crate) fn step(&mut self, mut receive: impl FnMut(Datagram) -> Result<()>) -> Result<()> {
         self.conductor.tick(self.now);
         self.routings.tend();
-        if self.conductor.has_news_for_sender() {
+        if self.conductor.should_wake_sender() {
             self.next_poll = self.now;
         }
         match &mut self.card.0 {

@@ -14,6 +14,7 @@
 //! ```
 
 mod avatar;
+mod bus_review;
 mod clock_choice;
 pub mod edit;
 mod export;
@@ -24,13 +25,12 @@ mod form;
 mod grip;
 mod improviser;
 mod joins;
-mod likeness;
 mod loader;
 mod loudness;
 mod mix_plan;
 mod motions;
 mod moving_table;
-mod patience;
+mod output_plan;
 mod plan;
 mod programme;
 mod prop_file;
@@ -42,11 +42,15 @@ mod review;
 mod rig_character;
 mod rig_loader;
 mod routing;
+mod seams;
+mod show_fingerprint;
+mod song_plan;
 mod sounds;
 mod survey;
 mod sync_plan;
 mod tempo;
 mod timecodes;
+mod timeout;
 mod tracks;
 
 pub use clock_choice::{AudioInput, ClockChoice};
@@ -56,21 +60,20 @@ pub use findings::{At, Finding, Findings, WrittenIn};
 pub use following::FOLLOWING_BPM;
 pub use grip::{Grip, SocketPlace};
 pub use improviser::{Improviser, MusicNow, improvised};
-pub use likeness::likeness;
-pub use loader::SongLoader;
+pub use loader::{DEFAULT_FORMAT, SongLoader};
 pub use loudness::{Loudness, loudness};
 pub use mix_plan::{BusPlan, MixPlan, SongPoint, StemPlan};
 pub use moving_table::moving_table;
-pub use plan::{
-    AudioLoss, CharacterPlan, ClipPlan, DmxPlan, OutputKind, OutputPlan, Plan, RegistryPlan, SongPlan,
-    StagePlan, StageSettings, TimecodePlan, VampPlan,
-};
+pub use output_plan::{DmxPlan, OutputKind, OutputPlan};
+pub use plan::{AudioLoss, CharacterPlan, Plan, RegistryPlan, StagePlan, StageSettings, TimecodePlan};
 pub use programme::{Destination, Load, Payload, PreparedSong, Programme, Rig, SetEntry, ShowIdentity};
 pub use prop_file::PropFile;
 pub use props::Prop;
 pub use reload::{Reload, Reloaded};
 pub use resume::ResumePoint;
 pub use review::{review, uncovered};
+pub use show_fingerprint::show_fingerprint;
+pub use song_plan::{ClipPlan, SongPlan, VampPlan};
 pub use survey::Survey;
 pub use sync_plan::{MidiInputPlan, MidiOutputPlan, MidiRule, SyncPlan};
 pub use tempo::{TempoSource, describe_tempo};

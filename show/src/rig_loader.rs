@@ -12,9 +12,9 @@ use player_motion::OnProgress;
 use player_profiles::Profile;
 
 use crate::motions::{self, LoadedMotion};
-use crate::patience::patiently;
 use crate::props::{Prop, PropFinder};
 use crate::rig_character::RigCharacter;
+use crate::timeout::read_with_timeout;
 use crate::{At, ClipPlan, Findings, Plan, RegistryPlan, Rig, WrittenIn, registry};
 
 /// What one song's clips have opened so far.
@@ -64,7 +64,7 @@ impl RigLoader {
         let open = || {
             // After a read that hung, the packs are still locked, and the next motion does without them.
             let (id, packs) = (clip.id.clone(), Arc::clone(packs));
-            let opened = patiently(path, progress, move |path, progress| {
+            let opened = read_with_timeout(path, progress, move |path, progress| {
                 motions::open(
                     path,
                     id.as_deref(),
@@ -78,9 +78,9 @@ impl RigLoader {
         let mut motion = motions.entry((path.clone(), clip.id.clone())).or_insert_with(open).as_ref();
         if let Some(plan) = plan.characters.iter().find(|it| it.rig == clip.rig) {
             let character = self.characters[clip.rig].get_or_init(|| RigCharacter::load(plan, findings));
-            let dance = || character.as_ref()?.dance(motion?, &clip.motion, findings);
+            let fit = || character.as_ref()?.fit(motion?, &clip.motion, findings);
             motion =
-                on_characters.entry((clip.rig, path.clone(), clip.id.clone())).or_insert_with(dance).as_ref();
+                on_characters.entry((clip.rig, path.clone(), clip.id.clone())).or_insert_with(fit).as_ref();
         }
         let motion = motion?;
         let known = self.rig_with(plan, clip.rig, At { line: *line, value: &motion.profile }, findings);
@@ -130,7 +130,7 @@ fn open_registry(
         }
         Ok((poses, props, finder.warnings))
     };
-    let (poses, props, warnings) = findings.check(*line, patiently(path, &mut |_, _| {}, read))?;
+    let (poses, props, warnings) = findings.check(*line, read_with_timeout(path, &mut |_, _| {}, read))?;
     warnings.iter().for_each(|it| findings.warn(*line, format_args!("{}: {it}", path.display())));
     Some((PoseRegistry { poses, fade: *fade }, props))
 }

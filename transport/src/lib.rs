@@ -36,9 +36,9 @@ mod ltc_track;
 mod metronome;
 mod mixer;
 mod moment;
-mod outlook;
 mod pages;
 mod parameters;
+mod planning;
 mod playhead;
 mod read_ahead;
 mod replica;
@@ -71,5 +71,5 @@ pub use song::{SHORTEST_LOOP, Song, SongTimecode, Vamp};
 pub use sound::{Sound, SoundStore};
 pub use stem::{Bus, Click, Fader, Stem};
 pub use units::{Frame, HostTime, SampleRate};
-pub use varispeed::SPEEDS;
+
 pub use walk::{Stretch, TimelineWalk};

@@ -1,7 +1,5 @@
 //! Copies a show's state to and from the other player of a pair.
 
-use std::sync::Arc;
-
 use player_motion::Seconds;
 use player_osc::Run;
 use player_transport::PlayState::Stopped;
@@ -15,8 +13,7 @@ impl Conductor {
     pub(crate) fn replica(&mut self) -> Option<ShowReplica> {
         let snapshot = self.playhead.latest();
         let ((place, launches, at, speed), planned) = (snapshot.replica()?, snapshot.planned()?);
-        let song =
-            if planned.song.revision == self.song.revision { planned.song.number } else { self.song.number };
+        let song = self.numbering.place_of(planned.song);
         Some(ShowReplica {
             song,
             name: start_of(&self.entries[song].name).collect(),
@@ -77,7 +74,7 @@ impl Conductor {
         let namesakes =
             (0..self.entries.len()).filter(|&it| start_of(&self.entries[it].name).eq(theirs.name.chars()));
         let number = namesakes.min_by_key(|it| it.abs_diff(theirs.song)).unwrap_or(theirs.song);
-        let Some(song) = self.cache.get(number).map(|it| Arc::clone(&it.song)) else {
+        let Some(song) = self.cache.song(number) else {
             let is_asked_for =
                 self.awaited.as_ref().is_some_and(|it| it.number == number) || self.cache.has_failed(number);
             if number < self.entries.len() && !is_asked_for {

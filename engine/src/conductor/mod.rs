@@ -5,6 +5,7 @@ mod following;
 mod mirror;
 mod reload;
 mod report;
+mod songs;
 
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ use player_motion::Seconds;
 use player_motion::typed::LEAD_MS;
 use player_osc::Run;
 use player_show::{AudioLoss, Destination, Programme, Rig, SetEntry, ShowIdentity};
-use player_transport::PlayState::{Paused, Playing, Stopped};
+use player_transport::PlayState::{Paused, Playing};
 use player_transport::{
     ClockSource, Command, Follower, HostTime, Moment, PlayState, PlayheadHandle, SampleRate, Song,
 };
@@ -22,6 +23,7 @@ use crate::follow::FollowedClock;
 use crate::handoff::HandoffSender;
 use crate::link::Wire;
 use crate::midi_sender::MidiSender;
+use crate::numbering::SetNumbering;
 use crate::routing::Routing;
 use crate::sender::{PoseSender, PoseSenderHandle, SenderSettings};
 use crate::song_cache::SongCache;
@@ -30,8 +32,6 @@ use crate::{Alarm, Control, Event, Refusal, SongTitle};
 
 /// Also smooths the steps of a fader.
 const VOLUME_GLIDE: Seconds = Seconds(0.02);
-/// A song that keeps the operator waiting for longer than this is said to be loading.
-const LONG_LOAD: Seconds = Seconds(0.5);
 
 /// A song that was asked for before it had loaded.
 struct AwaitedSong {
@@ -40,7 +40,7 @@ struct AwaitedSong {
     /// What was asked of it meanwhile.
     controls: Vec<Control>,
     /// When to say that it is being waited for. `None` once that has been said.
-    mention_at: Option<HostTime>,
+    report_at: Option<HostTime>,
 }
 
 pub(crate) struct Conductor {
@@ -62,6 +62,7 @@ pub(crate) struct Conductor {
     pub run: Run,
     pub identity: ShowIdentity,
     pub entries: Vec<SetEntry>,
+    numbering: SetNumbering,
     /// The rate and the channels that its songs are fitted to.
     pub format: (SampleRate, usize),
     /// Each destination's lead as the show file has it.
@@ -78,14 +79,14 @@ pub(crate) struct Conductor {
     state: PlayState,
     awaited: Option<AwaitedSong>,
     /// The song that the playhead was last told to run on into.
-    following: Option<usize>,
+    runs_on_to: Option<usize>,
     last_go: HostTime,
     /// When a panic's fade will be over.
     stop_at: Option<HostTime>,
 }
 
-/// How a conductor begins.
-pub(crate) struct Beginning {
+/// What a conductor is started with, besides its programme.
+pub(crate) struct ConductorOptions {
     pub midi: Vec<MidiSender>,
     /// Whether another player has the show.
     pub is_silent: bool,
@@ -103,7 +104,7 @@ impl Conductor {
         programme: Programme,
         clock: &mut dyn ClockSource,
         wires: Vec<Box<W>>,
-        Beginning { run, source, state, loads_in_background, midi, is_silent, is_improvised }: Beginning,
+        ConductorOptions { run, source, state, loads_in_background, midi, is_silent, is_improvised }: ConductorOptions,
     ) -> (Self, PoseSender<W>, HandoffSender<Routing<W>>) {
         let (rate, channels) = clock.format();
         let (playhead, playhead_handle, reader) = PlayheadHandle::new(rate, channels);
@@ -129,6 +130,7 @@ impl Conductor {
             reader: SoundReader::new(loads_in_background),
             run,
             entries: programme.entries,
+            numbering: SetNumbering::starting_with(&song),
             settings: SenderSettings {
                 arrangements,
                 is_silent,
@@ -144,7 +146,7 @@ impl Conductor {
             has_run_on: false,
             state,
             awaited: None,
-            following: None,
+            runs_on_to: None,
             last_go: HostTime::LONG_AGO,
             stop_at: None,
         };
@@ -175,28 +177,14 @@ impl Conductor {
             self.change_song(awaited.number, awaited.state);
             awaited.controls.into_iter().for_each(|control| self.obey(control, now));
         }
-        self.mention_the_wait(now);
+        self.report_long_load(now);
         self.read_ahead();
         self.watch_the_disk(now);
-        let follows = self.entries[self.song.number].continues && self.awaited.is_none();
-        let next = self.cache.get(self.song.number + 1).filter(|_| follows).map(|it| Arc::clone(&it.song));
-        let next = next.filter(|song| song.is_ready_at(song.start));
+        let continues = self.entries[self.song.number].continues && self.awaited.is_none();
+        let next = self.cache.song(self.song.number + 1).filter(|it| continues && it.is_ready_at(it.start));
         let number = next.as_ref().map(|song| song.number);
-        if std::mem::replace(&mut self.following, number) != number {
+        if std::mem::replace(&mut self.runs_on_to, number) != number {
             self.playhead.send(Command::Follow(next));
-        }
-    }
-
-    fn tend_songs(&mut self, now: HostTime) {
-        if let Some((number, warnings)) = self.cache.tend(self.next_song(), now) {
-            self.events
-                .extend(warnings.into_iter().map(Event::Warning).chain(self.failure().map(Event::Alarm)));
-            self.awaited.take_if(|awaited| awaited.number == number && self.cache.has_failed(number));
-        }
-        let in_memory = self.cache.arrangements();
-        if !in_memory.clone().map(Arc::as_ptr).eq(self.settings.arrangements.iter().map(Arc::as_ptr)) {
-            let arrangements = in_memory.cloned().collect();
-            self.tell_sender(|settings| settings.arrangements = arrangements);
         }
     }
 
@@ -216,38 +204,20 @@ impl Conductor {
         self.reader.trouble().cloned().map(Alarm::Disk)
     }
 
-    fn mention_the_wait(&mut self, now: HostTime) {
-        let Some(awaited) = &mut self.awaited else { return };
-        awaited.mention_at = awaited.mention_at.map(|at| at.min(now + LONG_LOAD));
-        if let Some(number) = awaited.mention_at.take_if(|at| *at <= now).and(Some(awaited.number)) {
-            self.events.push(Event::WaitingToLoad(self.title(number)));
-        }
-    }
-
-    pub(crate) fn failure(&self) -> Option<Alarm> {
-        self.cache.failed.clone().map(|(number, cause)| Alarm::SongFailed(self.title(number), cause))
-    }
-
-    /// The song to have ready.
-    pub(crate) fn next_song(&self) -> Option<usize> {
-        let after = Some(self.song.number + 1).filter(|&number| number < self.entries.len());
-        self.awaited.as_ref().map(|awaited| awaited.number).or(after)
-    }
-
     /// Whether the current song has ended, on every output, and nothing will follow by itself.
     pub(crate) fn is_idle(&mut self, now: HostTime) -> bool {
-        let mut hindmost =
+        let mut latest_output =
             Follower::new(Seconds(self.settings.leads.iter().fold(0.0, |least, it| it.0.min(least))));
         let has_ended = |moment: Moment| moment.has_ended() && Arc::ptr_eq(moment.song, &self.song);
         self.has_ended
             && self.awaited.is_none()
-            && hindmost.poll(self.playhead.latest(), now).is_some_and(has_ended)
+            && latest_output.poll(self.playhead.latest(), now).is_some_and(has_ended)
     }
 
-    /// The place in the set of the song that is heard. One from before a reload has its successor's.
+    /// The place in the set of the song that is heard.
     pub(crate) fn heard_song(&mut self, now: HostTime) -> Option<usize> {
-        let (number, revision) = (self.song.number, self.song.revision);
-        self.heard(now).map(|it| if it.song.revision == revision { it.song.number } else { number })
+        let numbering = self.numbering;
+        self.heard(now).map(|it| numbering.place_of(it.song))
     }
 
     /// What is heard now.
@@ -256,7 +226,7 @@ impl Conductor {
     }
 
     /// Whether the sender should be woken, because a command or a setting is on its way to it.
-    pub(crate) fn has_news_for_sender(&mut self) -> bool {
+    pub(crate) fn should_wake_sender(&mut self) -> bool {
         self.playhead.confirmed().is_none() || !self.sender.settings.is_delivered()
     }
 
@@ -301,65 +271,6 @@ impl Conductor {
     fn is_held(&self) -> bool {
         (self.settings.no_audio && self.on_audio_loss == AudioLoss::Hold)
             || self.followed.as_ref().is_some_and(|it| it.is_waited_for)
-    }
-
-    /// Learns what the playhead did by itself: go on to the next song, or stop at the end of this one.
-    fn observe(&mut self) {
-        let Some(planned) = self.playhead.confirmed().and_then(|snapshot| snapshot.planned()) else { return };
-        // Its successor is the song that counts, from the moment of a reload.
-        if planned.song.revision != self.song.revision {
-            return;
-        }
-        self.has_run_on |= planned.song.number != self.song.number;
-        self.song = Arc::clone(planned.song);
-        if planned.has_ended() {
-            let (next, was_playing) = (self.song.number + 1, self.state == Playing);
-            (self.state, self.has_ended) = (Stopped, true);
-            if was_playing
-                && self.entries[next - 1].continues
-                && next < self.entries.len()
-                && self.awaited.is_none()
-            {
-                self.events.push(Event::NotReadyToFollow(self.title(next)));
-                self.change_song(next, Playing);
-            }
-        }
-    }
-
-    /// If the song has yet to load, the current one carries on until it has.
-    fn change_song(&mut self, number: usize, state: PlayState) {
-        let Some(song) = self.cache.get(number).map(|it| Arc::clone(&it.song)) else {
-            self.cache.failed = None;
-            self.awaited =
-                Some(AwaitedSong { number, state, controls: Vec::new(), mention_at: Some(HostTime::NEVER) });
-            return;
-        };
-        let state = self.put_in(&song, state);
-        self.playhead.send(Command::Load { position: song.start, song, state });
-    }
-
-    /// As `enter` and `want` together, in place of any song that was waited for.
-    fn put_in(&mut self, song: &Arc<Song>, state: PlayState) -> PlayState {
-        self.awaited = None;
-        self.enter(song);
-        self.want(state)
-    }
-
-    /// Notes that a command is about to put the playhead in this song.
-    fn enter(&mut self, song: &Arc<Song>) {
-        (self.song, self.has_ended, self.has_run_on) = (Arc::clone(song), false, false);
-    }
-
-    /// Makes a state the operator's wish, and gives the one that the playhead can have now.
-    fn want(&mut self, state: PlayState) -> PlayState {
-        self.state = state;
-        if state != Playing {
-            return state;
-        }
-        self.stop_at = None;
-        self.tell_sender(|settings| settings.is_panicked = false);
-        self.playhead.set_volume(self.volume, VOLUME_GLIDE);
-        if self.is_held() { Paused } else { Playing }
     }
 
     fn apply_leads(&mut self) {

@@ -13,6 +13,7 @@ use player_transport::{Command, HostTime, Song};
 
 use super::Conductor;
 use crate::link::Wire;
+use crate::numbering::SetNumbering;
 use crate::routing::Routing;
 use crate::song_cache::SongCache;
 
@@ -56,16 +57,17 @@ impl Conductor {
     /// False while one song is giving way to another.
     pub(crate) fn can_reload(&mut self, now: HostTime) -> bool {
         self.observe();
-        let (song, runs_on) = (Arc::clone(&self.song), self.following.is_some() && self.state == Playing);
+        let (song, runs_on) = (Arc::clone(&self.song), self.runs_on_to.is_some() && self.state == Playing);
+        let is_settled = self.heard_song(now) == Some(song.number);
         let Some(heard) = self.heard(now) else { return false };
         let is_ending =
             heard.repeat.is_none() && song.grid.seconds_at(song.end).0 - heard.seconds().0 < LAST_SECONDS.0;
-        let is_settled = heard.song.revision != song.revision || heard.song.number == song.number;
+
         is_settled && !(runs_on && is_ending) && self.awaited.is_none()
     }
 
-    /// The programme's first song takes the current one's place on the next bar line, or at once if it `is_same_song`
-    /// no more. `reroute` must give the sender its new outputs.
+    /// The programme's first song takes the current one's place: on the next bar line if it `is_same_song`, and
+    /// otherwise at once. `reroute` must give the sender its new outputs.
     pub(crate) fn reload(
         &mut self,
         programme: Programme,
@@ -120,13 +122,13 @@ impl Conductor {
         }
         (self.identity, self.entries, self.rigs, self.on_audio_loss) =
             (identity, entries, new_rigs, on_audio_loss);
-        self.go_releases = go_releases;
+        (self.go_releases, self.numbering) = (go_releases, SetNumbering::starting_with(&song));
         (self.destinations, self.written_leads) = (destinations, written_leads);
         (self.settings.holds, self.settings.revision) = (holds, song.revision);
         self.settings.arrangements = self.cache.arrangements().cloned().collect();
         self.apply_leads();
 
-        self.following = None;
+        self.runs_on_to = None;
         self.playhead.send(Command::Follow(None));
         (self.song, self.has_run_on) = (Arc::clone(&song), false);
         if is_same_song {

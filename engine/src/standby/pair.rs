@@ -71,7 +71,7 @@ impl Pair {
     }
 
     /// Whether the two have different shows, and never had the same.
-    pub(crate) fn is_a_stranger(&self) -> bool {
+    pub(crate) fn is_standby_for_another_show(&self) -> bool {
         self.own.is_standby && !self.own.is_active && !self.has_matched && self.has_same_show() == Some(false)
     }
 
@@ -190,8 +190,17 @@ impl Pair {
         conductor.set_silent(false);
     }
 
+    /// Carries out a control, or has the conductor do so, or refuses it.
+    pub(crate) fn obey(&mut self, control: Control, now: HostTime, conductor: &mut Conductor) {
+        match self.intercept(control, now, conductor) {
+            Ok(Some(control)) => conductor.obey(control, now),
+            Ok(None) => {}
+            Err(refusal) => conductor.events.push(Event::Refused(refusal)),
+        }
+    }
+
     /// Gives back a control that the conductor is to obey.
-    pub(crate) fn obey(
+    fn intercept(
         &mut self,
         control: Control,
         now: HostTime,

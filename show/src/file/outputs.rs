@@ -12,7 +12,7 @@ use super::rules::MapContext;
 use super::value::{address, boolean, choice, milliseconds, number, rig_name, text, whole};
 use super::{lights, rules};
 use crate::At;
-use crate::plan::MAX_OUTPUTS;
+use crate::output_plan::MAX_OUTPUTS;
 use crate::{DmxPlan, OutputKind, OutputPlan, SongPlan};
 use player_motion::typed::SEND_RATES;
 use player_net::{Endpoint, Multicast, Route};
@@ -24,7 +24,7 @@ const REFRESHES_MS: RangeInclusive<f64> = 100.0..=3_600_000.0;
 const REFRESH_MS: f64 = 1000.0;
 const SACN_PRIORITY: u8 = 100;
 
-/// Those that are sound enough to check further.
+/// Those that are complete enough to check further.
 pub(super) fn read(tables: &[Cursor], rigs: &[RigName], songs: &[SongPlan]) -> Vec<OutputPlan> {
     if let Some(extra) = tables.get(MAX_OUTPUTS) {
         extra.fault(extra.line, format_args!("a show may have {MAX_OUTPUTS} outputs"));

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use player_mapping::SacnSource;
-use player_show::{Programme, Reload, Reloaded, SongLoader};
+use player_show::{DEFAULT_FORMAT, Programme, Reload, Reloaded, SongLoader};
 
 use super::judge::{Checked, Judge, Rehearsed, check_page, rehearsed};
 use crate::rehearsal::{DatagramBuffer, Rehearsal};
-use crate::{Control, DEFAULT_FORMAT, VirtualPlayer};
+use crate::{Control, VirtualPlayer};
 
 pub(super) const MAIN: usize = 0;
 pub(super) const STANDBY: usize = 1;
@@ -96,9 +96,8 @@ impl SoakedPair {
                 judge.lose_the_place();
                 player.rehearsal.conductor.events.clear();
             } else if self.ticks.is_multiple_of(TICKS_TO_A_LOOK) {
-                let (state, _, frames) = player.look();
-                let is_reloading = state.is_some_and(|it| it.is_reloading);
-                check_page(if *is_easing { &[] } else { &frames }, is_reloading, checked);
+                let (.., frames) = player.look();
+                check_page(if *is_easing { &[] } else { &frames }, checked);
             }
         }
         for from in [MAIN, STANDBY] {

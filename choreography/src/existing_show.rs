@@ -4,18 +4,18 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use player_motion::{Bars, Beat, OnProgress, Pip};
+use player_motion::{Beat, OnProgress, Pip};
 use player_show::edit::{ChangedElsewhere, ShowEditor, tables_in};
 use player_show::{ClipPlan, SongPlan};
 use toml_edit::DocumentMut;
 
 use crate::choreographer::{Choreographer, PinnedClip};
+use crate::dance_takes;
 use crate::dancer::Dancer;
 use crate::folder::{DanceFolder, SHOW_FILE, clip_tables};
 use crate::music::{Music, SongSound};
 use crate::report::DanceReport;
 use crate::request::DanceRequest;
-use crate::stock;
 
 /// Whether a path is a show or its folder, and so no song.
 pub fn is_show(path: &Path) -> bool {
@@ -74,8 +74,11 @@ fn choose(
     let own_takes = Vec::from_iter(
         [home.join("takes")].into_iter().filter(|it| it.read_dir().is_ok_and(|it| it.count() > 0)),
     );
-    let files =
-        stock::load(if request.takes.is_empty() { &own_takes } else { &request.takes }, &dancer, progress)?;
+    let files = dance_takes::load(
+        if request.takes.is_empty() { &own_takes } else { &request.takes },
+        &dancer,
+        progress,
+    )?;
     report.add_takes(&files)?;
     let (takes, stage) = (
         files.iter().flat_map(|it| &it.takes).collect(),
@@ -135,9 +138,8 @@ fn music(song: &SongPlan, progress: OnProgress) -> Result<Music> {
             SongSound::plain(tempo.seconds_at(length.context("the song needs audio or a length")?.beat()))
         }
     };
-    let written = Vec::from_iter(song.sections.iter().map(|it| it.value.clone()));
-    let bars = song.beats_per_bar.map(Bars::even).or(beats.bars).unwrap_or_default();
-    Ok(Music::new(tempo, bars, if written.is_empty() { beats.sections } else { written }, sound))
+    let (bars, sections) = song.bars_and_sections(beats);
+    Ok(Music::new(tempo, bars, sections, sound))
 }
 
 /// A clip with no length of its own lasts until the next one starts.
@@ -156,10 +158,10 @@ fn pins(
         };
         let ends = [clip.length.map(|it| Pip(at.0 + it.0)).or(next(&|_| true)), next(stays)];
         let beats = at.beat().0..ends.into_iter().flatten().map(|it| it.beat().0).fold(end.ceil(), f64::min);
-        let take = stock::load_clip(&clip.motion.value, clip.id.as_deref(), dancer)?;
+        let take = dance_takes::load_clip(&clip.motion.value, clip.id.as_deref(), dancer)?;
         Ok(PinnedClip {
             beats,
-            take: stock::DanceTake { name: clip.name.clone().unwrap_or(take.name.clone()), ..take },
+            take: dance_takes::DanceTake { name: clip.name.clone().unwrap_or(take.name.clone()), ..take },
         })
     };
     placed().filter(|(clip, at)| stays(clip) && at.beat().0 < end).map(pin).collect()
