@@ -3,6 +3,7 @@
 use std::fmt::{Display, Formatter, Result};
 
 use player_documents::number;
+use player_net::POSE_STREAM;
 use player_show::AudioLoss;
 use player_sync::Lock;
 use player_transport::PlayState;
@@ -47,6 +48,9 @@ impl Display for Event {
             Self::Pair(state) => state.fmt(f),
             Self::DiskBack => f.write_str("the disk keeps up again"),
             Self::Link(place, state @ LinkState::Unreachable(_)) => write!(f, "warning: {place}: {state}"),
+            Self::Link(place, state @ LinkState::NobodyListening) if place == POSE_STREAM => {
+                write!(f, "{place}: {state}; that port is for Blender, and the page does not need it")
+            }
             Self::Link(place, state) => write!(f, "{place}: {state}"),
             Self::Refused(refusal) => write!(f, "refused: {refusal}"),
             Self::MoreRefused => f.write_str("refused: more in this second, which are not shown"),

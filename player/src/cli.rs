@@ -1,8 +1,10 @@
 //! The list of commands.
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{
@@ -88,7 +90,9 @@ impl Cli {
 
     /// Exits with the help or the error, if that is what the words come to.
     pub(crate) fn from_command_line() -> Result<Self> {
-        let matches = Self::described().get_matches_from(player_documents::shell_words::own()?);
+        let words = player_documents::shell_words::own()?;
+        let matches =
+            Self::described().try_get_matches_from(words).unwrap_or_else(|error| with_a_tip(error).exit());
         Ok(Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()))
     }
 
@@ -123,4 +127,13 @@ impl Cli {
         }?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// A file in place of a command is how many people first try a player.
+fn with_a_tip(mut error: clap::Error) -> clap::Error {
+    if error.get(ContextKind::InvalidSubcommand).is_some_and(|word| Path::new(&word.to_string()).exists()) {
+        let tip = "`player dance SONG` dances to a song, `player show FILE` runs a show, and `player --motion FILE` plays a motion";
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }

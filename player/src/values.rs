@@ -1,6 +1,8 @@
 //! Parsers of the values of flags.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::path::PathBuf;
+
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use player_documents::json::Choice;
 pub(crate) use player_motion::typed::*;
 
@@ -8,6 +10,12 @@ pub(crate) use player_motion::typed::*;
 pub(crate) fn choice<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::WORDS.iter().map(|(_, word)| word))
         .try_map(|word| T::from_json(word.to_lowercase().into()))
+}
+
+/// Any path, where a folder that has a `show.toml` stands for that file.
+pub(crate) fn show_file() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new()
+        .map(|path| Some(path.join("show.toml")).filter(|it| it.is_file()).unwrap_or(path))
 }
 
 /// A tempo that can be listened for.

@@ -22,8 +22,13 @@ def test_a_set_plays_from_a_copy_of_its_folder_with_no_warning(tmp_path, song, s
         ("short", "continue"),
         ("song", None),
     ]
-    assert "warning" not in run("check", moved / "show.toml", "--device", "none").stderr
+    assert "warning" not in run("check", moved, "--device", "none").stderr
     assert "wild" in run("dance", moved, "--seed", 2, "--overwrite", "--no-play").stdout
+
+
+def test_a_song_in_place_of_a_command_is_told_of_dance(short_song):
+    assert "`player dance SONG`" in refusal(short_song)
+    assert "`player dance SONG`" not in refusal("dnace")
 
 
 def test_it_plays_what_it_wrote_in_a_folder_named_after_the_song(cleanup, tmp_path, short_song):

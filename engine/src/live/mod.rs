@@ -36,6 +36,9 @@ use crate::{Control, DeviceSupervisor, EngineHandle, Event};
 const TICK: Seconds = Seconds(0.02);
 /// Each tick of a pair sends a heartbeat.
 const PAIRED_TICK: Seconds = Seconds(0.01);
+/// A fader sends hundreds of values a second, and waking for each costs far more than taking it. So after one,
+/// the inputs gather for this long, which is less than a usual block of sound.
+const FADER_REST: Duration = Duration::from_millis(4);
 /// Long enough for a quick fade and the device's queue to be heard.
 const FADE_OUT: Duration = Duration::from_millis(120);
 const CLOSE_TIMEOUT: Seconds = Seconds(0.5);
@@ -92,8 +95,14 @@ impl Engine {
         loop {
             let wait = Duration::try_from_secs_f64((next_tick - player_audio::now()).0).unwrap_or_default();
             let (input, now) = (self.inputs.recv_timeout(wait), player_audio::now());
+            let is_fader =
+                matches!(&input, Ok(Input::Controls(all, _)) if matches!(all[..], [Control::Volume(_)]));
             if input.is_ok_and(|input| self.take(input, now)) || is_interrupted() {
                 return Ok(());
+            }
+            if is_fader && now < next_tick {
+                sleep(if self.inputs.is_empty() { FADER_REST.min(wait) } else { Duration::ZERO });
+                continue;
             }
             if now >= next_tick {
                 next_tick = now + if self.connection.pair.is_paired() { PAIRED_TICK } else { TICK };

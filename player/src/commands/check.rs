@@ -17,7 +17,8 @@ use crate::report;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The show file
+    /// The show file, or the folder that has it as show.toml
+    #[arg(value_parser = crate::values::show_file())]
     file: PathBuf,
     #[command(flatten)]
     stage: stage::Args,

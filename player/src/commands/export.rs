@@ -19,8 +19,8 @@ use crate::{progress, report, values};
 #[derive(clap::Args)]
 #[command(after_help = "Time 0 of the file is second 0 of the song. A capture keeps its own seconds.")]
 pub(crate) struct Args {
-    /// A capture, a motion, a package, a show file (.toml), or any take that `player import` reads
-    #[arg(value_name = "DANCE")]
+    /// A capture, a motion, a package, a show file (.toml) or its folder, or any take that `player import` reads
+    #[arg(value_name = "DANCE", value_parser = values::show_file())]
     source: PathBuf,
     /// The file to write. It ends in .glb, .vrma or .bvh
     #[arg(long, value_name = "FILE")]

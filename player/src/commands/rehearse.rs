@@ -13,7 +13,8 @@ use crate::report;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The show file
+    /// The show file, or the folder that has it as show.toml
+    #[arg(value_parser = crate::values::show_file())]
     file: PathBuf,
     /// Write each datagram as a line: its time in seconds, its output's number, its address, and its bytes in hexadecimal
     #[arg(long, value_name = "FILE")]
