@@ -14,7 +14,7 @@ GUIDED = seeds.GUIDED | live_seeds.GUIDED | show_seeds.GUIDED
 MUTATED = {"receiver": receiver.fuzz}
 # A changed address in a show must lead nowhere, so each target has a network of its own.
 ALONE = ["unshare", "--map-root-user", "--net"]
-# What cargo-fuzz would give, less the sanitizer: that needs a nightly compiler, and we have no unsafe code.
+# What cargo-fuzz would give, less the sanitizer: that needs a nightly compiler, and no reader is unsafe code.
 COVERAGE = [
     "-Cpasses=sancov-module",
     "-Cllvm-args=-sanitizer-coverage-level=4",
