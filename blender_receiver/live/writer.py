@@ -60,7 +60,9 @@ class PoseWriter:
         return True
 
     def _bind(self, armature: Object, profile: Profile, now: float) -> None:
-        identity = armature.session_uid, armature.data.session_uid, profile, armature.pose.bones.keys()
+        # One string is quicker to compare than a list of hundreds.
+        bone_names = "\0".join(armature.pose.bones.keys())
+        identity = armature.session_uid, armature.data.session_uid, profile, bone_names
         if identity == self._identity and now - self._checked < _RECHECK_SECONDS:
             return
         self._checked, current = now, structure(armature)

@@ -73,7 +73,8 @@ class Controls:
             else:
                 bones[bone][key][index] = cast(row.item(column))
         # Setting a custom property tags nothing, which would leave the drivers that read it stale.
-        armature.update_tag()
+        # Moving a bone by hand gives this tag. Tagging everything would take as long as all the writing.
+        armature.update_tag(refresh={"DATA"})
 
 
 def write_neutral(armature: Object, channels: Sequence[Channel]) -> None:

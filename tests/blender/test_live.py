@@ -103,6 +103,29 @@ def test_selectors_arrive_typed_and_quaternions_normalised(live, sender, human):
     assert human.pose.bones["head"].rotation_quaternion[:] == pytest.approx((0.5**0.5, 0.5**0.5, 0, 0))
 
 
+def test_a_switch_alone_reaches_the_drivers_that_read_it(live):
+    rig, switch = scenes.chain("arm"), ("arm", '["switch"]', -1)
+    rig.pose.bones["arm"]["switch"] = 0.0
+    bpy.context.scene.collection.objects.link(reader := bpy.data.objects.new("Reader", None))
+    driver = reader.driver_add("location", 0).driver
+    driver.type, target = "SUM", driver.variables.new().targets[0]
+    target.id, target.data_path = rig, 'pose.bones["arm"]["switch"]'
+    sender = live.sender(profile_of([channel(*switch)]))
+    for value in 0.25, 0.75:
+        live.show(sender, {switch: value})
+        assert reader.matrix_world.translation.x == pytest.approx(value)
+
+
+def test_bones_that_swap_names_between_two_poses_swap_their_channels(live):
+    rig, x = scenes.chain("first", "second"), ("first", "location", 0)
+    sender = live.sender(profile_of([channel(*x)]))
+    live.show(sender, {x: 1.0})
+    first, second = rig.data.bones
+    first.name, second.name, first.name = "spare", "first", "second"
+    live.show(sender, {x: 2.0}, seconds=0.01)
+    assert {bone.name: bone.location.x for bone in rig.pose.bones} == {"first": 2.0, "second": 1.0}
+
+
 def test_what_has_no_channel_is_left_alone(live, sender, human):
     human.pose.bones["MCH-torso.parent"].scale.y = 1.5
     human.pose.bones["foot_heel_ik.L"].location.z = 0.25
