@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import bpy
 import numpy as np
 import pytest
+from blender.loop import Loop
 from blender.sender import channel, free_port, message, profile_of
 from mathutils import Euler, Matrix
 from support import staging, take_files
@@ -156,18 +157,19 @@ def test_a_show_gives_an_imported_character_the_registrys_rotations_and_its_prop
         addon("scene.importers").import_file(tmp_path / name)
     rigs = [{"name": "main", "character": "body.glb", "poses": "poses.json", "hold_fade_ms": 0}]
     songs = [{"bpm": 120, "clips": [{"motion": "wave.json", "at": 0}]}]
-    show, port = write_show(tmp_path, [{"osc": tools.preferences().address}], songs, rigs=rigs), free_port()
-    bpy.ops.player.listen()
+    loop = Loop(addon)
+    show = write_show(tmp_path, [{"osc": loop.address}], songs, rigs=rigs)
     wanted, deadline = Euler(np.radians([10, 50, 80])).to_matrix(), time.monotonic() + 60
     arm = bpy.data.objects["Rig"].pose.bones["RightArm"]
-    with (
-        tools.running("show", show, "--device", "none", "--control", port),
-        socket.socket(type=socket.SOCK_DGRAM) as desk,
-    ):
-        while not (bpy.data.objects["Stock"].parent and arm.rotation_quaternion.angle > 0.1):
-            assert time.monotonic() < deadline
-            desk.sendto(message("/rig/main/hold", "s", "aim"), ("127.0.0.1", port))
-            time.sleep(0.05)
-            addon("live.runtime").tick()
+    with socket.socket(type=socket.SOCK_DGRAM) as desk:
+        desk.bind(("127.0.0.1", 0))
+        port = free_port()  # Chosen last, so that neither the listener nor the desk can take it.
+        with tools.running("show", show, "--device", "none", "--control", port) as player:
+            while not (bpy.data.objects["Stock"].parent and arm.rotation_quaternion.angle > 0.1):
+                assert player.poll() is None, loop.state()
+                assert time.monotonic() < deadline, loop.state()
+                desk.sendto(message("/rig/main/hold", "s", "aim"), ("127.0.0.1", port))
+                time.sleep(0.05)
+                loop.tick()
     assert np.array(arm.rotation_quaternion.to_matrix()) == pytest.approx(np.array(wanted), abs=1e-4)
     assert world("Socket_Grip") == grip(staging.GRIP, "Rig")

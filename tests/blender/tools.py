@@ -63,14 +63,14 @@ def sample(motion, pip):
 
 @contextlib.contextmanager
 def running(*arguments):
-    """The binary in the background, ended afterwards as by Ctrl-C."""
+    """The binary in the background, ended afterwards as by Ctrl-C. A test that fails shows what it said."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([PLAYER, *map(str, arguments)], **pipes) as process:
         try:
             yield process
         finally:
             process.send_signal(signal.SIGINT)
-            process.communicate(timeout=60)
+            print(process.communicate(timeout=60)[1], f"The player ended with {process.returncode}")
 
 
 def playing(motion, address, *options):
