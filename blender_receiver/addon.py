@@ -1,6 +1,7 @@
 """Registering everything with Blender, and taking it all away again."""
 
 import bpy
+from bpy.app import handlers
 from bpy.props import StringProperty
 
 from .animator import operators as animator
@@ -40,6 +41,11 @@ _TOOLS = (
     audit,
 )
 _CLASSES = Preferences, RigLink, LivePanel, *(cls for tool in _TOOLS for cls in tool.CLASSES)
+_DATA_REPLACED = handlers.load_post, handlers.undo_post, handlers.redo_post
+_HANDLERS = [
+    *((event, runtime.release) for event in (handlers.save_pre, *_DATA_REPLACED)),
+    *((event, context.refresh) for event in _DATA_REPLACED),
+]
 # Reloading scripts discards this module, so the address is kept in `driver_namespace` meanwhile.
 _RESUME = "player_receiver_address"
 
@@ -50,8 +56,8 @@ def register() -> None:
     for name, setting in scene_settings().items():
         setattr(bpy.types.Scene, name, setting)
     setattr(bpy.types.WindowManager, REPORT, StringProperty())
-    runtime.add_handlers()
-    context.add_handlers()
+    for event, handler in _HANDLERS:
+        event.append(handlers.persistent(handler))
     address = bpy.app.driver_namespace.pop(_RESUME, None)
     if __package__ in bpy.context.preferences.addons and not bpy.app.background:
         address = address or (preferences().listen_on_start and preferences().address)
@@ -70,8 +76,9 @@ def unregister() -> None:
         stop_playing()
         runtime.stop()
     finally:
-        runtime.remove_handlers()
-        context.remove_handlers()
+        for event, handler in _HANDLERS:
+            if handler in event:
+                event.remove(handler)
         for name in scene_settings():
             delattr(bpy.types.Scene, name)
         delattr(bpy.types.WindowManager, REPORT)

@@ -36,6 +36,12 @@ def turned(turn: Array, vector: Array) -> Array:
     return np.asarray((turn @ vector[..., None])[..., 0])
 
 
+def placed(matrix: Any, points: Array) -> Array:
+    """The points, moved by one 4 by 4 matrix."""
+    rows = np.array(matrix)
+    return np.asarray(points @ rows[:3, :3].T + rows[:3, 3])
+
+
 def inverse(turn: Array) -> Array:
     return np.swapaxes(turn, -1, -2)
 
@@ -55,6 +61,12 @@ def from_quaternion(quaternion: Array) -> Array:
         (2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)),
     )
     return np.stack([np.stack(row, axis=-1) for row in rows], axis=-2)
+
+
+def without_flips(quaternions: Array) -> Array:
+    """A quaternion and its negative are one rotation. Each row gets the sign nearest to the row before."""
+    flips = np.where(dot(quaternions[1:], quaternions[:-1]) < 0, -1, 1)
+    return np.asarray(quaternions * np.cumprod(np.append(1, flips))[:, None])
 
 
 def about(axis: Array, radians: Array) -> Array:

@@ -13,7 +13,7 @@ from ..formats.song import Song, SongSource
 from ..scene.timeline import scene_fps
 from .editable import Errors
 from .keying import Rows, key_rows
-from .placement import Placement, check_frames
+from .placement import SongPlacement, check_frames
 from .song_marks import add_song_marks
 
 
@@ -69,7 +69,7 @@ def bake(
         return key_rows(rows, action_name or samples.name, armature, note)
 
     loaded = Song(player, source, note)
-    placement = Placement(loaded, frame_start, from_beat, to_beat, note)
+    placement = SongPlacement(loaded, frame_start, from_beat, to_beat, note)
     poses = loaded.poses(placement.pips)
     rows = Rows(loaded.profile, loaded.origin, placement.pips.start, poses.rows, placement.frames)
     result = key_rows(rows, action_name or loaded.name, armature, note, errors)

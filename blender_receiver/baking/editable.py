@@ -11,13 +11,10 @@ from .. import progress
 from ..errors import Refusal
 from ..formats.channel import TRANSFORM_WIDTHS, Channel
 from ..formats.values import Values
-from ..rig.actions import CONSTANT
-from ..rig.performance import Curve, held
-from ..vectors import Array, dot, length
+from ..rig.actions import BEZIER, CONSTANT
+from ..rig.rows import ChannelKeys, held
+from ..vectors import Array, length, without_flips
 from .splines import Spline, fit_splines
-
-BEZIER = 2
-"""As `foreach_set` numbers the interpolations."""
 
 _MARGIN = 0.98
 """Blender keeps keys in 32 bits, which moves a curve a little."""
@@ -55,9 +52,9 @@ class SmoothFit:
         self._allowed, self._cm_per_unit = allowed, cm_per_unit
         self.worst = dict.fromkeys(Errors._fields, 0.0)
 
-    def __call__(self, channels: Sequence[Channel], rows: Array, frames: Values) -> list[Curve]:
+    def __call__(self, channels: Sequence[Channel], rows: Array, frames: Values) -> list[ChannelKeys]:
         frames = frames.astype(np.float32).astype(float)
-        curves: dict[int, Curve] = {}
+        curves: dict[int, ChannelKeys] = {}
         for batch in progress.counted("Fitting keys", self._batches(channels, rows)):
             tracks = [self._track(channels, rows, columns) for columns in batch]
             splines = fit_splines(frames, np.array([track.values for track in tracks]))
@@ -69,7 +66,7 @@ class SmoothFit:
             if column not in curves and _is_stepped(channel):
                 curves[column] = next(held([channel], rows[:, [column]], frames))
             elif column not in curves:
-                curves[column] = Curve(frames[:1], rows[:1, column], BEZIER)
+                curves[column] = ChannelKeys(frames[:1], rows[:1, column], BEZIER)
         return [curves[column] for column in range(len(channels))]
 
     @staticmethod
@@ -93,8 +90,7 @@ class SmoothFit:
         path, radians = first.data_path.removeprefix("delta_"), math.radians(self._allowed.degrees)
         unit = "degrees"
         if path == "rotation_quaternion":
-            # A quaternion and its negative are one rotation, but a curve between them would spin.
-            values[1:] *= np.cumprod(np.where(dot(values[1:], values[:-1]) < 0, -1, 1))[:, None]
+            values = without_flips(values)  # A curve through a flip would spin.
             sizes = np.full(len(columns), math.sin(radians / 2) * max(length(values).min(), 0.01))
         elif path in TRANSFORM_WIDTHS and path.startswith("rotation"):
             # The errors of the parts may add up, and an axis that is off turns a bone twice as far.
@@ -114,7 +110,7 @@ def _is_stepped(channel: Channel) -> bool:
     return channel.interpolation == "step" or channel.value_type != "float"
 
 
-def _curves(spline: Spline, scales: Array) -> Iterator[Curve]:
+def _curves(spline: Spline, scales: Array) -> Iterator[ChannelKeys]:
     thirds = np.diff(spline.frames) / 3
     reach = np.column_stack((-np.append(thirds[0], thirds), np.append(thirds, thirds[-1])))
     interpolations = np.where(np.append(spline.cuts[:-1], False), CONSTANT, BEZIER)
@@ -122,4 +118,4 @@ def _curves(spline: Spline, scales: Array) -> Iterator[Curve]:
         handles = np.stack(
             (spline.frames[:, None] + reach, values[:, None] + slopes[:, None] * reach), axis=2
         )
-        yield Curve(spline.frames, values, interpolations, handles)
+        yield ChannelKeys(spline.frames, values, interpolations, handles)

@@ -5,21 +5,20 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import bpy
-import numpy as np
-from bpy.types import FCurve, Object
+from bpy.types import Object
 
 from .. import progress
 from ..formats.documents import Json
 from ..formats.profile import Profile
 from ..formats.values import Values
+from ..rig.actions import ALIGNED, set_choices
 from ..rig.binding import bind, require_binding
 from ..rig.create import rig_for
-from ..rig.performance import Performance, held, write_rows
+from ..rig.performance import Performance
+from ..rig.rows import held, write_rows
 from ..rig.suspend import why_nothing_shows
 from ..scene.data_blocks import all_curves, new_data
 from .editable import Errors, SmoothFit
-
-_ALIGNED_HANDLE = 3
 
 
 class Rows(NamedTuple):
@@ -38,13 +37,15 @@ def key_rows(
     progress.report("Writing keys", 0)
     with new_data(keep=True):
         rig = rig_for(rows.profile, armature, note)
-        hidden = why_nothing_shows(rig)
+        not_shown = why_nothing_shows(rig)
         binding = require_binding(rig, rows.profile, rows.origin, note)
         fit = SmoothFit(errors, _cm_per_unit(rig)) if errors else None
         performance = write_rows(name, binding, rows.values, rows.frames, fit or held)
     curves = [curve for action in performance.actions for curve in all_curves(action)]
     for curve in curves if fit else ():
-        _align_handles(curve)
+        # The handles are in line already. As aligned ones they stay so when an animator drags one.
+        for side in "handle_left_type", "handle_right_type":
+            set_choices(curve, side, ALIGNED)
     performance.assign(rig)
     result = {
         "armature": rig.name if rig else None,
@@ -57,7 +58,7 @@ def key_rows(
         "keys": sum(len(curve.keyframe_points) for curve in curves),
     }
     error = fit and {unit: round(worst, 5) for unit, worst in fit.worst.items()}
-    optional = {"error": error, "cuts": [*performance.cuts.items()], "not_shown": hidden}
+    optional = {"error": error, "cuts": [*performance.cuts.items()], "not_shown": not_shown}
     return result | {key: value for key, value in optional.items() if value}
 
 
@@ -78,11 +79,3 @@ def _cm_per_unit(rig: Object | None) -> dict[str, float]:
 
     bpy.context.view_layer.update()
     return defaultdict(lambda: size(rig), {f"object:{it.name}": size(it.parent) for it in scene.objects})
-
-
-def _align_handles(curve: FCurve) -> None:
-    """They are in line already. As aligned handles they stay so when an animator drags one."""
-    for side in "handle_left_type", "handle_right_type":
-        curve.keyframe_points.foreach_set(
-            side, np.full(len(curve.keyframe_points), _ALIGNED_HANDLE, np.int32)
-        )

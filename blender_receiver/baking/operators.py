@@ -18,7 +18,7 @@ from ..ui import InDialog, OnArmature, as_typed, file_picker, needed_path
 from .command import apply, bake
 from .editable import Errors
 from .keying import assign_again
-from .placement import Placement
+from .placement import SongPlacement
 from .song_marks import add_song_marks
 
 
@@ -54,7 +54,7 @@ def _with_reason(message: str, result: Json) -> str:
     return f"{message}. {result['not_shown']}" if result.get("not_shown") else message
 
 
-def _unsaid(_text: str) -> None:
+def _ignore_note(_text: str) -> None:
     """For notes that a job has given already."""
 
 
@@ -91,8 +91,8 @@ class Bake(_WithMotion, WithSong, LongWork, Operator):
             raise Refusal("Choose a motion or a show")
         arguments |= {f"error_{unit}": as_typed(getattr(self, f"error_{unit}")) for unit in Errors._fields}
         # A job's copy of the file has no receiver to tell of.
-        self._reasons = {it.name: why_nothing_shows(it) for it in scene_armatures()}
-        self._reasons[None] = why_nothing_shows(None)
+        self._not_shown = {it.name: why_nothing_shows(it) for it in scene_armatures()}
+        self._not_shown[None] = why_nothing_shows(None)
         self._arguments = arguments
         return arguments | {name: getattr(self, name) for name in ("action_name", "frame_start", "editable")}
 
@@ -103,13 +103,15 @@ class Bake(_WithMotion, WithSong, LongWork, Operator):
     def adopt(self, context: Context, result: Json) -> None:
         given: Json = self._arguments | {"beat_map": self._arguments.get("target_beat_map")}
         names = given.keys() & {field.name for field in dataclasses.fields(SongSource)}
-        song = Song(player_program(), SongSource(**{name: given[name] for name in names}), _unsaid)
+        song = Song(player_program(), SongSource(**{name: given[name] for name in names}), _ignore_note)
         assign_again(result, song.profile)
-        placement = Placement(song, self.frame_start, given.get("from_beat"), given.get("to_beat"), _unsaid)
-        add_song_marks(
-            placement, song.poses([placement.pips[0], placement.pips[-1]]).bars, self.editable, _unsaid
+        placement = SongPlacement(
+            song, self.frame_start, given.get("from_beat"), given.get("to_beat"), _ignore_note
         )
-        result["not_shown"] = self._reasons.get(result["armature"], "")
+        add_song_marks(
+            placement, song.poses([placement.pips[0], placement.pips[-1]]).bars, self.editable, _ignore_note
+        )
+        result["not_shown"] = self._not_shown.get(result["armature"], "")
 
     def summary(self, context: Context, result: Json) -> str:
         message = f'Baked "{result["action"]}": {result["keys"]:,} keys, to frame {result["frame_end"]:.0f}'

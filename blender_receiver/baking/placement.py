@@ -11,9 +11,8 @@ from ..errors import Refusal
 from ..formats.motion import PIPS_PER_BEAT
 from ..formats.song import Song
 from ..formats.values import Values
-from ..scene.timeline import LAST_FRAME, scene_fps
+from ..scene.timeline import CLOSEST_KEYS, LAST_FRAME, scene_fps
 
-_CLOSEST_KEYS = 0.0105  # Blender merges keys less than 0.01 frame apart.
 _MOST_VALUES = 100_000_000
 _MOST_PIPS = 1_000_000
 
@@ -24,14 +23,14 @@ def check_frames(frames: Values) -> None:
             f"the motion would span frames {frames[0]:.0f} to {frames[-1]:.0f}, and Blender has none "
             f"beyond {LAST_FRAME:,}. Give a --frame-start nearer zero"
         )
-    if (np.diff(frames.astype(np.float32)) < _CLOSEST_KEYS).any():
+    if (np.diff(frames.astype(np.float32)) < CLOSEST_KEYS).any():
         raise Refusal(
             "pips would be so close that Blender merges their keys. "
             "Raise the scene's frame rate, or give a --frame-start nearer zero"
         )
 
 
-class Placement:
+class SongPlacement:
     """The `pips` to bake, their `frames`, and the frame `zero` of the song's second 0."""
 
     def __init__(
@@ -57,7 +56,7 @@ class Placement:
         self._end = math.inf if to_beat is None and not song.source.show else end
         self.frames = self._frames_of(np.array(self.pips) / PIPS_PER_BEAT)
         if len(self.frames) > 1:  # The song starts in the middle of a pip.
-            self.frames[0] = max(self.frames[0], min(frame_start, self.frames[1] - 2 * _CLOSEST_KEYS))
+            self.frames[0] = max(self.frames[0], min(frame_start, self.frames[1] - 2 * CLOSEST_KEYS))
         check_frames(self.frames)
         first, last = song.tempo.beats[[0, -1]]
         if song.is_bounded and not first <= self.pips[-1] / PIPS_PER_BEAT <= last:

@@ -8,7 +8,7 @@ import bpy
 from ..formats.documents import Json
 from ..formats.song import Stem
 from ..scene.sequencer import strips_of
-from .placement import Placement
+from .placement import SongPlacement
 
 _OURS = "_player_bake"
 """The custom property by which the next bake tells these from the animator's own."""
@@ -18,7 +18,7 @@ _ENDS_IN_BLENDER_4 = "frame_final_start", "frame_final_end"
 
 
 def add_song_marks(
-    placement: Placement, bars: list[tuple[float, float]], is_editable: bool, note: Callable[[str], None]
+    placement: SongPlacement, bars: list[tuple[float, float]], is_editable: bool, note: Callable[[str], None]
 ) -> Json:
     """Returns how many `markers` were made, and the files of the `sounds`."""
     _remove_earlier()
@@ -54,7 +54,7 @@ def _add_markers(frames: dict[str, int]) -> None:
         scene[_OURS] = json.dumps([(marker.name, marker.frame) for marker in made])
 
 
-def _add_strip(stem: Stem, placement: Placement) -> None:
+def _add_strip(stem: Stem, placement: SongPlacement) -> None:
     strips, (start, end) = strips_of(bpy.context.scene), placement.heard()
     channel = min(max((strip.channel for strip in strips), default=0) + 1, _LAST_CHANNEL)
     strip = strips.new_sound(stem.path.stem, str(stem.path.absolute()), channel, round(placement.zero))

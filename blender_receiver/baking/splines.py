@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..scene.timeline import CLOSEST_KEYS
 from ..vectors import Array, length, runs
 
 _CUT_RATIO = 4.0
@@ -16,8 +17,6 @@ _CUT_RATIO = 4.0
 _STILL = 1e-3
 _SHORTEST_HOLD = 2.0
 """In frames."""
-_NEARLY_WHOLE = 0.0105
-"""Blender merges keys less than 0.01 frame apart."""
 _SOLVER_STEPS = 12
 _THINNING_ROUNDS = 12
 
@@ -50,7 +49,7 @@ class _Samples:
         cuts = steps[:, 1:-1] > np.maximum(_CUT_RATIO * np.maximum(steps[:, :-2], steps[:, 2:]), 2)
         whole = np.arange(np.ceil(frames[0]), frames[-1])
         after = np.searchsorted(frames, whole, "right")
-        is_apart = np.minimum(whole - frames[after - 1], frames[after] - whole) >= _NEARLY_WHOLE
+        is_apart = np.minimum(whole - frames[after - 1], frames[after] - whole) >= CLOSEST_KEYS
         self.frames = np.union1d(frames, whole[is_apart])
         before = np.minimum(np.searchsorted(frames, self.frames, "right"), len(frames) - 1) - 1
         share = (self.frames - frames[before]) / np.diff(frames)[before]
@@ -58,7 +57,7 @@ class _Samples:
         change = (tracks[:, before + 1] - tracks[:, before]) * np.where(in_cut, 0, share)[..., None]
         self.values = (tracks[:, before] + change).reshape(-1, tracks.shape[2])
         self.times = (self.frames + np.arange(len(tracks))[:, None] * (np.ptp(frames) + 1)).ravel()
-        self.is_whole = np.tile(abs(self.frames - self.frames.round()) < _NEARLY_WHOLE, len(tracks))
+        self.is_whole = np.tile(abs(self.frames - self.frames.round()) < CLOSEST_KEYS, len(tracks))
         self.cuts = ((in_cut & (share == 0)) | (share == 1)).ravel()
         self._is_held = (in_cut | (share == 1)).ravel()
         self.is_fixed = self.cuts | np.roll(self._is_held, 1) & (~self._is_held | self.cuts)

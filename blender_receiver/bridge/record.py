@@ -15,7 +15,7 @@ from ..formats.scene import parts_of
 from ..rig.binding import Binding, require_binding
 from ..rig.choice import find_armature, require_editable, scene_armatures
 from ..rig.create import check_buildable, create_rig
-from ..rig.performance import write_take
+from ..rig.takes import write_take
 from ..stream.address import DEFAULT_ADDRESS
 from ..stream.listener import Listener
 from ..stream.receiver import Receiver

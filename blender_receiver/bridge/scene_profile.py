@@ -16,6 +16,7 @@ from ..formats.documents import Json
 from ..formats.scene import CUTS, DELTAS, described
 from ..rig.keys import rotation_path
 from ..rig.scene_properties import Place, numbers_of
+from ..scene.rendering import picture_aspect
 from ..scene.timeline import go_to
 from .scene_survey import cut_cameras, is_constrained, moved_places, owners
 from .scene_values import all_evaluated, as_found, parent_matrix, shown_numbers
@@ -132,7 +133,7 @@ def describe_scene(armature: Object | None) -> Json:
         while item := item.parent:
             wanted.add(item)
     objects = sorted(wanted, key=lambda item: item.name)
-    render, data = scene.render, sorted({it.data for it in objects if it.data}, key=lambda it: it.name)
+    data = sorted({it.data for it in objects if it.data}, key=lambda it: it.name)
     lens = "type", "lens", "sensor_width", "sensor_height", "sensor_fit", "ortho_scale", "shift_x", "shift_y"
     beam = "type", "energy", "color", "spot_size", "spot_blend"
     with as_found(), all_evaluated():
@@ -140,9 +141,7 @@ def describe_scene(armature: Object | None) -> Json:
         return {
             "camera": scene.camera.name if scene.camera else None,
             "metres": _plain(scene.unit_settings.scale_length),
-            "aspect": _plain(
-                render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y)
-            ),
+            "aspect": _plain(picture_aspect()),
             "armature": armature.name if armature else None,
             "objects": [_describe_object(item) for item in objects],
             "cameras": [_settings(it, lens) for it in data if it.id_type == "CAMERA"],

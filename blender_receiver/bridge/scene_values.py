@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 
 import bpy
 from bpy.types import Object
-from mathutils import Euler, Matrix, Quaternion
+from mathutils import Euler, Matrix
 
 from ..formats.channel import TRANSFORM_WIDTHS, Channel
 from ..formats.values import Values
+from ..rig.keys import rotation_near
 from ..rig.scene_properties import Place, is_cut, numbers_of
 from ..scene.timeline import same_frame
 from ..scene.unkeyed import keeping_unkeyed
@@ -97,10 +98,6 @@ def shown_numbers(place: Place, before: Sequence[float] | None) -> dict[int, flo
         return {axis: scale[axis] / (item.delta_scale[axis] or 1) for axis in range(3)}
     if mode == "QUATERNION":
         turn = item.delta_rotation_quaternion.normalized().inverted() @ turn
-        return dict(enumerate(turn if turn.dot(Quaternion(near)) >= 0 else -turn))
-    if mode == "AXIS_ANGLE":
-        axis, angle = turn.to_axis_angle()
-        sign = -1 if axis.dot(near[1:]) < 0 else 1
-        return dict(enumerate((sign * angle, *(sign * axis))))
-    turn = Euler(item.delta_rotation_euler, mode).to_quaternion().inverted() @ turn
-    return dict(enumerate(turn.to_euler(mode, Euler(near, mode))))
+    elif mode != "AXIS_ANGLE":
+        turn = Euler(item.delta_rotation_euler, mode).to_quaternion().inverted() @ turn
+    return dict(enumerate(rotation_near(turn, mode, near)))

@@ -8,15 +8,16 @@ import bpy
 
 from ..errors import Refusal, require
 from ..formats.documents import Json
-from ..formats.tempo import MappedTempo, SteadyTempo
+from ..formats.tempo import chosen_tempo
 from ..rig.suspend import restore_all
 from ..scene.frame_range import chosen_frames
+from ..scene.rendering import picture_aspect
 from ..scene.timeline import LAST_FRAME, scene_fps
 from . import moves
 from .cuts import ANGLES, bind_cuts, cut_frames, cuts_in
-from .objects import add_moving_camera, find_camera, picture_aspect, scene_cameras
+from .objects import add_moving_camera, find_camera, scene_cameras
 from .shake import shake
-from .subject import find_subject, measure
+from .subject import find_shot_subject, measure
 
 FRAMING = "subject", "name", "lens", "angle", "elevation", "margin"
 _TEMPO = "beat_map", "origin", "bpm", "beat_zero", "beats_per_bar", "bars", "song_start"
@@ -76,7 +77,7 @@ def camera(
     scene, fps = bpy.context.scene, scene_fps()
     if shot == "cuts":
         cameras = _cameras_to_cut(cameras, changed & {*FRAMING, "smoothing"}, note)
-    filmed = None if shot == "shake" or cameras else find_subject(subject)
+    filmed = None if shot == "shake" or cameras else find_shot_subject(subject)
     default_frames = filmed.default_frames() if filmed else (scene.frame_start, scene.frame_end)
     frames = chosen_frames(frame_start, frame_end, default_frames)
     result: Json = {"shot": shot, "frame_start": frames[0], "frame_end": frames[-1]}
@@ -92,11 +93,7 @@ def camera(
         if (shaken := result["cameras"][0]["name"]) != target.name:
             note(f'"{target.name}" cannot take the keys itself, so its child "{shaken}" shakes in its place')
     elif shot == "cuts":
-        if not (beat_map or bpm):
-            note("With no --beat-map or --bpm, the tempo is 120 BPM")
-        tempo = (
-            MappedTempo(player, beat_map, origin, note) if beat_map else SteadyTempo(bpm or 120, beat_zero)
-        )
+        tempo = chosen_tempo(player, beat_map, origin, bpm, beat_zero, note)
         zero = default_frames[0] if song_start is None else song_start
         starts = cut_frames(tempo, beats_per_bar, bars, frames, zero)
         if (earlier := cuts_in(frames)) and not overwrite:

@@ -30,11 +30,6 @@ def find_camera(name: str | None) -> Object:
     raise Refusal(f"{problem}. Choose with --camera: {', '.join(it.name for it in cameras)}")
 
 
-def picture_aspect() -> float:
-    render = bpy.context.scene.render
-    return float(render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y))
-
-
 def add_moving_camera(name: str, lens: float, move: Move, first_frame: int, loops: bool) -> Json:
     """Returns its entry in the result, from which `adopt_camera` can make it again."""
     clip = [min(0.1, move.depths[0] / 4), max(1000.0, move.depths[1] * 4)]

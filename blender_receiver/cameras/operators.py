@@ -22,7 +22,7 @@ from ..ui import InDialog, as_typed, file_picker, given_paths, name_picker, obje
 from .command import FRAMING, LIMITS, OPTIONS, camera, put_in_use
 from .cuts import cuts_in
 from .objects import adopt_camera, scene_cameras
-from .subject import find_subject, subject_names
+from .subject import find_shot_subject, subject_names
 
 _SHOTS = (
     ("turntable", "Turntable", "A new camera that circles the subject, and loops"),
@@ -96,7 +96,7 @@ class Camera(InDialog, LongWork, Operator):
         if self.subject not in subject_names():
             self.subject = ""
             with contextlib.suppress(Refusal):
-                self.subject = find_subject(None).name
+                self.subject = find_shot_subject(None).name
         return super().invoke(context, event)
 
     def _keeps_cameras(self) -> bool:
@@ -142,7 +142,7 @@ class Camera(InDialog, LongWork, Operator):
             given["cameras"] = names if self.cameras else [item.name for item in scene_cameras()]
             require(given["cameras"][1:], 'Cuts need two cameras or more. Tick them, or "Make new cameras"')
         elif self.shot == "cuts":
-            given["subject"] = find_subject(self.subject).name
+            given["subject"] = find_shot_subject(self.subject).name
         return given
 
     def _is_set(self, name: str) -> bool:

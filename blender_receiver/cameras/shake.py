@@ -25,7 +25,7 @@ _AIMING = "TRACK_TO", "DAMPED_TRACK", "LOCKED_TRACK", "COPY_ROTATION", "COPY_TRA
 def shake(camera: Object, frames: range, degrees: float, frequency: float, seed: int) -> Json:
     swings = _swings(len(frames), frequency / scene_fps(), seed) * math.radians(degrees)
     if not _takes_delta(camera):
-        camera = _rider(camera)
+        camera = _shaking_child(camera)
     # Blender applies a delta outside the object's own rotation, and the swings are about the camera's axes.
     own = _own_rotations(camera, frames)
     deltas = own @ about(swings, length(swings)) @ inverse(own)
@@ -68,18 +68,18 @@ def _takes_delta(camera: Object) -> bool:
     return not (in_use or is_aimed or camera.library or camera.rotation_mode in ("QUATERNION", "AXIS_ANGLE"))
 
 
-def _rider(camera: Object) -> Object:
+def _shaking_child(camera: Object) -> Object:
     """A child that shares the camera's lens, and takes its place in the scene and in the cuts."""
     scene, name = bpy.context.scene, f"{camera.name} shake"
-    rider = next((it for it in camera.children if it.name == name and it.data == camera.data), None)
-    if rider is None or not _takes_delta(rider):
-        rider = bpy.data.objects.new(name, camera.data)
-        rider.parent = camera
-        scene.collection.objects.link(rider)
+    child = next((it for it in camera.children if it.name == name and it.data == camera.data), None)
+    if child is None or not _takes_delta(child):
+        child = bpy.data.objects.new(name, camera.data)
+        child.parent = camera
+        scene.collection.objects.link(child)
     for user in (scene, *scene.timeline_markers):
         if user.camera == camera:
-            user.camera = rider
-    return rider
+            user.camera = child
+    return child
 
 
 def _own_rotations(camera: Object, frames: range) -> Array:

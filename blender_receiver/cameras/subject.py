@@ -11,11 +11,12 @@ from bpy.types import Depsgraph, LayerCollection, Object
 from .. import progress
 from ..errors import Refusal, require
 from ..rig.actions import range_to_capture
-from ..rig.choice import scene_armatures
+from ..rig.choice import has_rigify_id, scene_armatures
 from ..rig.figure import PosedBody, humanoid_if_any
-from ..scene.point_caches import baked_physics, own_scene
+from ..scene.point_caches import baked_physics
+from ..scene.scratch import own_scene
 from ..scene.timeline import go_to
-from ..vectors import Array, length
+from ..vectors import Array, length, placed
 
 _SOLID = (
     "MESH",
@@ -35,7 +36,7 @@ _FLESH = 0.08
 """How far a body reaches beyond its bones, as a share of its size."""
 
 
-class Subject(NamedTuple):
+class ShotSubject(NamedTuple):
     name: str
     roots: list[Object]
 
@@ -59,20 +60,20 @@ def subject_names() -> list[str]:
     return [item.name for item in (*objects, *scene.collection.children_recursive)]
 
 
-def find_subject(name: str | None) -> Subject:
+def find_shot_subject(name: str | None) -> ShotSubject:
     scene = bpy.context.scene
     if name and name in scene.objects:
-        return Subject(name, [scene.objects[name]])
+        return ShotSubject(name, [scene.objects[name]])
     for collection in scene.collection.children_recursive:
         if collection.name == name and (roots := [it for it in collection.all_objects if _can_be_seen(it)]):
-            return Subject(collection.name, roots)
+            return ShotSubject(collection.name, roots)
     rigs = [rig for rig in scene_armatures() if rig.visible_get()] or scene_armatures()
     seen = [item for item in scene.objects if _can_be_seen(item)]
-    candidates = [rig for rig in rigs if "rig_id" in rig.data] or rigs or seen
+    candidates = [rig for rig in rigs if has_rigify_id(rig)] or rigs or seen
     active = bpy.context.view_layer.objects.active
     if not name and (active in candidates or len(candidates) == 1):
         chosen = active if active in candidates else candidates[0]
-        return Subject(chosen.name, [chosen])
+        return ShotSubject(chosen.name, [chosen])
     require(seen, "the scene has nothing to point a camera at. Add an object or a rig")
     problem = f'the scene has nothing to film called "{name}"' if name else "the subject is not clear"
     names = [*dict.fromkeys(item.name for item in (*candidates, *seen))]
@@ -90,7 +91,7 @@ def _rendered(layer: LayerCollection) -> set[Object]:
     return own.union(*map(_rendered, layer.children))
 
 
-def _parts(subject: Subject) -> list[Object]:
+def _parts(subject: ShotSubject) -> list[Object]:
     """The subject, and whatever hangs from it or is deformed by it and would be rendered."""
     family = {*subject.roots, *(child for root in subject.roots for child in root.children_recursive)}
     shapes = {bone.custom_shape for item in family if item.pose for bone in item.pose.bones}
@@ -105,7 +106,7 @@ def _parts(subject: Subject) -> list[Object]:
     return sorted(solids + bare or subject.roots, key=lambda item: item.name)
 
 
-def measure(subject: Subject, frames: range, player: str, note: Callable[[str], None]) -> Extent:
+def measure(subject: ShotSubject, frames: range, player: str, note: Callable[[str], None]) -> Extent:
     parts = _parts(subject)
     family = (
         item for root in subject.roots for item in (root.find_armature(), root, *root.children_recursive)
@@ -139,28 +140,23 @@ def _corners(parts: list[Object], depsgraph: Depsgraph) -> Array:
     boxes = [_box(item.evaluated_get(depsgraph)) for item in parts]
     if sources := {it for it in parts if it.is_instancer or any(m.type == "NODES" for m in it.modifiers)}:
         boxes += [
-            _placed(np.array(it.object.bound_box), it.matrix_world)
+            placed(it.matrix_world, np.array(it.object.bound_box))
             for it in depsgraph.object_instances
             if it.is_instance and it.parent.original in sources and it.object.type in _SOLID
         ]
     corners = np.vstack(boxes)
     if len(corners) == 0:  # An empty, or a mesh that has no vertices just now.
-        corners = np.vstack([_placed(_CUBE * it.empty_display_size, it.matrix_world) for it in parts])
+        corners = np.vstack([placed(it.matrix_world, _CUBE * it.empty_display_size) for it in parts])
     return corners if len(corners) <= _MOST_CORNERS else _around(corners, 0)
 
 
 def _box(item: Object) -> Array:
     if item.type == "ARMATURE" and item.pose.bones:
         bones = [bone for bone in item.pose.bones if bone.bone.use_deform] or item.pose.bones
-        ends = _placed(np.array([end for bone in bones for end in (bone.head, bone.tail)]), item.matrix_world)
+        ends = placed(item.matrix_world, np.array([end for bone in bones for end in (bone.head, bone.tail)]))
         return _around(ends, _FLESH * float(length(np.ptp(ends, axis=0))))
     box = np.array(item.bound_box)
-    return _placed(box, item.matrix_world) if item.type in _SOLID and np.ptp(box, axis=0).any() else box[:0]
-
-
-def _placed(points: Array, matrix: object) -> Array:
-    rows = np.array(matrix)
-    return np.asarray(points @ rows[:3, :3].T + rows[:3, 3])
+    return placed(item.matrix_world, box) if item.type in _SOLID and np.ptp(box, axis=0).any() else box[:0]
 
 
 def _around(points: Array, room: float) -> Array:

@@ -20,7 +20,7 @@ from .events import check_loop, loop_marks, other_events
 from .export import export
 from .plugin import enabled, find_package
 from .rules import GRIPS, BrokenRule, choose_bones, some_of
-from .sampling import FrameRange, sample
+from .sampling import ExportRange, sample
 from .txa_file import TxaFile, with_ended_holds
 
 _MOST_ERROR_DEGREES = 0.1
@@ -113,11 +113,11 @@ def _check_options(kind: str, output: Path, loop: tuple[int | None, int | None],
         raise Refusal(str(BrokenRule("grip-pose", "a grip is one pose, so it has no hold and no loop marks")))
 
 
-def _frame_range(action: Action, kind: str, start: int | None, end: int | None) -> FrameRange:
+def _frame_range(action: Action, kind: str, start: int | None, end: int | None) -> ExportRange:
     first, last = action.frame_range
     if kind in GRIPS and start is not None:
         last = start
-    frames = FrameRange(first if start is None else start, last if end is None else end, scene_fps())
+    frames = ExportRange(first if start is None else start, last if end is None else end, scene_fps())
     frames.check()
     return frames
 

@@ -10,7 +10,7 @@ from bpy.types import Action
 from ..errors import Refusal
 from ..vectors import Array
 from .rules import BrokenRule, some_of
-from .sampling import FPS, FrameRange, differs
+from .sampling import FPS, ExportRange, differs
 
 LOOP_MARKS = "LoopStart", "LoopEnd"
 
@@ -47,7 +47,7 @@ def _event(marker_name: str, frame: int) -> Event:
     return Event(frame, _loop_mark(marker_name) or parts[1], parts[2], int(parts[3]))
 
 
-def other_events(action: Action, frames: FrameRange, note: Callable[[str], None]) -> list[Event]:
+def other_events(action: Action, frames: ExportRange, note: Callable[[str], None]) -> list[Event]:
     """The Action's markers that are named as the add-on names an event."""
     markers = [it for it in action.pose_markers if "|" in it.name and not _loop_mark(it.name)]
     inside = [it for it in markers if frames.first <= it.frame <= frames.last]
@@ -57,7 +57,7 @@ def other_events(action: Action, frames: FrameRange, note: Callable[[str], None]
 
 
 def loop_marks(
-    action: Action, frames: FrameRange, given: tuple[int | None, int | None], is_held: bool
+    action: Action, frames: ExportRange, given: tuple[int | None, int | None], is_held: bool
 ) -> tuple[list[Event], list[BrokenRule]]:
     """Both marks or none. Each is as given, or else the Action's marker, or else the timeline's."""
     marks, problems = [], []

@@ -23,7 +23,7 @@ LOCATION, ROTATION, SCALE = slice(0, 3), slice(3, 7), slice(7, 10)
 REST: Array = np.array([0, 0, 0, 1, 0, 0, 0, 1, 1, 1])
 
 
-class FrameRange(NamedTuple):
+class ExportRange(NamedTuple):
     """The frames of the scene that the file covers."""
 
     first: float
@@ -87,7 +87,7 @@ class Samples:
         return bool(np.abs(self.posed[bone][:, SCALE] - 1).max() > 1e-3)
 
 
-def sample(armature: Object, action: Action, frames: FrameRange) -> Samples:
+def sample(armature: Object, action: Action, frames: ExportRange) -> Samples:
     bones = armature.pose.bones
     rows = np.empty((2, len(bones), frames.length, len(REST)), np.float32)
     with scratch_scene(armature):

@@ -53,6 +53,22 @@ class MappedTempo:
         return np.frombuffer(numbers, "<f8")
 
 
+def chosen_tempo(
+    player: str,
+    beat_map: Path | None,
+    origin: str | None,
+    bpm: float | None,
+    beat_zero: float | None,
+    note: Callable[[str], None],
+) -> SteadyTempo | MappedTempo:
+    """The tempo that a command's options of these names give."""
+    if beat_map:
+        return MappedTempo(player, beat_map, origin, note)
+    if not bpm:
+        note("With no --beat-map or --bpm, the tempo is 120 BPM")
+    return SteadyTempo(bpm or 120.0, beat_zero or 0.0)
+
+
 def even_bar_lines(tempo: SteadyTempo | MappedTempo, beats_per_bar: int, start: float, end: float) -> Values:
     """As `bar_lines`, for bars of one length that are counted from beat 0."""
     first, last = tempo.beats_at([start, end], hold=False) / beats_per_bar

@@ -6,7 +6,7 @@ from bpy.types import Action, Context, Operator
 
 from ..errors import Refusal
 from ..rig.create import create_rig
-from ..rig.view import present
+from ..rig.view import show_in_views
 from ..settings import preferences
 from ..ui import Reporting
 from . import runtime
@@ -62,7 +62,7 @@ class CreateRig(Reporting, Operator):
         links = context.scene.player_links
         link = links[self.rig] if self.rig in links else links.add()
         link.name, link.armature = self.rig, armature
-        present(armature)
+        show_in_views(armature)
         return f'Created "{armature.name}"'
 
 

@@ -24,7 +24,7 @@ _RECHECK_SECONDS = 1.0
 _DRIVEN = PanelState.LIVE, PanelState.HOLDING, PanelState.NO_PACKETS
 
 
-class _Hand(NamedTuple):
+class _Attachment(NamedTuple):
     prop: HeldProp
     armature: int
     """Its `session_uid`, since undo reallocates objects."""
@@ -33,12 +33,12 @@ class _Hand(NamedTuple):
     is_attached: bool
 
 
-_hands: dict[str, _Hand] = {}
+_attachments: dict[str, _Attachment] = {}
 
 
 def lines(rig_name: str) -> tuple[str, ...]:
     """What the panel says of a rig's prop."""
-    return (_hands[rig_name].line,) if rig_name in _hands else ()
+    return (_attachments[rig_name].line,) if rig_name in _attachments else ()
 
 
 def update(session: LiveSession) -> bool:
@@ -49,19 +49,19 @@ def update(session: LiveSession) -> bool:
         if stream.prop and (armature := _driven_armature(session, name))
     }
     # A render reads the objects from another thread.
-    if not (wanted or _hands) or bpy.app.is_job_running("RENDER"):
+    if not (wanted or _attachments) or bpy.app.is_job_running("RENDER"):
         return False
     now, has_changed = time.monotonic(), False
-    for name in _hands.keys() - wanted.keys():
+    for name in _attachments.keys() - wanted.keys():
         give_back(name)
         has_changed = True
     for name, (prop, armature) in wanted.items():
-        hand = _hands.get(name)
-        if hand and hand[:2] == (prop, armature.session_uid):
-            if now - hand.checked < _RECHECK_SECONDS:
+        earlier = _attachments.get(name)
+        if earlier and earlier[:2] == (prop, armature.session_uid):
+            if now - earlier.checked < _RECHECK_SECONDS:
                 continue
-            if hand.is_attached and any(_holder(it) == name for it in bpy.context.scene.objects):
-                _hands[name] = hand._replace(checked=now)
+            if earlier.is_attached and any(_holder(it) == name for it in bpy.context.scene.objects):
+                _attachments[name] = earlier._replace(checked=now)
                 continue
         give_back(name)
         try:
@@ -69,15 +69,15 @@ def update(session: LiveSession) -> bool:
             line, is_attached = f"Holding {printable(prop.file)}", True
         except Refusal as problem:
             line, is_attached = str(problem), False
-        _hands[name] = _Hand(prop, armature.session_uid, now, line, is_attached)
-        has_changed |= is_attached or not hand or hand.line != line
+        _attachments[name] = _Attachment(prop, armature.session_uid, now, line, is_attached)
+        has_changed |= is_attached or not earlier or earlier.line != line
     return has_changed
 
 
 def give_back(rig_name: str | None = None) -> None:
     """Put one rig's prop, or all, where it was. The next update attaches those that are still held."""
-    for name in [*_hands] if rig_name is None else [rig_name]:
-        _hands.pop(name, None)
+    for name in [*_attachments] if rig_name is None else [rig_name]:
+        _attachments.pop(name, None)
     # `bpy.data` has no objects while Blender starts up or shuts down.
     for item in (it for it in getattr(bpy.data, "objects", ()) if not it.library):
         if _SAVED in item and rig_name in (None, _holder(item)):

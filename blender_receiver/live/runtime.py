@@ -3,7 +3,6 @@
 import traceback
 
 import bpy
-from bpy.app import handlers
 from bpy.types import Action
 
 from ..errors import printable
@@ -56,7 +55,7 @@ def tick() -> float | None:
     return _IDLE_SECONDS if all(stream.silent for stream in session.streams.values()) else _BUSY_SECONDS
 
 
-def _release(*_: object) -> None:
+def release(*_: object) -> None:
     """Give armatures their animation back, and props their places.
 
     A saved file needs them, and undo or loading replaces the objects.
@@ -66,17 +65,3 @@ def _release(*_: object) -> None:
         session.release()
     else:
         suspend.restore_all()
-
-
-_EVENTS = handlers.save_pre, handlers.load_post, handlers.undo_post, handlers.redo_post
-
-
-def add_handlers() -> None:
-    for event in _EVENTS:
-        event.append(handlers.persistent(_release))
-
-
-def remove_handlers() -> None:
-    for event in _EVENTS:
-        if _release in event:
-            event.remove(_release)

@@ -15,7 +15,8 @@ from ..formats.scene import parts_of
 from ..rig import suspend
 from ..rig.binding import Binding, bind
 from ..rig.choice import scene_armatures
-from ..rig.performance import Performance, write_take
+from ..rig.performance import Performance
+from ..rig.takes import write_take
 from ..stream.address import NoNetwork, PortInUse
 from ..stream.listener import Listener
 from ..stream.rig_stream import RigStream
@@ -132,7 +133,7 @@ class LiveSession:
             return False
 
     def _drive_scenes(self, links: Any, owners: dict[int, str]) -> bool:
-        """A rig's scene moves once its armature does, so that a wrong file is left alone."""
+        """A rig's scene moves once its armature does, so that nothing moves in a file for another rig."""
         wanted: dict[str, tuple[Profile, Object | None]] = {}
         for name, stream in self.streams.items():
             if stream.pose and (parts := parts_of(stream.pose.profile)).scene:

@@ -11,7 +11,7 @@ from ..errors import Refusal
 from ..scene.addons import operator_error
 from ..scene.scratch import scratch_scene
 from ..scene.timeline import go_to
-from ..vectors import Array, length
+from ..vectors import Array, length, placed
 
 
 def cloth_modifiers() -> list[Modifier]:
@@ -38,8 +38,7 @@ def vertices(item: Object) -> Array:
     shown = item.evaluated_get(bpy.context.evaluated_depsgraph_get())
     points = np.empty((len(shown.data.vertices), 3), np.float32)
     shown.data.vertices.foreach_get("co", points.ravel())
-    matrix = np.array(shown.matrix_world)
-    return np.asarray(points @ matrix[:3, :3].T + matrix[:3, 3])
+    return placed(shown.matrix_world, points)
 
 
 def export(objects: list[Object], frames: range, path: Path) -> None:

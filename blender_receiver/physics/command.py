@@ -16,10 +16,11 @@ from ..rig.choice import require_editable
 from ..rig.suspend import restore_all
 from ..scene.blend import open_file
 from ..scene.frame_range import chosen_frames
-from ..scene.point_caches import baked_physics, own_scene
+from ..scene.point_caches import baked_physics
+from ..scene.scratch import own_scene
 from ..scene.timeline import go_to
 from .alembic import cloth_modifiers, export, has_alembic, read_back_error, require_distinct_names, vertices
-from .parents import untangled
+from .parents import parents_held_still
 from .rigid_bodies import BodyPath, active_bodies, leave_to_keys
 
 _DEFAULT_CACHE_END = 250
@@ -39,7 +40,7 @@ def simulate(
 ) -> Json:
     scene = bpy.context.scene
     frames = chosen_frames(frame_start, frame_end, (scene.frame_start, scene.frame_end))
-    bodies, cloth = _work(frames, alembic, no_keys, overwrite, note)
+    bodies, cloth = _bodies_and_cloth(frames, alembic, no_keys, overwrite, note)
     caches = {f'"{it.id_data.name}"': it.point_cache for it in cloth_modifiers() if cloth}
     caches |= {"the rigid bodies": scene.rigidbody_world.point_cache} if active_bodies() else {}
     result: Json = {"frame_start": frames[0], "frame_end": frames[-1], "rigid_bodies": []}
@@ -48,10 +49,10 @@ def simulate(
 
     checked = {frames[(len(frames) - 1) * it // (_FRAMES_READ_BACK - 1)] for it in range(_FRAMES_READ_BACK)}
     with staged(alembic.parent) if alembic else contextlib.nullcontext(Path()) as stage:
-        with own_scene(*bodies, *cloth), _reaching(caches, frames, frame_end is not None, note):
+        with own_scene(*bodies, *cloth), _caches_lengthened(caches, frames, frame_end is not None, note):
             paths, shapes = [BodyPath(item) for item in bodies], {}
             go_to(min(cache.frame_start for cache in caches.values()))
-            with untangled(active_bodies(), note), baked_physics(frames[-1]):
+            with parents_held_still(active_bodies(), note), baked_physics(frames[-1]):
                 for frame in progress.counted("Reading the simulation", frames if paths else sorted(checked)):
                     go_to(frame)
                     for path in paths:
@@ -81,7 +82,7 @@ def simulate(
     return result
 
 
-def _work(
+def _bodies_and_cloth(
     frames: range, alembic: Path | None, no_keys: bool, overwrite: bool, note: Callable[[str], None]
 ) -> tuple[list[Object], list[Object]]:
     """The rigid bodies to key and the cloth to write. Whatever can be refused early is refused here."""
@@ -117,7 +118,7 @@ def _work(
 
 
 @contextlib.contextmanager
-def _reaching(
+def _caches_lengthened(
     caches: dict[str, PointCache], frames: range, end_was_given: bool, note: Callable[[str], None]
 ) -> Iterator[None]:
     """For a while, let the unbaked caches reach the last frame. An earlier end that the user chose holds."""

@@ -46,7 +46,7 @@ def _is_ever_carried(item: Object) -> bool:
 
 
 @contextlib.contextmanager
-def untangled(active: list[Object], note: Callable[[str], None]) -> Iterator[None]:
+def parents_held_still(active: list[Object], note: Callable[[str], None]) -> Iterator[None]:
     """Hold still the parents of bodies that hang from active bodies. Enter it at the cache's first frame.
 
     Such a body and the simulation each depend on the other, so Blender gives a different answer each time.

@@ -10,6 +10,7 @@ from mathutils import Matrix, Vector
 from ..formats.documents import Json
 from ..rig.figure import Humanoid
 from .fk import xyz_degrees
+from .prop import rigid
 
 
 def placement(matrix: Matrix) -> Json:
@@ -35,6 +36,5 @@ def on_bone(armature: Object, holder: Object, standing: Matrix) -> Json:
     """Where `holder` is on its parent bone, and where that would be at rest with the armature `standing`."""
     bone = armature.pose.bones[holder.parent_bone]
     offset = (armature.matrix_world @ bone.matrix).inverted_safe() @ holder.matrix_world
-    place, turn, _ = (standing @ bone.bone.matrix_local @ offset).decompose()
-    rest = [round(x, 6) + 0.0 for row in Matrix.LocRotScale(place, turn, None) for x in row]
+    rest = [round(x, 6) + 0.0 for row in rigid(standing @ bone.bone.matrix_local @ offset) for x in row]
     return {"bone": bone.name, **placement(offset), "rest": rest}

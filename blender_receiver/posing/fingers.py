@@ -15,6 +15,7 @@ from . import grasp
 from .arms import HAND_IN_SOCKET
 from .fk import replay, xyz_degrees
 from .hand import Hand
+from .prop import rigid
 from .surface import DistanceField, Surface
 
 HANDS = {"L": "left", "R": "right"}
@@ -67,7 +68,7 @@ class Grip:
         self._armature, self._body, self._side = armature, body, side
         self._hand = hand = Hand(armature, body, side, meshes)
         axes = Matrix(HAND_IN_SOCKET * (1, 1, 1 if side == "L" else -1) * hand.metres).to_4x4()
-        self._prop = Surface(prop, (Matrix.LocRotScale(*socket.decompose()[:2], None) @ axes).inverted_safe())
+        self._prop = Surface(prop, (rigid(socket) @ axes).inverted_safe())
         self._field, self.seat = DistanceField(self._prop, _REACH, _CELL), np.zeros(3)
 
     def _controls(self, name: str) -> list[str]:

@@ -9,7 +9,7 @@ from bpy.types import Collection, Object
 from ..errors import Refusal
 from ..formats.documents import Json
 from ..rig.actions import slot_for
-from ..rig.mannequin import meshes_of
+from ..rig.meshes import meshes_of
 from ..scene.importers import import_file
 from . import clips
 

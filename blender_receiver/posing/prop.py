@@ -24,6 +24,7 @@ class Prop(NamedTuple):
 
 
 def rigid(matrix: Matrix) -> Matrix:
+    """Its place and its turn, without its scale."""
     return Matrix.LocRotScale(*matrix.decompose()[:2], None)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from bpy.types import Mesh, Object
 from mathutils import Matrix, Vector, bvhtree
 
-from ..vectors import Array, about
+from ..vectors import Array, about, placed
 
 # Askew, so that no ray runs along the faces of a box.
 _RAYS = [Vector(row) for row in about(np.array([0.3, 0.5, 0.8]), np.array(0.2))]
@@ -23,7 +23,7 @@ def evaluated(item: Object, space: Matrix) -> tuple[Mesh, Array, Array]:
     mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
     matrix = np.array(space @ item.matrix_world)
     is_mirrored = np.linalg.det(matrix) < 0
-    return mesh, points @ matrix[:3, :3].T + matrix[:3, 3], triangles[:, ::-1] if is_mirrored else triangles
+    return mesh, placed(matrix, points), triangles[:, ::-1] if is_mirrored else triangles
 
 
 class Surface:

@@ -92,15 +92,18 @@ def begin(
 
         # These keys are saved in .blend files, so they must keep their spelling.
         collection["state"] = {
-            **{
-                "home": scratch.user_scene,
-                "layer": layer,
-                "scene": scratch.scene,
-                "rig": rig,
-                "holder": holder,
-            },
-            **{"side": side, "prop": str(prop.absolute()), "targets": targets},
-            **{"origin": origin, "fitted": pre_pose.fitted, "fits": {}, "fingers": amounts(())},
+            "home": scratch.user_scene,
+            "layer": layer,
+            "scene": scratch.scene,
+            "rig": rig,
+            "holder": holder,
+            "side": side,
+            "prop": str(prop.absolute()),
+            "targets": targets,
+            "origin": origin,
+            "fitted": pre_pose.fitted,
+            "fits": {},
+            "fingers": amounts(()),
             **backup,
             "character": {name: item for item, name in parts.items()},
         }

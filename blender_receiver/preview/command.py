@@ -13,13 +13,12 @@ from ..formats.documents import Json
 from ..formats.output import check_output, staged
 from ..formats.scene import parts_of
 from ..formats.song import Song, SongSource, Stem
-from ..formats.tempo import MappedTempo, SteadyTempo
+from ..formats.tempo import chosen_tempo
 from ..rig.actions import range_to_capture
 from ..rig.choice import find_armature, scene_armatures
 from ..rig.create import rig_for
 from ..rig.figure import Humanoid, humanoid_of
 from ..rig.mannequin import ensure_mesh
-from ..rig.scene_properties import SceneProperties, same_values
 from ..rig.suspend import restore_all
 from ..scene import rendering
 from ..scene.blend import open_file
@@ -30,8 +29,8 @@ from .moments import choose_moments, frames_to_study
 from .playback import Playback
 from .shots import Shots, Still
 from .sound import SongExcerpt
-from .survey import Subject, Survey
-from .timing import Tempo, Timing
+from .survey import PreviewSubject, PreviewSurvey
+from .timing import Timing
 
 _VIDEO = "preview.mp4"
 _FRAMES_FOR_FRAMING = 24
@@ -65,7 +64,7 @@ def preview(
 ) -> Json:
     source = SongSource(motion, clip, looped, audio, beat_map, origin, bpm, beat_zero, show, song, rig)
     loaded = Song(player, source, note) if motion or show else None
-    tempo = loaded.tempo if loaded else _tempo(player, source, note)
+    tempo = loaded.tempo if loaded else chosen_tempo(player, beat_map, origin, bpm, beat_zero, note)
     has_body = loaded is None or parts_of(loaded.profile).body
     dancer = find_armature(armature) if has_body and (armature or scene_armatures()) else None
     restore_all()  # The receiver may have set the scene's animation aside.
@@ -77,17 +76,13 @@ def preview(
         check_output(output_dir / _VIDEO, overwrite, [motion, audio])
     sound = None if no_video else _sound(player, loaded, audio, timing, note)
 
-    moved = SceneProperties(loaded.profile, dancer).places() if loaded else []
-    with (
-        same_values(place for place, _ in moved),
-        scratch_scene(*[dancer] if dancer else [], copy=True) as scratch,
-    ):
+    with scratch_scene(*[dancer] if dancer else [], copy=True) as scratch:
         if loaded and has_body and dancer is None and not (open_file() or parts_of(loaded.profile).scene):
             scratch.scene.camera = None  # The default scene's is not aimed at a dancer.
         if loaded or audio:  # The scene's own sound goes only with its own animation.
             scratch.scene.sequence_editor_clear()
         dancer = rig_for(loaded.profile, dancer and dancer.name, note) if loaded else dancer
-        subject = Subject(dancer, _person(dancer, player, note) if dancer else None)
+        subject = PreviewSubject(dancer, _person(dancer, player, note) if dancer else None)
         playback = Playback(loaded, dancer, timing, note)
         if playback.has_lighting() and not scene_look:
             note(
@@ -105,7 +100,7 @@ def preview(
         with playback.of_frames(frames):
             if dancer is None:
                 subject.find_objects(_spread(dance))
-            survey = Survey.take(subject, studied)
+            survey = PreviewSurvey.take(subject, studied)
             shots = Shots(subject, survey, None if no_floor else add_floor(subject, survey))
         stills = [Still(beat, view) for beat in named for view in shots.views(close_ups=True)]
         for moment in () if beats else choose_moments(survey, timing.frame_of(named[0])):
@@ -123,14 +118,6 @@ def preview(
         about = {"fps": timing.fps, "frames": len(timing.video_frames), "song_start": timing.song_start}
         result["video"] = {"path": str(output_dir / _VIDEO), **about}
     return result
-
-
-def _tempo(player: str, source: SongSource, note: Callable[[str], None]) -> Tempo:
-    if source.beat_map:
-        return MappedTempo(player, source.beat_map, source.origin, note)
-    if not source.bpm:
-        note("With no --beat-map or --bpm, the tempo is 120 BPM")
-    return SteadyTempo(source.bpm or 120.0, source.beat_zero or 0.0)
 
 
 def _sound(

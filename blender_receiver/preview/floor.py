@@ -5,10 +5,10 @@ import numpy as np
 from bpy.types import Material, Object
 from mathutils import Vector
 
-from ..rig.mannequin import meshes_of
+from ..rig.meshes import meshes_of
 from ..scene import rendering
 from ..vectors import length
-from .survey import Subject, Survey
+from .survey import PreviewSubject, PreviewSurvey
 
 _TILE_COLOURS = (0.4, 0.43, 0.47, 1.0), (0.55, 0.58, 0.62, 1.0)
 _MOST_TILES_ACROSS = 120
@@ -16,7 +16,7 @@ _MOST_TILES_ACROSS = 120
 _TILE, _SURROUND, _NEAR = 0.25, 5.0, 0.1
 
 
-def add_floor(subject: Subject, survey: Survey) -> Object | None:
+def add_floor(subject: PreviewSubject, survey: PreviewSurvey) -> Object | None:
     """Unless the scene has a floor of its own, or its camera would see ours from below."""
     if not survey.points.size:
         return None
@@ -47,7 +47,7 @@ def add_floor(subject: Subject, survey: Survey) -> Object | None:
     return floor
 
 
-def _level(subject: Subject, survey: Survey) -> float:
+def _level(subject: PreviewSubject, survey: PreviewSurvey) -> float:
     """The world's, unless the feet are at the rig's origin instead, or mostly well below the world's."""
     feet, near = float(np.median(survey.points[..., 2].min(axis=1))), _NEAR * survey.size
     origin = float(subject.armature.matrix_world.translation.z) if subject.armature else 0.0
@@ -58,7 +58,7 @@ def _level(subject: Subject, survey: Survey) -> float:
     return min(feet, 0.0)
 
 
-def _stands_on_something(subject: Subject, survey: Survey) -> bool:
+def _stands_on_something(subject: PreviewSubject, survey: PreviewSurvey) -> bool:
     own = {*subject.objects, *(meshes_of(subject.armature) if subject.armature else ())}
     feet = survey.points[np.arange(len(survey.frames)), survey.points[..., 2].argmin(axis=1)]
     start = Vector(feet[feet[:, 2].argmin()]) + Vector((0, 0, _NEAR * survey.size))

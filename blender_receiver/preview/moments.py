@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..vectors import Array, length, runs
-from .survey import Survey
+from .survey import PreviewSurvey
 
 _MOST_OF_A_KIND = 4
 _WINDOWS, _WINDOW_FRAMES = 4, 120
@@ -29,7 +29,7 @@ def frames_to_study(frames: Array) -> Array:
     return np.asarray(frames[(starts[:, None] + np.arange(_WINDOW_FRAMES)).ravel()])
 
 
-def choose_moments(survey: Survey, taken: float) -> list[Moment]:
+def choose_moments(survey: PreviewSurvey, taken: float) -> list[Moment]:
     """The highest landings, and the turning points that differ most. The frame `taken` has a still."""
     if not survey.points.size:
         return []
@@ -50,7 +50,7 @@ def choose_moments(survey: Survey, taken: float) -> list[Moment]:
     return sorted(chosen[1:])
 
 
-def _landings(survey: Survey, name: str, stretches: list[Array]) -> Iterator[tuple[float, Moment]]:
+def _landings(survey: PreviewSurvey, name: str, stretches: list[Array]) -> Iterator[tuple[float, Moment]]:
     """Each with the height of its fall. A landing is where a fall ends, near the lowest that it ever is."""
     heights = (survey.heights[name] - np.percentile(survey.heights[name], 2)) / survey.size
     for places in stretches:
@@ -65,7 +65,7 @@ def _landings(survey: Survey, name: str, stretches: list[Array]) -> Iterator[tup
                 top = -np.inf
 
 
-def _turning_points(survey: Survey, places: Array) -> Array:
+def _turning_points(survey: PreviewSurvey, places: Array) -> Array:
     """Where the pose changes least. In a hold, that is its first frame."""
     steps = length(np.diff(survey.poses[places], axis=0)).mean(axis=1) / survey.size
     across = length(survey.poses[places[2:]] - survey.poses[places[:-2]]).mean(axis=1) / survey.size

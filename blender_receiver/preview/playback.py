@@ -9,7 +9,7 @@ from bpy.types import Object
 from ..formats.scene import WITH_NODES, parts_of
 from ..formats.song import Song
 from ..rig.binding import require_binding
-from ..rig.performance import write_rows
+from ..rig.rows import write_rows
 from ..vectors import Array
 from .timing import Timing, pips_of
 

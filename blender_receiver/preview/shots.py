@@ -17,7 +17,7 @@ from ..scene.timeline import go_to
 from ..vectors import UP, Array, across, dot, length, unit
 from .moments import Moment
 from .sound import SongExcerpt
-from .survey import Subject, Survey
+from .survey import PreviewSubject, PreviewSurvey
 
 _HANDS = {"hand-left": "L", "hand-right": "R"}
 _LOOKING_DOWN = 0.15
@@ -42,7 +42,7 @@ class Still(NamedTuple):
 class Shots:
     """Renders a subject. One that is no humanoid gets no views of hands, and is taken to face along -Y."""
 
-    def __init__(self, subject: Subject, survey: Survey, floor: Object | None) -> None:
+    def __init__(self, subject: PreviewSubject, survey: PreviewSurvey, floor: Object | None) -> None:
         """If the scene has no camera, one is made that sees all of the survey from the front of its start."""
         self._subject, self._floor, self._has_front = subject, floor, bool(survey.points.size)
         self._own_camera, self._camera = bpy.context.scene.camera, rendering.new_camera()

@@ -9,14 +9,14 @@ from bpy.types import Object, PoseBone
 from .. import progress
 from ..rig.figure import SIDES, Humanoid, PosedBody, both, is_rigify
 from ..scene.timeline import go_to
-from ..vectors import Array, length
+from ..vectors import Array, length, placed
 
 _SOLID = "MESH", "CURVE", "SURFACE", "FONT", "META"
 _MOST_OBJECTS = 200
 _SIDE_WORDS = dict(zip(SIDES, ("left", "right"), strict=True))
 
 
-class Subject:
+class PreviewSubject:
     """What a preview is about: a rig, or else the scene's objects that move."""
 
     def __init__(self, armature: Object | None, body: Humanoid | None) -> None:
@@ -32,16 +32,15 @@ class Subject:
             go_to(frame)
             places.append([np.array(it.matrix_world).ravel() for it in solids])
         moves = np.ptp(places, axis=0).max(axis=1) > 1e-5 if solids else ()
-        self.objects = ([it for it, moved in zip(solids, moves, strict=True) if moved] or solids)[
-            :_MOST_OBJECTS
-        ]
+        moving = [it for it, moved in zip(solids, moves, strict=True) if moved]
+        self.objects = (moving or solids)[:_MOST_OBJECTS]
 
     def points(self) -> Array:
         """The head and tail of each bone, or the corners of each object."""
         if self.armature is None:
             return np.array([corner for it in self.objects for corner in _corners(it)]).reshape(-1, 3)
         ends = np.array([end for bone in self._bones for end in (bone.head, bone.tail)])
-        return _placed(self.armature, ends)
+        return placed(self.armature.matrix_world, ends)
 
     def pose(self) -> Array:
         """The points that tell one pose from another. A person's travel is left out."""
@@ -79,17 +78,12 @@ def _visible_bones(armature: Object, body: Humanoid | None) -> list[PoseBone]:
     return [bone for bone in bones if bone.bone.use_deform] or list(bones)
 
 
-def _placed(item: Object, points: Array) -> Array:
-    matrix = np.array(item.matrix_world)
-    return np.asarray(points @ matrix[:3, :3].T + matrix[:3, 3])
-
-
 def _corners(item: Object) -> Array:
-    return _placed(item, np.array(item.bound_box))
+    return placed(item.matrix_world, np.array(item.bound_box))
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class PreviewSurvey:
     """A subject's measures. The first axis of each is the frame."""
 
     frames: Array
@@ -98,7 +92,7 @@ class Survey:
     heights: dict[str, Array]
 
     @classmethod
-    def take(cls, subject: Subject, frames: Array) -> "Survey":
+    def take(cls, subject: PreviewSubject, frames: Array) -> "PreviewSurvey":
         points, poses, heights = [], [], []
         for frame in progress.counted("Studying the dance", frames):
             go_to(frame)

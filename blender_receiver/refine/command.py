@@ -8,7 +8,7 @@ import numpy as np
 
 from ..errors import Refusal, require
 from ..formats.documents import Json
-from ..formats.tempo import MappedTempo, SteadyTempo
+from ..formats.tempo import chosen_tempo
 from ..rig.actions import BEZIER, CONSTANT, replace_animation
 from ..rig.choice import require_editable
 from ..rig.faults.playing import playing
@@ -83,9 +83,7 @@ def refine(
         draft = Draft(source, setting)
         require(draft.curves or sheet, f'"{source.item.name}" only shakes. Key a move of its own first')
         if sheet:
-            if not (bpm or beat_map):
-                note("With no --beat-map or --bpm, the tempo is 120 BPM")
-            tempo = MappedTempo(player, beat_map, origin, note) if beat_map else SteadyTempo(bpm or 120, 0)
+            tempo = chosen_tempo(player, beat_map, origin, bpm, 0, note)
             block_sheet(draft, sheet, registry, tempo, note)
         elif "block" in steps:
             block(draft, frames)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import ID, FCurve
 
-from ..rig.actions import BEZIER, CONSTANT, bone_and_property
+from ..rig.actions import ALIGNED, BEZIER, CONSTANT, FREE, bone_and_property, set_choices
 from ..rig.faults.curves import is_cyclic
 from ..rig.faults.movement import MOVING
 from ..vectors import Array
@@ -16,7 +16,6 @@ EXTREME, BREAKDOWN, MOVING_HOLD, GENERATED = 1, 2, 4, 5
 
 SAME_FRAME = 0.02
 SAME_VALUE = 1e-5
-_FREE, _ALIGNED = 0, 3
 _THIRD = 1 / 3
 
 
@@ -107,10 +106,10 @@ class Curve:
         before, after = before * reach_in, after * reach_out
         points.clear()
         points.add(len(frames))
-        handles = np.where(np.isclose(slope_in, slope_out, 1e-3, 1e-7), _ALIGNED, _FREE)
+        handles = np.where(np.isclose(slope_in, slope_out, 1e-3, 1e-7), ALIGNED, FREE)
         choices = {"type": types, "interpolation": kinds, "easing": easings}
         for name, column in (choices | {"handle_left_type": handles, "handle_right_type": handles}).items():
-            points.foreach_set(name, column.astype(np.int32))
+            set_choices(self.fcurve, name, column)
         for name, pairs in (
             ("co", (frames, values)),
             ("handle_left", (frames - before, values - before * slope_in)),

@@ -101,7 +101,7 @@ class Refine(LongWork, OnAction, Operator):
 
     def arguments(self, context: Context) -> Json:
         item = context.scene.objects.get(self.armature or self.object)
-        steps, self._hidden = self._steps(), why_nothing_shows(item)
+        steps, self._not_shown = self._steps(), why_nothing_shows(item)
         given = self.action_arguments() | {"step": steps, "action_name": self.action_name}
         numbers = ["lag", "follow_through"] * ("stagger" in steps) + ["drift"] * ("hold" in steps)
         if "block" in steps and self.sheet:
@@ -126,8 +126,8 @@ class Refine(LongWork, OnAction, Operator):
             assign_action(item.data, action)
 
     def summary(self, context: Context, result: Json) -> str:
-        if self._hidden:
-            self.say("WARNING", self._hidden)
+        if self._not_shown:
+            self.say("WARNING", self._not_shown)
         faults = len(result["faults"])
         left = f"{faults} kind{'s' * (faults > 1)} of fault" if faults else "no fault"
         poses = len(result["story_poses"])

@@ -1,1 +1,1 @@
-"""`retarget`: a humanoid take on the controls of a Rigify human."""
+"""`retarget`: a humanoid take on a Rigify human, or on any humanoid armature."""

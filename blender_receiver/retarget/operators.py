@@ -62,7 +62,7 @@ class Retarget(LongWork, InDialog, OnArmature, Operator):
         return bool(scene_armatures())
 
     def arguments(self, context: Context) -> Json:
-        self._hidden = why_nothing_shows(find_armature(self.armature)) if scene_armatures() else ""
+        self._not_shown = why_nothing_shows(find_armature(self.armature)) if scene_armatures() else ""
         choices = {name: getattr(self, name) for name in ("armature", "action_name", "face_front")}
         return choices | {
             "source": needed_path(self, "filepath"),
@@ -73,8 +73,8 @@ class Retarget(LongWork, InDialog, OnArmature, Operator):
         }
 
     def summary(self, context: Context, result: Json) -> str:
-        if self._hidden:
-            self.say("WARNING", self._hidden)
+        if self._not_shown:
+            self.say("WARNING", self._not_shown)
         return (
             f"{result['frame_end']} frames. Limbs are {result['limb_error_degrees']['mean']} degrees off, "
             f"and feet slide up to {result['foot_slide_cm']} cm in {result['contacts']} contacts"

@@ -16,7 +16,9 @@ from .suspend import restore
 CONSTANT, LINEAR, BEZIER = 0, 1, 2
 """Interpolations, as `foreach_set` numbers them."""
 
-_FREE_HANDLE = 0
+FREE, ALIGNED = 0, 3
+"""Types of handle, likewise."""
+
 _TAKE_MARK = "_player_scene_range"
 _BONE_PATH = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]\.?(.*)')
 
@@ -64,7 +66,7 @@ def write_tracks(
                 points = np.vstack((points, np.array([last, points[-1, 1]], np.float32)))
             curve.keyframe_points.add(len(points))
             curve.keyframe_points.foreach_set("co", points.ravel())
-            curve.keyframe_points.foreach_set("interpolation", np.full(len(points), interpolation, np.int32))
+            set_choices(curve, "interpolation", interpolation)
             if handles is not None:
                 _set_handles(curve, np.concatenate((handles, np.repeat(points[len(handles) :, None], 2, 1))))
             curve.update()
@@ -74,9 +76,14 @@ def write_tracks(
     return action
 
 
+def set_choices(curve: FCurve, name: str, choices: int | NDArray[Any]) -> None:
+    """Set an enum of every key. Blender copies bytes at once, and converts any other type key by key."""
+    curve.keyframe_points.foreach_set(name, np.full(len(curve.keyframe_points), choices, np.uint8))
+
+
 def _set_handles(curve: FCurve, handles: NDArray[Any]) -> None:
     for side, name in enumerate(("handle_left", "handle_right")):
-        curve.keyframe_points.foreach_set(f"{name}_type", np.full(len(handles), _FREE_HANDLE, np.int32))
+        set_choices(curve, f"{name}_type", FREE)
         curve.keyframe_points.foreach_set(name, handles[:, side].astype(np.float32).ravel())
 
 

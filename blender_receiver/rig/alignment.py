@@ -87,11 +87,9 @@ def _pair_bones(armature: Object, joints: list[Joint]) -> dict[str, str]:
     renamed = {_plain(name): name for name in spare if counts[_plain(name)] == 1}
     has_roles, unnamed, bones = any(joint.role for joint in joints), _unnamed(armature, joints), {}
     for joint in joints:
-        if (
-            bone := joint.name
-            if joint.name in names
-            else unnamed.get(joint.name) or renamed.pop(_plain(joint.name), None)
-        ):
+        if joint.name in names:
+            bones[joint.name] = joint.name
+        elif bone := unnamed.get(joint.name) or renamed.pop(_plain(joint.name), None):
             bones[joint.name] = bone
         elif not has_roles or joint.role:
             raise Refusal(f'the armature has no bone "{joint.name}"')

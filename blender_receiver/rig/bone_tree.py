@@ -9,6 +9,7 @@ import numpy as np
 from bpy.types import Bone, Object
 
 from ..vectors import Array, dot, length
+from .choice import has_rigify_id
 
 BoneTree = dict[str, str | None]
 """The parent of each bone. Parents come first."""
@@ -35,7 +36,7 @@ def resting_bones(armature: Object) -> dict[str, RestingBone]:
     for name, above in own_tree(armature).items():
         posed = armature.pose.bones[name]
         rest, outer = np.array(posed.bone.matrix_local), 1.0
-        head, own = rest[:3, 3], 1.0 if "rig_id" in armature.data else float(np.cbrt(np.prod(posed.scale)))
+        head, own = rest[:3, 3], 1.0 if has_rigify_id(armature) else float(np.cbrt(np.prod(posed.scale)))
         if above:
             outer = found[above].scale
             head = found[above].head + outer * (head - np.array(posed.parent.bone.head_local))

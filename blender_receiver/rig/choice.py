@@ -10,13 +10,18 @@ def scene_armatures() -> list[Object]:
     return [item for item in bpy.context.scene.objects if item.type == "ARMATURE"]
 
 
+def has_rigify_id(armature: Object) -> bool:
+    """Rigify gives one to each rig that it generates, and none to a metarig."""
+    return "rig_id" in armature.data
+
+
 def find_armature(name: str | None) -> Object:
     """The armature of that name; else the active or only one, preferring generated rigs to metarigs."""
     armatures = scene_armatures()
     if name:
         candidates = [armature for armature in armatures if armature.name == name]
     else:
-        candidates = [armature for armature in armatures if "rig_id" in armature.data] or armatures
+        candidates = [armature for armature in armatures if has_rigify_id(armature)] or armatures
     active = bpy.context.view_layer.objects.active
     if active in candidates or len(candidates) == 1:
         chosen = active if active in candidates else candidates[0]

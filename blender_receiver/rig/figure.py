@@ -14,6 +14,7 @@ from ..formats.binary import ask
 from ..formats.documents import Json
 from ..vectors import Array, across, from_quaternion, nearest_rotation, turned, unit
 from .bone_tree import BoneTree, joined_tree, own_tree, resting_bones
+from .choice import has_rigify_id
 
 SIDES = "L", "R"
 ARM = "upper_arm", "forearm", "hand"
@@ -37,7 +38,7 @@ class NotHumanoid(Refusal):
 
 def is_rigify(armature: Object) -> bool:
     """Whether it is a generated rig that still has its constraints. Export to glTF or FBX drops them."""
-    return "rig_id" in armature.data and any(bone.constraints for bone in armature.pose.bones)
+    return has_rigify_id(armature) and any(bone.constraints for bone in armature.pose.bones)
 
 
 def describe(armature: Object, tree: BoneTree | None = None) -> Json:

@@ -1,6 +1,6 @@
 """Rotations and other values of pose bones as tracks, in whichever rotation mode a bone has."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from bpy.types import Object, PoseBone
@@ -30,6 +30,17 @@ def switch_defaults(bone: PoseBone) -> dict[str, float]:
 
 def rotation_path(bone: PoseBone | Object) -> str:
     return _ROTATIONS.get(bone.rotation_mode, "rotation_euler")
+
+
+def rotation_near(turn: Quaternion, mode: str, near: Sequence[float]) -> Sequence[float]:
+    """The turn's values in a rotation mode, in the form nearest to the values `near`."""
+    if mode == "QUATERNION":
+        return tuple(-turn if turn.dot(Quaternion(near)) < 0 else turn)
+    if mode == "AXIS_ANGLE":
+        axis, angle = turn.to_axis_angle()
+        sign = -1 if axis.dot(near[1:]) < 0 else 1
+        return sign * angle, *(sign * axis)
+    return tuple(turn.to_euler(mode, Euler(near, mode)))
 
 
 def vector_tracks(bone: PoseBone, path: str, frames: Array, values: Array) -> Iterator[KeyframeTrack]:

@@ -9,6 +9,7 @@ from bpy.types import Bone, Collection, Material, Object
 from mathutils import Vector
 
 from .figure import is_rigify
+from .meshes import meshes_of
 
 _SIDES = 14
 _CAP_RINGS = 4
@@ -37,9 +38,8 @@ def add_mannequin(armature: Object, along_bones: bool, collection: Collection | 
         if bone.use_deform and not bone.name.startswith(("DEF-breast", "DEF-pelvis"))
     ] or list(armature.data.bones)
     segments = [segment for bone in bones for segment in _segments(bone, along_bones)]
-    if all(
-        segment.start == segment.end for segment in segments
-    ):  # The joints are in one place, as in many a prop's rig.
+    # In the rig of a prop, the joints are often all in one place.
+    if all(segment.start == segment.end for segment in segments):
         segments = [segment for bone in bones for segment in _segments(bone, along_bones=True)]
     points = [point for segment in segments for point in (segment.start, segment.end)]
     size = max(max(axis) - min(axis) for axis in zip(*points, strict=True))
@@ -76,17 +76,6 @@ def ensure_mesh(armature: Object) -> None:
     """Add a mannequin if the armature has no visible mesh, because bones do not render."""
     if all(mesh.hide_render for mesh in meshes_of(armature)):
         add_mannequin(armature, is_rigify(armature), bpy.context.scene.collection)
-
-
-def meshes_of(armature: Object) -> list[Object]:
-    """The meshes that the armature deforms, or that are its descendants."""
-    carried = set(armature.children_recursive)
-    return [
-        item
-        for item in bpy.context.scene.objects
-        if item.type == "MESH"
-        and (item in carried or any(m.type == "ARMATURE" and m.object == armature for m in item.modifiers))
-    ]
 
 
 def _segments(bone: Bone, along_bones: bool) -> list[_Segment]:

@@ -1,8 +1,7 @@
 """Finding, reading and writing what a profile's scene channels stand for."""
 
-import contextlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import bpy
@@ -142,19 +141,6 @@ class SceneProperties:
         if first.rotation_mode and first.rotation_mode != getattr(found, "rotation_mode", None):
             return f"{described(first.bone)} needs the rotation mode {first.rotation_mode}"
         return place
-
-
-@contextlib.contextmanager
-def same_values(places: Iterable[Place]) -> Iterator[None]:
-    """Any change of frame undoes what the user has set on a keyed property and not keyed yet."""
-    before = [(place, place.get()) for place in places]
-    try:
-        yield
-    finally:
-        for place, value in before:
-            if place.get() != value:
-                place.set(value)
-        bpy.context.view_layer.update()
 
 
 def is_cut(channel: Channel) -> bool:

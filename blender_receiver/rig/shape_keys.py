@@ -10,7 +10,7 @@ from bpy.types import Key, Object
 from ..formats.profile import Profile
 from ..formats.skeleton import face_shapes
 from ..formats.values import Values
-from .mannequin import meshes_of
+from .meshes import meshes_of
 
 
 class ShapeKeys(NamedTuple):

@@ -5,13 +5,13 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Euler, Vector
 
-from .mannequin import meshes_of
+from .meshes import meshes_of
 
 _FROM_THE_FRONT = Euler((1.4, 0, 0.3)).to_quaternion()
 _DISTANCE_IN_SIZES = 1.7
 
 
-def present(armature: Object) -> None:
+def show_in_views(armature: Object) -> None:
     """Frame the figure in each 3D view, and hide the bones and controls that would cover it."""
     bpy.context.view_layer.update()
     meshes = meshes_of(armature)

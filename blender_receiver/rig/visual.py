@@ -1,20 +1,19 @@
 """The control values that would give the pose which constraints and physics produce."""
 
-from typing import Any
-
 from bpy.types import Constraint, Object, PoseBone
-from mathutils import Euler, Quaternion
 
 from ..formats.channel import TRANSFORM_WIDTHS
 from ..formats.profile import Profile
 from ..formats.values import Values
+from .choice import has_rigify_id
+from .keys import rotation_near, rotation_path
 
 _RIGIFY_KINDS = ("COPY_LOCATION", "COPY_ROTATION", "COPY_SCALE", "LIMIT_DISTANCE")
 
 
 def _belongs_to_rigify(armature: Object, bone: PoseBone, constraint: Constraint) -> bool:
     """Rigify's own constraints on controls act again on playback, so capturing them would double them."""
-    if "rig_id" not in armature.data or getattr(constraint, "target", None) != armature:
+    if not has_rigify_id(armature) or getattr(constraint, "target", None) != armature:
         return False
     local = constraint.type in _RIGIFY_KINDS and constraint.owner_space in ("LOCAL", "CUSTOM")
     return bool(local or bone.name.startswith("VIS_"))
@@ -46,21 +45,12 @@ class VisualPose:
             )
             location, rotation, scale = basis.decompose()
             before = {path: list(getattr(bone, path)) for path in TRANSFORM_WIDTHS}
-            for channel in channels if previous is not None else ():
-                assert previous is not None
-                before[channel.data_path][channel.array_index] = previous[channel.number - 1]
-            parts = {"location": location, "scale": scale, **_in_mode(rotation, bone.rotation_mode, before)}
+            if previous is not None:
+                for channel in channels:
+                    before[channel.data_path][channel.array_index] = previous[channel.number - 1]
+            path = rotation_path(bone)
+            turn = rotation_near(rotation, bone.rotation_mode, before[path])
+            parts = {"location": location, "scale": scale, path: turn}
             for channel in channels:
                 if channel.data_path in parts:
                     row[channel.number - 1] = parts[channel.data_path][channel.array_index]
-
-
-def _in_mode(rotation: Quaternion, mode: str, before: dict[str, list[float]]) -> dict[str, Any]:
-    if mode == "QUATERNION":
-        flipped = rotation.dot(Quaternion(before["rotation_quaternion"])) < 0
-        return {"rotation_quaternion": -rotation if flipped else rotation}
-    if mode == "AXIS_ANGLE":
-        axis, angle = rotation.to_axis_angle()
-        sign = -1 if axis.dot(before["rotation_axis_angle"][1:]) < 0 else 1
-        return {"rotation_axis_angle": (sign * angle, *(sign * axis))}
-    return {"rotation_euler": rotation.to_euler(mode, Euler(before["rotation_euler"], mode))}

@@ -4,12 +4,11 @@ import contextlib
 from collections.abc import Iterator
 
 import bpy
-from bpy.types import Object, PointCache, Scene
+from bpy.types import PointCache, Scene
 
 from .. import progress
 from ..errors import Refusal
-from .scratch import scratch_scene, show_scene
-from .timeline import LAST_FRAME, same_frame
+from .timeline import LAST_FRAME
 
 
 def point_caches() -> Iterator[PointCache]:
@@ -62,21 +61,3 @@ def _bake(first: int, last: int) -> None:
         bpy.ops.ptcache.bake_all(bake=True)
     finally:
         bpy.app.handlers.frame_change_post.remove(report)
-
-
-@contextlib.contextmanager
-def own_scene(*shown: Object) -> Iterator[None]:
-    """Step through the user's own scene, since a copy would lack their bake of the rigid bodies.
-
-    As after `scratch_scene`, new data goes, and the frame and any unkeyed poses come back.
-    """
-    layer = bpy.context.view_layer
-    with scratch_scene(*shown) as scratch:
-        show_scene(scratch.user_scene, layer)
-        # Objects are evaluated there even if their own collections are switched off.
-        holder = bpy.data.collections.new("Player scratch")
-        for item in shown:
-            holder.objects.link(item)
-        scratch.user_scene.collection.children.link(holder)
-        with same_frame():
-            yield

@@ -1,4 +1,4 @@
-"""Cameras and renders. All of this changes the current scene, so it belongs inside a `scratch_scene`."""
+"""Cameras and renders. Most of this changes the current scene, and so belongs inside a `scratch_scene`."""
 
 from pathlib import Path
 
@@ -13,6 +13,12 @@ from ..vectors import Array, axes, length, unit
 from .addons import operator_error
 
 _BACKGROUND = 0.16, 0.18, 0.21
+
+
+def picture_aspect() -> float:
+    """The width of a render over its height."""
+    render = bpy.context.scene.render
+    return float(render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y))
 
 
 def prepare(width: int, height: int, scene_look: bool = False) -> None:

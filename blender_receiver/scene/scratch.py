@@ -10,6 +10,7 @@ from bpy.types import ID, Object, Scene, ViewLayer
 from ..errors import Refusal
 from . import context
 from .data_blocks import all_data_blocks, leave_edit_modes
+from .timeline import same_frame
 from .unkeyed import Unkeyed
 
 # Properties of animation data, in an order that Blender accepts: a slot needs its Action first.
@@ -103,6 +104,24 @@ def scratch_scene(*objects: Object, copy: bool = False) -> Iterator[ScratchScene
         for data in resting:
             data.pose_position = "REST"
         _leave(user_scene, layer, scratch.made(), choices, unkeyed)
+
+
+@contextlib.contextmanager
+def own_scene(*shown: Object) -> Iterator[None]:
+    """Step through the user's own scene, since a copy would lack their bake of the rigid bodies.
+
+    As after `scratch_scene`, new data goes, and the frame and any unkeyed poses come back.
+    """
+    layer = bpy.context.view_layer
+    with scratch_scene(*shown) as scratch:
+        show_scene(scratch.user_scene, layer)
+        # Objects are evaluated there even if their own collections are switched off.
+        holder = bpy.data.collections.new("Player scratch")
+        for item in shown:
+            holder.objects.link(item)
+        scratch.user_scene.collection.children.link(holder)
+        with same_frame():
+            yield
 
 
 def leave_scratch_scene(

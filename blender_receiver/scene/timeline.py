@@ -10,6 +10,9 @@ import bpy
 LAST_FRAME = 1_048_574
 """Blender has no frame further from zero."""
 
+CLOSEST_KEYS = 0.0105
+"""In frames. Blender merges keys that are less than 0.01 frame apart."""
+
 MOST_FRAMES = 50_000
 """The most frames that one of the animator's tools will step through."""
 

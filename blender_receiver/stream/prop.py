@@ -27,18 +27,18 @@ class HeldProp(NamedTuple):
     """The name and location of each of the file's top objects. Empty if the player does not know them."""
 
 
-class PropNews(NamedTuple):
+class PropMessage(NamedTuple):
     run: int
     rig: str
     prop: HeldProp | None
 
 
-def parse_prop_news(text: bytes) -> PropNews:
-    news = parse_json(text)
+def parse_prop_message(text: bytes) -> PropMessage:
+    message = parse_json(text)
     try:
-        prop = news["prop"]
-        require(isinstance(news["run"], int), "its run is no number")
-        return PropNews(news["run"], _name(news["rig"]), None if prop is None else _prop(prop))
+        prop = message["prop"]
+        require(isinstance(message["run"], int), "its run is no number")
+        return PropMessage(message["run"], _name(message["rig"]), None if prop is None else _prop(prop))
     except (KeyError, TypeError, ValueError):
         raise Refusal("a part is missing") from None
 

@@ -4,7 +4,7 @@ import math
 
 from ..errors import printable
 from .profiles import ProfileAssembler, store_bounded
-from .prop import PropNews
+from .prop import PropMessage
 from .rig_stream import RigStream
 from .take import LiveTake
 from .wire import Malformed, PoseSlice, ProfileChunk, Status, parse
@@ -32,7 +32,7 @@ class Receiver:
                 (self.streams.get(message.rig) or self._new_stream(message, now)).add(message, now)
             elif isinstance(message, ProfileChunk):
                 self.profiles.add(message)
-            elif isinstance(message, PropNews):
+            elif isinstance(message, PropMessage):
                 if stream := self.streams.get(message.rig):
                     stream.hold(message, now)
             else:

@@ -5,7 +5,7 @@ import math
 from ..formats.profile import Profile
 from .frames import FrameAssembler
 from .pose import LivePose
-from .prop import HeldProp, PropNews
+from .prop import HeldProp, PropMessage
 from .take import LiveTake
 from .wire import Malformed, PoseSlice
 
@@ -15,7 +15,7 @@ _SILENCE_SECONDS = 0.5
 _STILL_SECONDS = 0.3
 
 _PROP_SECONDS = 1.0
-"""A prop goes when the poses have gone on this long without it, in case the word of its end was lost."""
+"""A prop goes when the poses have gone on this long without it, in case its last message was lost."""
 
 
 class RigStream:
@@ -48,9 +48,9 @@ class RigStream:
         if self.frames.add(part, now):
             self.heard = now
 
-    def hold(self, news: PropNews, now: float) -> None:
-        if news.run == self.frames.run:
-            self.prop, self._prop_heard = news.prop, now
+    def hold(self, message: PropMessage, now: float) -> None:
+        if message.run == self.frames.run:
+            self.prop, self._prop_heard = message.prop, now
 
     def _follow(self, part: PoseSlice) -> None:
         same = (part.fingerprint, part.channel_count) == (self.frames.fingerprint, self.frames.channel_count)

@@ -5,7 +5,7 @@ import struct
 from typing import NamedTuple
 
 from ..errors import Refusal
-from .prop import PropNews, parse_prop_news
+from .prop import PropMessage, parse_prop_message
 
 _MAX_CHANNELS = 65_536
 
@@ -14,7 +14,7 @@ _RIG = re.compile(
     rb"/rig/([A-Za-z0-9_-]{1,64})/(?:pose\0{1,4},siiiii(f+)|profile\0{1,4},siib)\0{1,4}([0-9a-f]{64})\0{4}"
 )
 _STATUS = re.compile(rb"/player/status\0\0,issiff\0(.{4})([^\0]*)\0{1,4}(.*)(.{12})", re.DOTALL)
-# A prop comes in the form of a chunk, which is what the first release passes over without a word.
+# A prop message looks like a profile chunk, so that a receiver of the first release ignores it.
 _PROP = b"_prop", b"0" * 64
 _FIVE_INTEGERS = struct.Struct(">5i")
 _THREE_INTEGERS = struct.Struct(">3i")
@@ -52,7 +52,7 @@ class Status(NamedTuple):
     seconds: float
 
 
-def parse(datagram: bytes) -> PoseSlice | ProfileChunk | PropNews | Status:
+def parse(datagram: bytes) -> PoseSlice | ProfileChunk | PropMessage | Status:
     if len(datagram) % 4 == 0:
         if (header := _RIG.match(datagram)) and header.end() % 4 == 0:
             if header[2]:
@@ -80,9 +80,9 @@ def _slice(datagram: bytes, header: re.Match[bytes]) -> PoseSlice:
     return PoseSlice(rig, fingerprint, run, sequence, pip, channel_count, first_channel - 1, datagram[start:])
 
 
-def _prop(text: bytes) -> PropNews:
+def _prop(text: bytes) -> PropMessage:
     try:
-        return parse_prop_news(text)
+        return parse_prop_message(text)
     except Refusal as problem:
         raise Malformed(f"a damaged prop message ({problem})") from None
 

@@ -81,7 +81,7 @@ def test_a_failure_changes_nothing(human, human_motion, addon, tmp_path, monkeyp
     )
     refused("--frame-start nearer zero", frame_start=2e6)
     with monkeypatch.context() as broken:
-        broken.setattr(addon("rig.performance"), "channel_path", lambda _: "one path for all")
+        broken.setattr(addon("rig.rows"), "channel_path", lambda _: "one path for all")
         refused("already exists")
     tools.preferences().player_path = str(tmp_path / "nowhere")
     refused("Set its path in this extension's preferences")

@@ -125,7 +125,7 @@ def test_what_a_job_baked_for_a_whole_scene_is_put_to_use_in_the_open_file(rig, 
     job._process.wait(120)
     job.poll()
     addon("jobs.handover").adopt_actions(job.folder, job.outcome()["assigned"])
-    button = SimpleNamespace(_arguments=arguments, _reasons={}, frame_start=1, editable=True)
+    button = SimpleNamespace(_arguments=arguments, _not_shown={}, frame_start=1, editable=True)
     addon("baking.operators").Bake.adopt(button, bpy.context, job.outcome()["result"])
     job.close()
     scenes.go_to(25)

@@ -3,6 +3,7 @@
 import ast
 import graphlib
 import sys
+from collections import Counter
 
 from blender.tools import run
 from support.paths import ROOT
@@ -55,6 +56,13 @@ def test_no_files_import_each_other():
     imports = {module: set(files_imported_by(module)) for module in MODULES}
     order = list(graphlib.TopologicalSorter(imports).static_order())
     assert order.index(("live", "session")) < order.index(("live", "runtime")) < order.index(("addon",))
+
+
+def test_no_two_classes_share_a_public_name():
+    trees = (ast.parse(path.read_bytes()) for path in PACKAGE.rglob("*.py"))
+    names = Counter(node.name for tree in trees for node in tree.body if isinstance(node, ast.ClassDef))
+    assert names["Profile"] == 1
+    assert [name for name, count in names.items() if count > 1 and not name.startswith("_")] == []
 
 
 def test_everything_below_the_scene_loads_without_blender():

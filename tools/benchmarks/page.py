@@ -18,7 +18,8 @@ from .material import Material
 from .processes import PLAYER, ROOT, Meter, await_line, call, running
 from .stage import DEVICE, receiver, sound_server, spare_port
 
-FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--no-proxy-server"]
+# There is no graphics card, and the browser is to talk to nothing but the player.
+CHROMIUM_FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--no-proxy-server"]
 CHARACTERS = ROOT.parent / "shared/public/characters"
 ROUNDS = 3
 
@@ -30,7 +31,7 @@ def run(material: Material) -> None:
     call(PLAYER, "dance", song, "--beat-map", beat_map, "--output", show.parent, "--no-play")
     pip_times = np.interp(np.arange(64 * sync.BEATS) / 64, np.arange(sync.BEATS + 1), beats)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
         _stream(browser, show, pip_times)
         _clock(browser, material)
         _drawing(browser, material)

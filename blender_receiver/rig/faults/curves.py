@@ -10,7 +10,7 @@ from bpy.types import FCurve
 from ...errors import Refusal
 from ...progress import counted
 from ...scene.timeline import MOST_FRAMES
-from ...vectors import Array, dot
+from ...vectors import Array, without_flips
 from ..actions import CONSTANT, LINEAR, bone_and_property
 from ..subject import Subject
 
@@ -100,7 +100,7 @@ def _smooth_steps(frames: Array, curves: list[SampledCurve]) -> None:
         if name == "rotation_euler":
             rows = np.unwrap(rows, axis=0)
         elif name == "rotation_quaternion" and len(parts) == 4:
-            rows[1:] *= np.cumprod(np.where(dot(rows[1:], rows[:-1]) < 0, -1, 1))[:, None]
+            rows = without_flips(rows)
         for part, values in zip(parts, rows.T, strict=True):
             area = np.concatenate(([0], np.cumsum(values[:-1] * np.diff(times))))
             means = np.interp(frames[inner] + 0.5, times, area) - np.interp(frames[inner] - 0.5, times, area)

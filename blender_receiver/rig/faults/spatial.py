@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import Object, Scene
 
-from ...vectors import Array, across, degrees_between, dot, length, runs, unit
+from ...vectors import Array, across, degrees_between, dot, length, placed, runs, unit
 from ..figure import Humanoid
 from ..limbs import Limb
 from .finding import Finding
@@ -114,8 +114,7 @@ def object_heights(item: Object, paths: Paths, scene: Scene, floor: float | None
     if floor is None:
         start, levels = paths.world[0, :2, 3], []
         for other in (it for it in scene.objects if it.type == "MESH" and it != item and not it.parent):
-            matrix = np.array(other.matrix_world)
-            box = np.array(other.bound_box) @ matrix[:3, :3].T + matrix[:3, 3]
+            box = placed(other.matrix_world, np.array(other.bound_box))
             low, high = box.min(axis=0), box.max(axis=0)
             is_under = (low[:2] <= start).all() and (start <= high[:2]).all() and high[2] <= lowest[0] + 1e-3
             if is_under and high[2] - low[2] < 1e-3 * length(high - low):

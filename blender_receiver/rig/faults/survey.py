@@ -173,7 +173,7 @@ class Survey:
             yield from feet.sinkings(f"The {limb.words} {part}", controls, low[:, 2] - ground, frames, *units)
             yield from spatial.through_body(limb, body, paths, *units)
             for at, degrees in spatial.corners(end, self.size).items():
-                # The floor does stop a foot short.
+                # A foot turns a corner when it lands, which is no fault.
                 if not any(it.limb == limb and it.planted[at - 1 : at + 2].any() for it in self.feet):
                     yield spatial.broken_arc(words, controls[at], int(frames[at]), degrees)
 
@@ -187,7 +187,7 @@ class Survey:
         return faults
 
     def _ratio_faults(self, stage: str) -> dict[str, str]:
-        """A bake's keys say nothing of its craft, and what stands on the floor must keep to the beat."""
+        """The keys of a bake are not judged. Bones on a planted foot need not overlap or overshoot."""
         first, last = self.frames[[0, -1]]
         planted = {it for it in {c.bone for c in self.curves} if self.stands_on(it, first, last)} | self.legs
         animated = [curve for curve in self.curves if curve.is_animated()]
