@@ -14,7 +14,10 @@ need_python() {
         say "Installing uv into .tools/uv, and with it Python $version into .tools/uv-python"
         python3 -m venv .tools/uv && .tools/uv/bin/pip install --quiet uv >&2 || return
         export UV_PYTHON_INSTALL_DIR=$PWD/.tools/uv-python
-        .tools/uv/bin/uv python install --no-bin "$version" >&2 || return
+        if ! .tools/uv/bin/uv python install --no-bin "$version" >&2; then
+            say "Blender's tests need Python $version: put python$version or micromamba on the PATH"
+            return 1
+        fi
         .tools/uv/bin/uv python find --managed-python "$version"
     fi
 }

@@ -69,7 +69,7 @@ need_venv() {
     cmp -s "$3" "$1/requirements.txt" && "$1/bin/python" -c '' 2>/dev/null && return
     say "Installing Python packages into $1: $(grep -v '^#' "$3" | xargs)"
     "$2" -m venv --clear "$1"
-    "$1/bin/python" -m pip install --quiet --requirement "$3"
+    "$1/bin/python" -m pip install --quiet --disable-pip-version-check --requirement "$3"
     cp "$3" "$1/requirements.txt"
 }
 
@@ -78,7 +78,7 @@ need_node_packages() {
     need_node
     cmp -s "$1/package-lock.json" "$1/node_modules/installed-lock.json" && return
     say "Installing Node packages into $1/node_modules"
-    (cd "$1" && npm ci --ignore-scripts --loglevel error)
+    (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund --loglevel error)
     cp "$1/package-lock.json" "$1/node_modules/installed-lock.json"
 }
 
