@@ -49,7 +49,7 @@ impl CachedMotion {
         let entry = facts_entry(path).filter(|entry| entry.open().is_ok())?;
         let hash =
             || File::open(path).and_then(|file| ContentHash::of_stream(file.take(MAX_DOCUMENT_BYTES + 1)));
-        let (content, facts) = parallel::both(hash, || entry.read::<MotionFacts>());
+        let (facts, content) = parallel::both(|| entry.read::<MotionFacts>(), hash);
         let facts = facts.filter(|it| content.is_ok_and(|content| content == it.content))?;
         let rows = BufReader::with_capacity(1 << 16, rows_entry(facts.content)?.open().ok()?);
         clip.is_none_or(|clip| clip == facts.name.as_str()).then_some(Self { facts, rows })

@@ -177,7 +177,7 @@ impl<W: Write> Reply<W> {
 
     fn bars(&mut self, tempo: &TempoFile, from: Seconds, to: Seconds) -> Result<()> {
         let (curve, bars) = (self.curve(tempo)?, self.beats(tempo)?.bars.unwrap_or_default());
-        let first = bars.at(Pip((curve.beat_at(from).0 * f64::from(PIPS_PER_BEAT)).floor() as i32)).number;
+        let first = bars.at(curve.beat_at(from).pip()).number;
         let lines = (first..).take(MOST_BARS).map(|number| curve.seconds_at(bars.start_of(number)).0);
         self.send_doubles(
             Value::Null,

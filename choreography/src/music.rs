@@ -93,9 +93,7 @@ impl Music {
 
     /// The number of the bar that a beat is in.
     pub(crate) fn bar_at(&self, beat: Beat) -> i64 {
-        self.bars
-            .at(player_motion::Pip((beat.0 * f64::from(player_motion::PIPS_PER_BEAT)).floor() as i32))
-            .number
+        self.bars.at(beat.pip()).number
     }
 
     /// The number of the bar that starts nearest to a beat.

@@ -101,6 +101,9 @@ impl CacheEntry {
 
     /// Makes room for about so many bytes, and starts a file for them.
     pub fn create(&self, bytes: u64) -> io::Result<PartialEntry> {
+        // Writing past the user's limit on a file's size would end the process.
+        #[cfg(unix)]
+        (bytes <= rlimit::Resource::FSIZE.get_soft()?).then_some(()).ok_or(io::ErrorKind::FileTooLarge)?;
         fs::create_dir_all(self.folder())?;
         shrink(self.folder(), self.max_bytes.saturating_sub(bytes))?;
         partial::make(|names| names.clone().suffix(PARTIAL).tempfile_in(self.folder()))

@@ -7,7 +7,8 @@ use std::sync::Mutex;
 use std::sync::mpsc::sync_channel;
 use std::thread;
 
-/// Does two jobs at once, or in turn if the system has no thread to spare.
+/// Does two jobs at once, or in turn if the system has no thread to spare. The one that makes many small
+/// values belongs `here`: under a cap on memory, glibc may give another thread a whole page for each.
 pub fn both<A, B: Send>(here: impl FnOnce() -> A, beside: impl FnOnce() -> B + Send) -> (A, B) {
     let job = Mutex::new(Some(beside));
     let work = || job.lock().ok().and_then(|mut job| job.take()).expect("it is done only once")();

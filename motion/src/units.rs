@@ -24,6 +24,13 @@ impl Pip {
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Beat(pub f64);
 
+impl Beat {
+    /// The pip that it falls in.
+    pub fn pip(self) -> Pip {
+        Pip((self.0 * f64::from(PIPS_PER_BEAT)).floor() as i32)
+    }
+}
+
 /// A length of time, or a time in a song counted from its first sample.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub struct Seconds(pub f64);

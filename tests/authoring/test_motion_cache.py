@@ -2,10 +2,12 @@
 
 import os
 import shutil
+import subprocess
 
 import pytest
 from authoring.tools import STEADY, wide_capture
 from support.binary import refusal, run
+from support.paths import PLAYER
 
 
 @pytest.fixture(scope="module")
@@ -82,3 +84,18 @@ def test_a_motion_opens_when_the_cache_cannot_be_written(motion, cache):
     shutil.rmtree(cache)
     cache.write_text("a file in its place")
     assert sample(motion) == right
+
+
+def test_the_cache_needs_no_more_than_the_limits_under_which_a_file_opens(motion, cache):
+    def capped(limit):
+        return ["prlimit", limit, "--core=0"]
+
+    right = run("sample", motion, "--pip", 5, through=capped("--fsize=1000")).stdout
+    starts = (
+        it
+        for it in range(32, 2048, 8)
+        if subprocess.run([*capped(f"--as={it << 20}"), PLAYER, "-V"], capture_output=True).returncode == 0
+    )
+    little_memory = capped(f"--as={(next(starts) + 64) << 20}")
+    for _ in "from the file", "from the cache":
+        assert run("sample", motion, "--pip", 5, through=little_memory).stdout == right

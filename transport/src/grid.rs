@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use player_motion::{Bar, Bars, Beat, PIPS_PER_BEAT, Pip, Seconds, TempoCurve};
+use player_motion::{Bar, Bars, Beat, Pip, Seconds, TempoCurve};
 
 use crate::{Frame, SampleRate};
 
@@ -63,7 +63,7 @@ impl BeatGrid {
     /// The pips that the beat map covers: all of them, if it extrapolates.
     pub fn mapped_pips(&self) -> RangeInclusive<Pip> {
         match self.tempo.bounds() {
-            Some(beats) => floor(*beats.start())..=floor(*beats.end()),
+            Some(beats) => beats.start().pip()..=beats.end().pip(),
             None => Pip(i32::MIN)..=Pip(i32::MAX),
         }
     }
@@ -79,7 +79,7 @@ impl BeatGrid {
     /// Pips start on whole frames, exactly where [`BeatGrid::frame_of`] puts them. Otherwise a loop that ends
     /// on a beat would show the pip after its end for a fraction of a frame.
     pub(crate) fn unbounded_pip_at(&self, frame: Frame) -> Pip {
-        let near = floor(self.tempo.beat_at(Seconds((frame.0 as f64 + 0.5) / f64::from(self.rate.0))));
+        let near = self.tempo.beat_at(Seconds((frame.0 as f64 + 0.5) / f64::from(self.rate.0))).pip();
         let (before, after) = (Pip(near.0.saturating_sub(1)), Pip(near.0.saturating_add(1)));
         [after, near].into_iter().find(|pip| self.frame_of(pip.beat()) <= frame).unwrap_or(before)
     }
@@ -89,8 +89,4 @@ impl BeatGrid {
 pub fn section_at(sections: &[Section], pip: Pip) -> Option<usize> {
     let next_pip = Pip(pip.0.saturating_add(1));
     sections.partition_point(|section| section.beat.0 < next_pip.beat().0).checked_sub(1)
-}
-
-fn floor(beat: Beat) -> Pip {
-    Pip((beat.0 * f64::from(PIPS_PER_BEAT)).floor() as i32)
 }

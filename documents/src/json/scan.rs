@@ -30,8 +30,8 @@ pub(super) fn scan_stream(
     let mut first = Vec::new();
     source.read_until(b']', &mut first).ok()?;
     let width = 1 + first.iter().filter(|&&byte| byte == b',').count();
-    // A cell takes two bytes at least. Memory that is never touched costs nothing.
-    let mut cells = memory::zeros((size / 2).min(MAX_CELLS));
+    // A float and its comma take four bytes at least. Rows of bare digits may be left to the plain parser.
+    let mut cells = memory::zeros((size / 4).min(MAX_CELLS));
     let (first_row, mut free) = cells.split_at_mut_checked(width)?;
     scan_block(&[b",", &first[..]].concat(), width, first_row, read_cell)?;
     let (mut filled, mut has_ended) = (width, false);

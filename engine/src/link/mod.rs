@@ -20,12 +20,12 @@ pub(crate) use self::state::SharedLinkState;
 pub(crate) use self::wire::Wire;
 
 /// A slow name server must not keep a link from noticing that its network has changed.
-const LOOK_UP_PATIENCE: Duration = Duration::from_millis(800);
+const LOOK_UP_TIMEOUT: Duration = Duration::from_millis(800);
 
 /// The sender's end, the state that the link's thread reports, and that thread.
 pub(crate) fn open(route: &Route) -> io::Result<(Box<dyn Wire>, SharedLinkState, JoinHandle<()>)> {
     let (state, mut lookup) = (SharedLinkState::default(), NameLookup::start(&route.endpoint));
-    let resolve = move || lookup.wait(Instant::now() + LOOK_UP_PATIENCE);
+    let resolve = move || lookup.wait(Instant::now() + LOOK_UP_TIMEOUT);
     let thread = Builder::new().name(format!("link to {route}"));
     Ok(match route.tcp {
         Some(framing) => {
