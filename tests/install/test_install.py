@@ -17,6 +17,7 @@ from urllib.request import urlopen
 import pytest
 from support.binary import spawn
 from support.paths import PROGRAM, ROOT, TARGET
+from support.songs import band, steady, write_song
 from support.stream import Listener, free_port
 
 PROFILE = os.environ.get("PLAYER_PROFILE", "release")
@@ -60,10 +61,23 @@ def path_without_npm(folder):
 
 
 @pytest.fixture(scope="module")
-def installed(tmp_path_factory, repository):
+def source(tmp_path_factory, repository):
+    """The options that tell cargo what to install, and the text by which it then records that."""
+    if "libgit2: 1.5." not in output_of("cargo", "-vV"):
+        commit = output_of("git", "--git-dir", repository, "rev-parse", "HEAD")
+        return ["--git", repository.as_uri(), "player"], commit
+    # Debian 12's cargo fails on every git URL with that libgit2, so the manual has it install from a clone.
+    clone = tmp_path_factory.mktemp("clone")
+    output_of("git", "clone", repository, clone)
+    return ["--path", clone / "player"], clone.as_uri()
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory, source):
     """It is installed with no npm first, into `bare`, and then again from the same build."""
     root = tmp_path_factory.mktemp("cargo")
-    command = ["cargo", "install", "--locked", "--git", repository.as_uri(), "player", f"--profile={PROFILE}"]
+    options, record = source
+    command = ["cargo", "install", "--locked", *options, f"--profile={PROFILE}"]
     ours = [crate["name"] for crate in LOCKED if "source" not in crate]
     unoptimised = [f"--config=profile.dev.package.{name}.opt-level=0" for name in ours]
     with tempfile.TemporaryDirectory() as target:
@@ -71,9 +85,7 @@ def installed(tmp_path_factory, repository):
         bare = os.environ | {"PATH": path_without_npm(tmp_path_factory.mktemp("path"))}
         output_of(*command, *unoptimised, "--root", root / "bare", "--target-dir", target, cwd=root, env=bare)
         output_of(*command, *unoptimised, "--root", root, "--target-dir", target, cwd=root)
-    assert (
-        output_of("git", "--git-dir", repository, "rev-parse", "HEAD") in (root / ".crates.toml").read_text()
-    )
+    assert record in (root / ".crates.toml").read_text()
     return root / "bin"
 
 
@@ -102,12 +114,14 @@ def test_the_demo_dances_to_its_end(player, cleanup, tmp_path):
     assert len({tuple(frame.values) for frame in frames}) > 50
 
 
-def test_it_serves_its_page(player, cleanup, tmp_path):
-    command = [player, "demo", "--device", "none", "--web", free_port(socket.SOCK_STREAM)]
-    demo = spawn(cleanup, command, stderr=subprocess.PIPE, text=True, cwd=tmp_path)
-    cleanup.callback(demo.communicate)
-    cleanup.callback(demo.terminate)
-    link = next(line.split()[1] for line in demo.stderr if line.startswith("page: "))
+def test_it_dances_to_a_song_and_serves_its_page(player, cleanup, tmp_path):
+    write_song(tmp_path / "song.wav", band(steady(120, 16)))
+    command = [player, "dance", "song.wav", "--device", "none", "--web", free_port(socket.SOCK_STREAM)]
+    dance = spawn(cleanup, command, stderr=subprocess.PIPE, text=True, cwd=tmp_path)
+    cleanup.callback(dance.communicate)
+    cleanup.callback(dance.terminate)
+    link = next(line.split()[1] for line in dance.stderr if line.startswith("page: "))
+    assert any("song 1 (song): playing from" in line for line in dance.stderr)
     (script,) = re.findall(r'src="/(.*?\.js)"', urlopen(link).read().decode())
     assert b"PANIC" in urlopen(link + script).read()
 
@@ -143,6 +157,16 @@ def test_the_archive_hears_beats_with_the_weights_that_it_ships_and_credits(unpa
     assert str(wheel) in output_of(unpacked / PROGRAM, "beats", min(unpacked.glob("example-show/*.wav")))
     notices = (unpacked / "THIRD-PARTY-NOTICES.txt").read_text(encoding="utf-8")
     assert f"{wheel.name} is BeatNet" in notices and "CC BY 4.0" in notices
+
+
+def test_the_archive_has_every_file_that_its_manual_links_to(unpacked):
+    links = [
+        page.parent / target
+        for page in unpacked.rglob("*.md")
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    ]
+    assert len(links) > 100
+    assert [link for link in links if not link.exists()] == []
 
 
 def test_the_notices_name_every_crate_whose_path_is_in_the_binary(unpacked):

@@ -30,11 +30,13 @@ def build() -> tuple[Path, str]:
 
 def fill(folder: Path, binary: Path, page_licences: str) -> None:
     shutil.copytree(ROOT / "docs", folder / "docs")
+    # The manual links to these.
+    for path in (ROOT / "blender_receiver/LICENSE", *ROOT.glob("examples/*/show.toml")):
+        beside = folder / path.parent.relative_to(ROOT)
+        beside.mkdir(parents=True)
+        shutil.copy(path, beside)
     for path in (binary, ROOT / "README.md", ROOT / "LICENSE-MIT", ROOT / "LICENSE-APACHE"):
         shutil.copy(path, folder)
-    # The README links to it here.
-    (folder / "blender_receiver").mkdir()
-    shutil.copy(ROOT / "blender_receiver/LICENSE", folder / "blender_receiver")
     output_of(binary, "manuals", folder)
     output_of(binary, "blender", "extension", "--output", folder / "player_receiver.zip", quiet=True)
     output_of(binary, "demo", "--export", folder / "example-show", quiet=True)
