@@ -88,7 +88,8 @@ impl LtcDecoder {
         self.bits = self.bits >> 1 | u128::from(is_half) << (BITS - 1);
         self.ends[self.unbroken_bits % BITS] = self.edge_at;
         self.unbroken_bits += 1;
-        (self.bits >> 64 == SYNC_WORD && self.unbroken_bits >= BITS).then(|| self.reading())?
+        // The first bit after a break may have been heard only in part, so it is never one of a frame's.
+        (self.bits >> 64 == SYNC_WORD && self.unbroken_bits > BITS).then(|| self.reading())?
     }
 
     fn reading(&self) -> Option<TimecodeReading> {
@@ -145,6 +146,22 @@ mod tests {
                         .iter()
                         .all(|it| it.rate == rate && (start + speed * it.at.0 - it.position.0).abs() < 1e-5)
                 );
+            }
+        }
+    }
+
+    #[test]
+    fn a_frame_whose_first_bit_is_cut_short_is_not_misread() {
+        for (frame, gain, silence) in [(0, 0.5, 0), (0, -0.5, 0), (1, 0.5, 99), (1, -0.5, 99)] {
+            for cut in 0..48 {
+                let (mut encoder, mut decoder) = (LtcEncoder::default(), LtcDecoder::new(48_000));
+                let start = f64::from(48_000 + 1920 * frame + cut - silence) / 48_000.0;
+                let hear = |index: i32| {
+                    let sample = encoder.sample(Seconds(start + f64::from(index) / 48_000.0), FrameRate::Ebu);
+                    decoder.push(if index < silence { 0.0 } else { gain * sample })
+                };
+                let reading = (0..4800).find_map(hear).unwrap();
+                assert!((start + reading.at.0 - reading.position.0).abs() < 1e-4, "{frame} {gain} {cut}");
             }
         }
     }
