@@ -152,16 +152,17 @@ mod tests {
 
     #[test]
     fn a_frame_whose_first_bit_is_cut_short_is_not_misread() {
-        for (frame, gain, silence) in [(0, 0.5, 0), (0, -0.5, 0), (1, 0.5, 99), (1, -0.5, 99)] {
-            for cut in 0..48 {
-                let (mut encoder, mut decoder) = (LtcEncoder::default(), LtcDecoder::new(48_000));
-                let start = f64::from(48_000 + 1920 * frame + cut - silence) / 48_000.0;
-                let hear = |index: i32| {
-                    let sample = encoder.sample(Seconds(start + f64::from(index) / 48_000.0), FrameRate::Ebu);
-                    decoder.push(if index < silence { 0.0 } else { gain * sample })
-                };
-                let reading = (0..4800).find_map(hear).unwrap();
-                assert!((start + reading.at.0 - reading.position.0).abs() < 1e-4, "{frame} {gain} {cut}");
+        let mut encoder = LtcEncoder::default();
+        let time = |index: usize| 1.0 + index as f64 / 48_000.0;
+        let wave = Vec::from_iter((0..4 * 1920).map(|it| encoder.sample(Seconds(time(it)), FrameRate::Ebu)));
+        // The first bit of one frame is a 0, and that of the next is a 1.
+        for cut in (0..48).chain(1920..1968) {
+            for (gain, silence) in [(0.5, 0), (-0.5, 0), (0.5, 99), (-0.5, 99)] {
+                let mut decoder = LtcDecoder::new(48_000);
+                let mut heard = std::iter::repeat_n(&0.0, silence).chain(&wave[cut..]);
+                let reading = heard.find_map(|sample| decoder.push(gain * sample)).unwrap();
+                let error = time(cut) + reading.at.0 - silence as f64 / 48_000.0 - reading.position.0;
+                assert!(error.abs() < 1e-4, "{error} s at {cut}, {gain}, {silence}");
             }
         }
     }
