@@ -21,7 +21,7 @@ pub use decode::{
     is_decoder_thread, open_sound,
 };
 pub use device::{
-    DeviceError, DeviceFault, DeviceInfo, DeviceRequest, Recorded, SilentClock, SoundCard, devices,
+    DeviceError, DeviceFault, DeviceInfo, DeviceRequest, JackLock, Recorded, SilentClock, SoundCard, devices,
     find_input, inputs, record,
 };
 pub use host_clock::{now, sleep_until};

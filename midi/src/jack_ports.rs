@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -10,6 +10,7 @@ use jack::{
     AsyncClient, Client, ClientOptions, ClientStatus, Control, LatencyType, MidiIn, MidiOut,
     NotificationHandler, Port, PortFlags, ProcessHandler, ProcessScope, RawMidi,
 };
+use player_audio::JackLock;
 use player_motion::Seconds;
 use player_transport::{DeviceClock, Frame, SampleRate};
 use ringbuf::HeapCons;
@@ -21,14 +22,17 @@ use crate::{Direction, MidiQueue};
 const CLIENT: &str = "player_midi";
 const POLL: Duration = Duration::from_millis(2);
 const POLLS_PER_LOOK: usize = 100;
+/// More than JACK's longest period.
+const POLLS_FOR_A_CYCLE: usize = 150;
 /// JACK's library frees every dead client when a new one opens, so the sound's own must be given time to close.
 const AFTER_A_SHUTDOWN: Duration = Duration::from_secs(1);
 
 pub(crate) fn names(direction: Direction) -> Vec<String> {
-    open().map(|client| names_of(&client, direction)).unwrap_or_default()
+    let lock = JackLock::to_open();
+    open(&lock).map_or_else(Vec::new, move |client| names_of(&client, direction))
 }
 
-fn open() -> Option<Client> {
+fn open(_: &JackLock) -> Option<Client> {
     Some(Client::new(CLIENT, ClientOptions::NO_START_SERVER).ok()?.0)
 }
 
@@ -39,7 +43,11 @@ fn names_of(client: &Client, direction: Direction) -> Vec<String> {
 
 /// Our client with its one port. It stays open while the other port is away, and can be patched by hand.
 pub(crate) struct JackPort {
-    client: AsyncClient<ShutdownFlag, MidiCycle>,
+    /// `None` only while it is dropped.
+    client: Option<AsyncClient<ShutdownFlag, MidiCycle>>,
+    /// The count of JACK's openings at which the client was last known not to have been freed.
+    openings: u64,
+    cycles: Arc<AtomicU64>,
     own_name: String,
     is_dead: Arc<AtomicBool>,
     /// In frames, from the start of a period to when its first frame is heard.
@@ -69,10 +77,17 @@ struct MidiCycle {
     clock: DeviceClock,
     rate: SampleRate,
     latency: Arc<AtomicU32>,
+    cycles: Arc<AtomicU64>,
+    is_dead: Arc<AtomicBool>,
 }
 
 impl ProcessHandler for MidiCycle {
     fn process(&mut self, client: &Client, cycle: &ProcessScope) -> Control {
+        // One that was given up after a long stall must leave the messages to its successor.
+        if self.is_dead.load(Relaxed) {
+            return Control::Quit;
+        }
+        self.cycles.fetch_add(1, Relaxed);
         let (now, frames, time) =
             (player_audio::now(), cycle.n_frames(), |frames: i64| self.rate.seconds_at(Frame(frames)));
         let woke_late = time(client.frames_since_cycle_start().into());
@@ -105,7 +120,8 @@ impl ProcessHandler for MidiCycle {
 
 impl JackPort {
     fn open(task: &PortTask) -> Option<Self> {
-        let (client, (queue, received)) = (open()?, MidiQueue::new());
+        let lock = JackLock::to_open();
+        let (client, (queue, received)) = (open(&lock)?, MidiQueue::new());
         let (own_name, port) = match task.direction() {
             Direction::In => ("in", OwnPort::In(client.register_port("in", MidiIn::default()).ok()?, queue)),
             Direction::Out => {
@@ -114,15 +130,50 @@ impl JackPort {
         };
         let (own_name, rate) = (format!("{}:{own_name}", client.name()), SampleRate(client.sample_rate()));
         let (is_dead, latency) = (Arc::<AtomicBool>::default(), Arc::<AtomicU32>::default());
-        let cycle = MidiCycle { port, clock: DeviceClock::new(rate), rate, latency: Arc::clone(&latency) };
+        let cycles = Arc::<AtomicU64>::default();
+        let cycle = MidiCycle {
+            port,
+            clock: DeviceClock::new(rate),
+            rate,
+            latency: Arc::clone(&latency),
+            cycles: Arc::clone(&cycles),
+            is_dead: Arc::clone(&is_dead),
+        };
         task.discard();
         let client = client.activate_async(ShutdownFlag(Arc::clone(&is_dead)), cycle).ok()?;
-        Some(Self { client, own_name, is_dead, latency, received })
+        Some(Self {
+            client: Some(client),
+            openings: lock.openings(),
+            cycles,
+            own_name,
+            is_dead,
+            latency,
+            received,
+        })
+    }
+
+    /// While the lock is held, the client is safe to use. `None` if it is dead, and so may have been freed.
+    fn lock_if_alive(&mut self) -> Option<JackLock> {
+        let (lock, cycles) = (JackLock::to_use(), self.cycles.load(Relaxed));
+        let has_run = |_| {
+            sleep(POLL);
+            self.cycles.load(Relaxed) != cycles
+        };
+        // Only its callback shows that it has outlived an opening.
+        let is_doubtful = std::mem::replace(&mut self.openings, lock.openings()) != lock.openings();
+        if is_doubtful && !self.is_dead.load(Relaxed) && !(0..POLLS_FOR_A_CYCLE).any(has_run) {
+            self.is_dead.store(true, Relaxed);
+        }
+        Some(lock).filter(|_| !self.is_dead.load(Relaxed))
     }
 
     /// Connects to the wanted port if it is there, and says whether ours now has any connection.
-    fn look(&self, wanted: &str, direction: Direction, status: &PortStatus) -> bool {
-        let client = self.client.as_client();
+    fn look(&mut self, wanted: &str, direction: Direction, status: &PortStatus) -> bool {
+        let Some((_lock, client)) =
+            self.lock_if_alive().zip(self.client.as_ref().map(AsyncClient::as_client))
+        else {
+            return false;
+        };
         let Some(own) = client.port_by_name(&self.own_name) else { return false };
         let is_connected = || own.connected_count().is_ok_and(|count| count > 0);
         if let Some(theirs) = choose(&names_of(client, direction), wanted).filter(|_| !is_connected()) {
@@ -144,19 +195,23 @@ impl JackPort {
     }
 }
 
+impl Drop for JackPort {
+    fn drop(&mut self) {
+        match self.lock_if_alive() {
+            Some(_lock) => drop(self.client.take()),
+            None => std::mem::forget(self.client.take()),
+        }
+    }
+}
+
 /// Returns at once if nothing can be connected, and otherwise when it no longer is.
 pub(crate) fn serve(slot: &mut Option<JackPort>, wanted: &str, task: &PortTask, status: &PortStatus) {
-    if let Some(dead) = slot.take_if(|it| it.is_dead.load(Relaxed)) {
-        // The library may have freed it already.
-        std::mem::forget(dead);
+    if slot.take_if(|it| it.is_dead.load(Relaxed)).is_some() {
         sleep(AFTER_A_SHUTDOWN);
     }
     *slot = slot.take().or_else(|| JackPort::open(task));
     let Some(port) = slot else { return };
-    while !port.is_dead.load(Relaxed)
-        && !status.is_closed.load(Relaxed)
-        && port.look(wanted, task.direction(), status)
-    {
+    while !status.is_closed.load(Relaxed) && port.look(wanted, task.direction(), status) {
         let PortTask::In(take) = task else {
             sleep(POLL * POLLS_PER_LOOK as u32);
             continue;

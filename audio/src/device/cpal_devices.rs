@@ -3,6 +3,7 @@
 use cpal::traits::{DeviceTrait, HostTrait};
 use cpal::{Device, DeviceDirection, DeviceId, Host, HostId};
 
+use super::jack_lock::JackLock;
 use super::open_stream::OpenStream;
 use super::request::{DeviceError, DeviceInfo, DeviceRequest};
 use super::stream;
@@ -24,6 +25,7 @@ pub(super) fn default_id(host: HostId) -> Option<String> {
 
 pub(super) fn open(id: &str, request: &DeviceRequest, promote: fn()) -> Result<OpenStream, DeviceError> {
     let (device, info) = by_id(id).and_then(described).ok_or_else(|| DeviceError::NotFound(id.into()))?;
+    let _lock = JackLock::for_device(id);
     stream::open(&device, info, request, promote)
 }
 
@@ -39,6 +41,7 @@ pub(super) fn connect(host: HostId) -> Option<Host> {
     // This keeps ALSA from printing a screenful, on this thread, about every device that it cannot find.
     #[cfg(target_os = "linux")]
     let _ = alsa::Output::local_error_handler();
+    let _lock = (host.name() == "JACK").then(JackLock::to_open);
     cpal::host_from_id(host).ok()
 }
 

@@ -13,6 +13,7 @@ use ringbuf::{HeapProd, HeapRb};
 
 use super::cpal_devices;
 use super::health::Health;
+use super::jack_lock::JackLock;
 use super::recorded::{Recorded, one_channel};
 use super::request::{DeviceError, DeviceInfo};
 
@@ -99,11 +100,13 @@ fn record_with_cpal(
     let ((samples, mut queued), (stamps, mut blocks)) =
         (HeapRb::new(QUEUED_SECONDS * rate.0 as usize).split(), HeapRb::new(4096).split());
     let (health, writer) = (Arc::<Health>::default(), BlockWriter { channel, samples, stamps });
+    let lock = JackLock::for_device(id);
     let stream = match usual.sample_format() {
         SampleFormat::I16 => build::<i16>(&device, config, writer, Arc::clone(&health)),
         SampleFormat::I32 => build::<i32>(&device, config, writer, Arc::clone(&health)),
         _ => build::<f32>(&device, config, writer, Arc::clone(&health)),
     };
+    drop(lock);
     let _stream = stream.and_then(|it| it.play().map(|()| it)).map_err(|error| error.to_string())?;
     let mut silent_polls = 0;
     while silent_polls < SILENT_POLLS && !health.is_lost() {

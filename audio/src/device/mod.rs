@@ -8,6 +8,7 @@ mod cpal_devices;
 mod dropouts;
 mod health;
 mod input;
+mod jack_lock;
 #[cfg(feature = "jack")]
 mod jack_patch;
 mod open_stream;
@@ -24,6 +25,7 @@ mod worker;
 pub use self::catalogue::devices;
 pub use self::health::DeviceFault;
 pub use self::input::{find_input, inputs, record};
+pub use self::jack_lock::JackLock;
 pub use self::recorded::Recorded;
 pub use self::request::{DeviceError, DeviceInfo, DeviceRequest};
 pub use self::silent::SilentClock;
