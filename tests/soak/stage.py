@@ -85,7 +85,8 @@ class Stage:
     def check(self) -> None:
         """Nothing has died, and nothing was wrong."""
         self.terminal.shown = self.terminal.shown[-4000:]
-        assert (self.main.poll(), self.standby.poll()) == (None, None), "a player has ended"
+        statuses = self.main.poll(), self.standby.poll()
+        assert statuses == (None, None), f"a player has ended: the main and the standby gave {statuses}"
         assert all(it.thread.is_alive() for it in (self.judge, *self.pages)), "a receiver has ended"
         assert not self.judge.wrong, list(self.judge.wrong)
         assert not any(page.wrong for page in self.pages), "a page's pose is not that of its time"

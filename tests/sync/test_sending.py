@@ -1,5 +1,7 @@
 """Timecode and MIDI clock as other programs read them, beside the song's own samples."""
 
+import time
+
 import mido
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from support import ltc, stems
 from support.binary import refusal, run, wait_for
 from support.clocks import ramp_show
 from support.desk import Desk
+from support.held_thread import held_inside
 from support.show import Operator
 from support.sound import Machine
 from support.stems import RATE, counting, write_floats
@@ -79,9 +82,13 @@ def test_a_port_that_comes_back_after_its_server_was_killed_is_sent_to(cleanup, 
     show = ramp_show(tmp_path, outputs, [{"beats": 640}], device="jack:output", on_audio_loss="freewheel")
     operator = Operator(cleanup, listener, "show", show, "--go", env=machine.env)
     wait_for(lambda: "player_midi" in machine.ask("jack_lsp"))
-    server.kill()
-    server.wait()
-    operator.until(state="no-audio")
+    # Reopening the sound must not free the client in the middle of a search for its port.
+    with held_inside(operator.player, "midi", "libjack.so", steps=70):
+        server.kill()
+        server.wait()
+        operator.until(state="no-audio")
+        time.sleep(0.5)
+    time.sleep(0.2)
     machine.start_jack()
     desk = Desk(cleanup, machine.env).play()
     wait_for(lambda: "   desk:midi_in" in machine.ask("jack_lsp", "-c"))
