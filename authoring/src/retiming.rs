@@ -143,7 +143,6 @@ impl Retiming {
     pub(crate) fn frame_of_row(&self, row: usize) -> (usize, f64) {
         let time = self.time_of_row(row);
         let index = self.times.partition_point(|frame| *frame <= time) - 1;
-        let weight = |next: &Exact| (&(&time - &self.times[index]) / &(next - &self.times[index])).to_f64();
-        (index, self.times.get(index + 1).map_or(0.0, weight))
+        (index, self.times.get(index + 1).map_or(0.0, |next| time.share_between(&self.times[index], next)))
     }
 }

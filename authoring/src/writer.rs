@@ -1,11 +1,10 @@
 //! Writing a motion of any length: as one document if it fits, else as a package of chunks.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
-use std::thread;
+use std::sync::{Arc, LazyLock};
 
 use player_documents::json::{Choice, MAX_CELLS, Table, Value};
-use player_documents::{Error, Fingerprint, Result, Within, file};
+use player_documents::{Error, Fingerprint, Result, Within, file, parallel};
 use player_motion::package::{OutputPath, PackageBuilder, PackageInfo, TimingKind, chunk_name};
 use player_motion::{Clock, Motion, OnProgress, PIPS_PER_BEAT, Pip, Recording, require_playable_size};
 use player_profiles::{Name, Profile};
@@ -42,17 +41,17 @@ pub(crate) struct MotionWriter {
 pub(crate) struct SourceDocument {
     /// The key that its fingerprint gets in the motion's provenance.
     key: &'static str,
-    document: Value,
-    fingerprint: OnceLock<Fingerprint>,
+    /// The thread that hashes the document also frees it, which is slow.
+    fingerprint: LazyLock<Fingerprint, Box<dyn FnOnce() -> Fingerprint + Send>>,
 }
 
 impl SourceDocument {
     pub(crate) fn new(key: &'static str, document: Value) -> Self {
-        Self { key, document, fingerprint: OnceLock::new() }
+        Self { key, fingerprint: LazyLock::new(Box::new(move || Fingerprint::of(&document))) }
     }
 
     fn fingerprint(&self) -> Value {
-        self.fingerprint.get_or_init(|| Fingerprint::of(&self.document)).to_string().into()
+        self.fingerprint.to_string().into()
     }
 }
 
@@ -62,12 +61,10 @@ pub(crate) type Fill<'a> = &'a mut dyn FnMut(usize, &mut [f64]);
 
 impl MotionWriter {
     pub(crate) fn save(&self, destination: OutputPath, fill: Fill, progress: OnProgress) -> Result<Saved> {
-        thread::scope(|scope| {
-            // Hashing takes half as long as making the rows, and is needed only after them.
-            let _ = thread::Builder::new().spawn_scoped(scope, || self.source.fingerprint());
-            let chunks = self.save_any(destination, fill, progress)?;
-            Ok(Saved { file: RigFile::new(destination.path, &self.profile), samples: self.rows, chunks })
-        })
+        // Hashing takes half as long as making the rows, and is needed only after them.
+        let chunks =
+            parallel::both(|| self.save_any(destination, fill, progress), || self.source.fingerprint()).0?;
+        Ok(Saved { file: RigFile::new(destination.path, &self.profile), samples: self.rows, chunks })
     }
 
     /// Gives the number of chunks, if it became a package.
@@ -120,12 +117,12 @@ impl MotionWriter {
     fn motion(&self, name: Name, rows: Range<usize>, fill: Fill, progress: OnProgress) -> Result<Motion> {
         let channels = self.profile.channels();
         let pip = |row: usize| Pip((i64::from(self.clock.start_pip.0) + row as i64) as i32);
-        let mut samples = Table::zeros(channels.len(), rows.len());
-        for (row, cells) in rows.clone().zip(samples.rows_mut()) {
+        let samples = Table::filled(channels.len(), rows.len(), |index, cells| {
+            let row = rows.start + index;
             fill(row, cells);
-            self.profile.encode(cells).within(|| format!("pip {}", pip(row)))?;
             progress(row + 1, self.rows);
-        }
+            self.profile.encode(cells).within(|| format!("pip {}", pip(row)))
+        })?;
         let dimensions = self.profile.dimensions().cloned().collect();
         let clock = Clock { start_pip: pip(rows.start), ..self.clock.clone() };
         let source = (self.source.key, self.source.fingerprint());

@@ -34,6 +34,12 @@ pub(crate) fn zeros(count: usize) -> Vec<f64> {
     values
 }
 
+/// Makes the system hand over the pages of [`zeros`] now. It would otherwise do so as each is first written.
+pub(crate) fn touch(zeros: &mut [f64]) {
+    const SMALLEST_PAGE: usize = 4096;
+    zeros.iter_mut().step_by(SMALLEST_PAGE / size_of::<f64>()).for_each(|it| *it = std::hint::black_box(0.0));
+}
+
 /// Linux promises more memory than it has, and later ends a process that uses it. Other systems give `None`.
 fn available() -> Option<u64> {
     let text = std::fs::read_to_string("/proc/meminfo").ok()?;

@@ -54,6 +54,14 @@ impl Exact {
         self.0.to_f64().unwrap_or(f64::NAN)
     }
 
+    /// The double nearest to how far this is on the way from `start` to `end`.
+    pub fn share_between(&self, start: &Self, end: &Self) -> f64 {
+        // Finding lowest terms would be most of the work, and would not change the answer.
+        let past_start = |it: &Self| it.0.numer() * start.0.denom() - start.0.numer() * it.0.denom();
+        Self(BigRational::new_raw(past_start(self) * end.0.denom(), past_start(end) * self.0.denom()))
+            .to_f64()
+    }
+
     /// The largest integer that is not above this, if it fits.
     pub fn floor(&self) -> Option<i64> {
         self.0.floor().to_integer().to_i64()
@@ -135,6 +143,16 @@ mod tests {
         }
         assert_eq!(Exact::from_float(-0.1).unwrap(), Exact::ratio(-1, 10));
         assert_eq!(Exact::from_float(1.5e-5).unwrap(), Exact::ratio(15, 1_000_000));
+    }
+
+    #[test]
+    fn a_share_is_what_plain_arithmetic_gives() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let [at, start, end] = [(); 3].map(|()| Exact::ratio(random.i64(..), random.i64(1..)));
+            assert_eq!(at.share_between(&start, &end), (&(&at - &start) / &(&end - &start)).to_f64());
+            assert_eq!((start.share_between(&start, &end), end.share_between(&start, &end)), (0.0, 1.0));
+        }
     }
 
     #[test]

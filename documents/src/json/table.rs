@@ -32,6 +32,22 @@ impl Table {
         Self { width, cells: memory::zeros(width * rows) }
     }
 
+    /// Gives each row and its index to `fill`, in order and on this thread.
+    pub fn filled<E>(
+        width: usize,
+        rows: usize,
+        mut fill: impl FnMut(usize, &mut [f64]) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let (mut table, early_rows) = (Self::zeros(width, rows), rows / 3);
+        let mut fill_from = |first: usize, cells: &mut [f64]| {
+            (first..).zip(cells.chunks_exact_mut(width.max(1))).try_for_each(|(index, row)| fill(index, row))
+        };
+        let (early, late) = table.cells.split_at_mut(early_rows * width);
+        // The system takes about as long to hand memory over as it takes to fill it.
+        parallel::both(|| fill_from(0, early), || memory::touch(late)).0?;
+        fill_from(early_rows, late).map(|()| table)
+    }
+
     /// How many cells a row has.
     pub fn width(&self) -> usize {
         self.width
