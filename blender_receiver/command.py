@@ -21,7 +21,7 @@ from .formats.documents import Json
 from .jobs.handover import write_new_actions
 from .scene.blend import check_new_blend, open_blend, save_new_blend, show_all_actions
 
-# Only the one that is asked for is imported. From the zip, each module is compiled anew at every start.
+# Only the one that is asked for is imported, since that is quicker.
 _MODULES = {
     "export-profile": "bridge.export",
     "capture-action": "bridge.capture",

@@ -2,6 +2,7 @@
 //!
 //! The two sides share a temporary folder. Blender reads `request.json`, and adds a line of JSON to
 //! `replies.jsonl` for each note and for its result. What it prints goes to `log`, which is shown only if it crashes.
+//! It adds each module that it compiles to `bytecode`, which the next command gets from the cache.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
@@ -11,8 +12,8 @@ use std::time::Duration;
 use std::{env, thread};
 
 use anyhow::{Context, Result, anyhow, bail};
-use player_documents::Faults;
 use player_documents::json::{self, Value};
+use player_documents::{CacheEntry, Faults};
 
 use crate::commands::BlenderCommand;
 use crate::find;
@@ -36,8 +37,15 @@ pub fn run(
     let program = find::blender()?;
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
     let folder = scratch.path();
-    let inputs = [("extension.zip", EXTENSION), ("launch.py", include_bytes!("launch.py"))];
-    for (name, bytes) in inputs.into_iter().chain([("request.json", &*request), ("replies.jsonl", b"")]) {
+    let cache = CacheEntry::new("bytecode", EXTENSION);
+    let bytecode: Vec<u8> = cache.as_ref().and_then(CacheEntry::read).unwrap_or_default();
+    for (name, bytes) in [
+        ("extension.zip", EXTENSION),
+        ("launch.py", include_bytes!("launch.py")),
+        ("bytecode", &bytecode),
+        ("request.json", &request),
+        ("replies.jsonl", b""),
+    ] {
         fs::write(folder.join(name), bytes).with_context(|| folder.display().to_string())?;
     }
 
@@ -62,6 +70,10 @@ pub fn run(
         }
         thread::sleep(Duration::from_millis(10));
     };
+
+    // One that was killed may have left the file half written.
+    let compiled = fs::read(folder.join("bytecode")).ok().filter(|it| status.success() && *it != bytecode);
+    let _ = cache.zip(compiled).map(|(cache, compiled)| cache.write(&compiled));
 
     let program = program.display();
     match (last.get("result"), last.get("refusal"), last.get("unfit")) {

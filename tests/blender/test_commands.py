@@ -63,6 +63,26 @@ def test_we_bake_what_the_reference_captured(human_blend, tmp_path):
     assert reopen(saved).animation_data.action.name == "-Théirs 💃"
 
 
+def test_compiled_modules_are_kept_for_the_next_command_unless_damaged(tmp_path, monkeypatch):
+    monkeypatch.setenv("PLAYER_CACHE", str(tmp_path))
+    command = (
+        "blender",
+        "apply",
+        "--motion",
+        tmp_path / "absent.json",
+        "--pip",
+        0,
+        "--save",
+        tmp_path / "a.blend",
+    )
+    refusal = player_refuses(*command)
+    (entry,) = (tmp_path / "bytecode").iterdir()
+    whole, written_as = entry.read_bytes(), entry.stat().st_ino
+    assert (player_refuses(*command), entry.stat().st_ino) == (refusal, written_as)
+    entry.write_bytes(whole[:-1])
+    assert (player_refuses(*command), entry.stat().st_size) == (refusal, len(whole))
+
+
 def test_apply_without_a_scene_builds_the_rig(human_motion, tmp_path):
     player("blender", "apply", "--motion", human_motion, "--pip", 400, "--save", tmp_path / "new" / "a.blend")
     rig = reopen(tmp_path / "new" / "a.blend")
