@@ -40,6 +40,10 @@ class Material:
             call(PLAYER, "compile", capture, path, *AT_120_BPM, "--samples", 128 * seconds)
         return path
 
+    def restless_motions(self) -> list[Path]:
+        """Two of the wolf with every bone moving, to fade between."""
+        return [self.motion(moving=1, seconds=2, seed=seed) for seed in (1, 2)]
+
     def ruler(self, seconds: int) -> Path:
         """A song in which each sample is its own time: a ramp from 0 to 1."""
         path, frames = self.folder / f"ruler-{seconds}.wav", seconds * RATE
@@ -76,7 +80,7 @@ class Material:
 
     def show(self, rigs: int, songs: int, outputs: list[dict[str, Any]]) -> Path:
         """Wolves with every bone moving, always in a crossfade, in songs of a minute that run on."""
-        motions = [self.motion(moving=1, seconds=2, seed=seed) for seed in (1, 2)]
+        motions = self.restless_motions()
         tables = [("outputs", output) for output in outputs]
         for _ in range(songs):
             tables.append(("songs", {"audio": str(self.music(60)), "bpm": 120, "then": "continue"}))

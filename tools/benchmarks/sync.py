@@ -1,11 +1,13 @@
 """When each pose arrives, against when its place in the song is heard."""
 
+import itertools
 import json
 import socket
 import sys
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -31,10 +33,24 @@ class Scene:
 
     def show(self, tables: list[str], song_keys: str = "") -> str:
         """The same as the text of a show file, with more tables."""
-        song, beat_map, motion = (json.dumps(str(it)) for it in (self.song, self.beat_map, self.motion))
-        lines = ["version = 1\n[[outputs]]\nosc = PORT", *tables]
-        lines += [f"[[songs]]\naudio = {song}\nbeat_map = {beat_map}", song_keys]
-        return "\n".join([*lines, f"[[songs.clips]]\nmotion = {motion}\nat = 0\nloop = true"])
+        lines = ["version = 1\n[[outputs]]\nosc = PORT", *tables, self._song_table(), song_keys]
+        return "\n".join([*lines, _clip_table(self.motion, 0)])
+
+    def eight_rigs(self, motions: list[Path], others_port: int) -> str:
+        """A show of wolves that are always in a crossfade. The one that is sent last goes to `PORT`."""
+        ports, lines = [*[others_port] * 7, "PORT"], ["version = 1"]
+        lines += [f'[[outputs]]\nrig = "rig{rig}"\nosc = {port}' for rig, port in enumerate(ports)]
+        lines.append(self._song_table())
+        for rig, at in itertools.product(range(len(ports)), range(0, BEATS, 4)):
+            lines += [_clip_table(motions[at // 4 % 2], at), f'rig = "rig{rig}"\nfade = 4']
+        return "\n".join(lines)
+
+    def _song_table(self) -> str:
+        return f"[[songs]]\naudio = {json.dumps(str(self.song))}\nbeat_map = {json.dumps(str(self.beat_map))}"
+
+
+def _clip_table(motion: Path, at: int) -> str:
+    return f"[[songs.clips]]\nmotion = {json.dumps(str(motion))}\nat = {at}\nloop = true"
 
 
 def run(material: Material) -> None:
@@ -58,6 +74,9 @@ def run(material: Material) -> None:
         standby = [PLAYER, "show", show, "--device", "none", "--standby-for", f"127.0.0.1:{control}"]
         command = [*playing, "--web", web, "--control", control]
         errors["page, timecode and standby"] = measure(command, pip_times, (show, text), [page, standby])
+        with receiver() as others:
+            text = scene.eight_rigs(material.restless_motions(), others.port)
+            errors["the last of eight rigs"] = measure(playing, pip_times, (show, text))
         baseline = [sys.executable, "-m", "tools.benchmarks.baseline", motion, song, beat_map, "PORT"]
         errors["baseline"] = measure(baseline, pip_times)
     print(f"{'milliseconds late':28}{'median':>8}{'99% within':>12}{'worst':>8}{'poses':>8}")
