@@ -9,7 +9,7 @@ use player_documents::{ContentHash, Error, Kind, file};
 use player_motion::package::Package;
 use player_motion::{Motion, OnProgress, Pack};
 
-use crate::motion_cache::{self, CachedMotion};
+use crate::motion_cache;
 
 /// A motion as one or more contiguous chunks under one profile. `clip` picks from a package or a pack of patterns.
 pub fn motion_chunks(path: &Path, clip: Option<&str>, progress: OnProgress) -> Result<Vec<Motion>> {
@@ -43,7 +43,7 @@ pub fn open_beside(
         let chunks = named(path, Package::open(path).and_then(|mut package| package.load(clip, progress)))?;
         return Ok(Opened { chunks, is_pattern: false });
     }
-    if let Some(motion) = CachedMotion::open(path, clip).and_then(CachedMotion::into_motion) {
+    if let Some(motion) = motion_cache::recall(path, clip) {
         return Ok(Opened { chunks: vec![motion], is_pattern: false });
     }
     let pattern = |pack: &Pack| Ok((pack.motion(clip)?, true));
@@ -66,8 +66,7 @@ pub fn open_beside(
 
 /// Refuses a bare recording, for the commands that answer as the reference does.
 pub fn rig_motion(path: &Path) -> Result<Motion> {
-    let cached = CachedMotion::open(path, None).and_then(CachedMotion::into_motion);
-    cached
+    motion_cache::recall(path, None)
         .map_or_else(|| hashed_document(path, |document, content| read_and_keep(path, document, content)), Ok)
 }
 

@@ -11,8 +11,8 @@ use player_motion::{Motion, OnProgress, Pack, Pip};
 use player_profiles::{Channel, Profile, ValueType};
 use serde::Serialize;
 
-use crate::CachedMotion;
 use crate::inputs::{self, Opened};
+use crate::motion_cache::{self, CachedMotion};
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -36,7 +36,7 @@ enum Inspection {
 
 /// Checks a rig motion and describes it, or lists a pack of patterns.
 pub fn inspect(path: &Path) -> Result<impl Serialize> {
-    if let Some(motion) = CachedMotion::open(path, None).and_then(CachedMotion::into_motion) {
+    if let Some(motion) = motion_cache::recall(path, None) {
         return Ok(describe(&motion));
     }
     inputs::hashed_document(path, |document, content| match Kind::of(&document) {

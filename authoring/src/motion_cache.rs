@@ -93,7 +93,7 @@ impl CachedMotion {
         Some(())
     }
 
-    pub(crate) fn into_motion(mut self) -> Option<Motion> {
+    fn into_motion(mut self) -> Option<Motion> {
         let count = self.facts.end.0.abs_diff(self.facts.clock.start_pip.0) as usize;
         let mut samples = Table::zeros(self.facts.first_row.len(), count);
         let mut rows = samples.rows_mut();
@@ -104,6 +104,11 @@ impl CachedMotion {
             .and_then(|it| Motion::new(profile, it))
             .ok()
     }
+}
+
+/// The whole motion, on the terms of [`CachedMotion::open`].
+pub(crate) fn recall(path: &Path, clip: Option<&str>) -> Option<Motion> {
+    CachedMotion::open(path, clip)?.into_motion()
 }
 
 /// Puts a rig motion in the cache, if its file is large. `content` is of the bytes that it was parsed from.

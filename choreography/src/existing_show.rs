@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use player_motion::{Beat, OnProgress, Pip};
 use player_show::edit::{ChangedElsewhere, ShowEditor, tables_in};
-use player_show::{ClipPlan, SongPlan};
+use player_show::{ClipPlan, SHOW_FILE, SongPlan};
 use toml_edit::DocumentMut;
 
 use crate::choreographer::{Choreographer, PinnedClip};
 use crate::dance_takes;
 use crate::dancer::Dancer;
-use crate::folder::{DanceFolder, SHOW_FILE, clip_tables};
+use crate::folder::{DanceFolder, clip_tables};
 use crate::music::{Music, SongSound};
 use crate::report::DanceReport;
 use crate::request::DanceRequest;

@@ -8,14 +8,14 @@ use player_authoring::inputs::named;
 use player_authoring::{outputs, tempo_inputs};
 use player_beats::{TempoOptions, files, listing};
 use player_motion::{Bars, Beat, OnProgress, Seconds, TempoCurve};
-use player_show::TempoSource;
+use player_show::{SHOW_FILE, TempoSource};
 use player_transport::Section;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
 use crate::choreographer::Choreographer;
 use crate::dance_takes;
 use crate::dancer::Dancer;
-use crate::folder::{DanceFolder, SHOW_FILE, clip_tables, decimal};
+use crate::folder::{DanceFolder, clip_tables, decimal};
 use crate::music::{Music, SongSound};
 use crate::report::DanceReport;
 use crate::request::DanceRequest;

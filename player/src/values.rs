@@ -15,7 +15,7 @@ pub(crate) fn choice<T: Choice + Send + Sync>() -> impl TypedValueParser<Value =
 /// Any path, where a folder that has a `show.toml` stands for that file.
 pub(crate) fn show_file() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new()
-        .map(|path| Some(path.join("show.toml")).filter(|it| it.is_file()).unwrap_or(path))
+        .map(|path| Some(path.join(player_show::SHOW_FILE)).filter(|it| it.is_file()).unwrap_or(path))
 }
 
 /// A tempo that can be listened for.

@@ -55,7 +55,7 @@ mod tracks;
 
 pub use clock_choice::{AudioInput, ClockChoice};
 pub use export::{DanceChoice, export_song};
-pub use file::{STAGE_SIZES, content_of, read};
+pub use file::{SHOW_FILE, STAGE_SIZES, content_of, read};
 pub use findings::{At, Finding, Findings, WrittenIn};
 pub use following::FOLLOWING_BPM;
 pub use grip::{Grip, SocketPlace};

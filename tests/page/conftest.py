@@ -5,10 +5,12 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from support.binary import run
 from support.documents import ramp, save
-from support.page import CHROMIUM_FLAGS, DESKTOP, PHONE
+from support.page import DESKTOP, PHONE
 from support.show import write_show
 from support.songs import band, steady, write_song
 from support.stream import Listener
+
+from tools.benchmarks.page import CHROMIUM_FLAGS
 
 expect.set_options(timeout=60_000)
 

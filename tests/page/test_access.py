@@ -7,8 +7,10 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 from support.network import network
-from support.page import CHROMIUM_FLAGS, Served
+from support.page import Served
 from websockets.exceptions import InvalidStatus
+
+from tools.benchmarks.page import CHROMIUM_FLAGS
 
 
 @pytest.fixture

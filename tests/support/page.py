@@ -14,8 +14,6 @@ from .stream import free_port
 
 DESKTOP = {"viewport": {"width": 1280, "height": 760}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
-# There is no graphics card, and the browser is to talk to nothing but the player.
-CHROMIUM_FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--no-proxy-server"]
 
 
 class Served:

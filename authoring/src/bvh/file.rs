@@ -1,11 +1,10 @@
 //! A BVH file as it stands, in its own units and axes.
 
 use std::borrow::Cow;
-use std::thread;
 
 use glam::{DQuat, DVec3};
 use player_documents::json::Table;
-use player_documents::{Result, at_line, lines, quoted, require};
+use player_documents::{Result, at_line, lines, parallel, quoted, require};
 
 use super::Offsets;
 use super::hierarchy::{self, BvhJoint};
@@ -38,10 +37,8 @@ impl BvhFile {
         }
         // The numbers are nearly all of the work, so a second core reads the later ones.
         let (later, half) = (rows.clone(), declared / 2);
-        let (early, late) = thread::scope(|scope| {
-            let late = scope.spawn(|| read_frames(later.skip(half), width));
-            (read_frames(rows.take(half), width), late.join().expect("reading numbers does not panic"))
-        });
+        let (early, late) =
+            parallel::both(|| read_frames(rows.take(half), width), || read_frames(later.skip(half), width));
         let mut cells = early?;
         cells.append(&mut late?);
         let count = cells.len() / width;

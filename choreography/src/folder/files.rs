@@ -9,7 +9,6 @@ use player_authoring::inputs::named;
 use player_authoring::outputs;
 use player_documents::{file, portable_name};
 
-pub(crate) const SHOW_FILE: &str = "show.toml";
 /// Lists the files that were written here. Only those are ever replaced or deleted.
 const LIST_FILE: &str = ".written";
 const MOST_LIST_BYTES: u64 = 16 << 20;

@@ -4,4 +4,4 @@ mod clips;
 mod files;
 
 pub(crate) use clips::{clip_tables, decimal};
-pub(crate) use files::{DanceFolder, SHOW_FILE, is_dance_folder};
+pub(crate) use files::{DanceFolder, is_dance_folder};

@@ -84,7 +84,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         page.open_in_browser();
         page.wait_for_dance(folder.clone(), request);
         return show::play(
-            show::read(&folder.join("show.toml"))?,
+            show::read(&folder.join(player_show::SHOW_FILE))?,
             Opening::AT_ONCE,
             playing.or_silent(),
             Some(page),

@@ -27,6 +27,8 @@ use self::value::{boolean, choice, number};
 use crate::timeout::read_with_timeout;
 use crate::{At, AudioLoss, Findings, Plan, WrittenIn};
 
+/// The name of the show file in a folder that stands for it.
+pub const SHOW_FILE: &str = "show.toml";
 const VERSION: f64 = 1.0;
 pub(crate) const MAX_BYTES: u64 = 1 << 20;
 
