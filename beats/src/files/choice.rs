@@ -42,7 +42,8 @@ impl<'a> TrackChoice<'a> {
             let more = if places.len() > MOST_LISTED { ", and more" } else { "" };
             let list = shown.collect::<Vec<_>>().join(", ");
             Error::malformed(format!(
-                "{cause}; choose by name or number with --track, or track in a show: {list}{more}"
+                "{cause}; choose by name or number with --track (`player beats` has it, \
+                 and writes a beat map for any other command), or track in a show: {list}{more}"
             ))
         };
         let Some(typed) = self.wanted else {
