@@ -12,7 +12,8 @@ use super::thread::decoding;
 
 /// What [`decode_mono`] hands on.
 pub enum MonoPart<'a> {
-    /// With the length that the file claims, or 0. It comes again if the file has to be read a second time.
+    /// With the length that the file claims, or 0. It comes again if the file has to be read a second time,
+    /// and all that came before must then be thrown away.
     Start(Frame),
     /// The next samples. Those past the song's length are padding.
     Samples(&'a [f32]),
@@ -25,7 +26,8 @@ struct MonoConverter {
     handed_on: usize,
 }
 
-/// The samples are those that [`decode`](super::decode) gives, at the same instants. Returns the song's length.
+/// The samples are at the same instants as [`decode`](super::decode) gives, though not at its level.
+/// Returns the song's length.
 pub fn decode_mono(
     path: &Path,
     rate: SampleRate,
