@@ -82,7 +82,7 @@ struct Strip<'a> {
     length: f64,
 }
 
-/// A tempo file has no waveform to show.
+/// The bytes of the PNG. Only beats that were heard in a song have a waveform under them.
 pub fn picture(tempo: &FoundTempo, title: &str) -> Result<Vec<u8>> {
     let curve = TempoCurve::new(&tempo.beats.map, Seconds(0.0));
     let curve = &curve.ok_or_else(|| Error::malformed("its beats are too close together to tell apart"))?;

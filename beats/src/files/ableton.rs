@@ -131,7 +131,7 @@ impl LiveSet {
                 if ramp.is_some() { beat } else { (to.beat / STEP - 1e-6).ceil() * STEP }.max(beat + STEP);
             (seconds, beat) = (seconds + (until - beat) * 60.0 / bpm, until);
         }
-        track.go_on(bpm, self.end)?;
+        track.end_at_tempo(bpm, self.end)?;
         track.drop_pickup();
         track.into_tempo("Ableton Live set", "Ableton Live set", origin)
     }

@@ -38,7 +38,7 @@ pub(super) fn to_track(mut points: Vec<GridPoint>, end: f64) -> Result<TempoTrac
                     track.anchor(beat + whole - 1.0, point.seconds + (whole - 1.0) * 60.0 / point.bpm)
                 }
                 Some(_) => Ok(()),
-                None => track.go_on(point.bpm, beat + beats_until(end)),
+                None => track.end_at_tempo(point.bpm, beat + beats_until(end)),
             }
         };
         if whole > 0.0 {

@@ -22,7 +22,7 @@ pub(super) fn scan<'a>(
     bytes: &'a [u8],
     mut take: impl FnMut(i64, u8, &'a [u8]) -> Result<()>,
 ) -> Result<(i64, i64)> {
-    let mut rest = MidiBytes(bytes);
+    let mut rest = ByteCursor(bytes);
     let (_, format, declared, division) = (rest.take(8)?, rest.number(2)?, rest.number(2)?, rest.number(2)?);
     if division >= 0x8000 {
         let cause = "the division is SMPTE frames, so it has clock time and no beats; export it in bars and beats (PPQ)";
@@ -50,7 +50,7 @@ pub(super) fn scan<'a>(
 }
 
 fn scan_track<'a>(
-    rest: &mut MidiBytes<'a>,
+    rest: &mut ByteCursor<'a>,
     tick: &mut i64,
     take: &mut impl FnMut(i64, u8, &'a [u8]) -> Result<()>,
 ) -> Result<()> {
@@ -59,7 +59,7 @@ fn scan_track<'a>(
     let is_counted = rest.0.get(length..).is_some_and(|after| after.is_empty() || after.starts_with(TRACK));
     let mut counted;
     let events = if is_counted {
-        counted = MidiBytes(rest.take(length)?);
+        counted = ByteCursor(rest.take(length)?);
         &mut counted
     } else {
         rest
@@ -92,9 +92,9 @@ fn scan_track<'a>(
 }
 
 /// What is still to be read.
-struct MidiBytes<'a>(&'a [u8]);
+struct ByteCursor<'a>(&'a [u8]);
 
-impl<'a> MidiBytes<'a> {
+impl<'a> ByteCursor<'a> {
     fn take(&mut self, count: usize) -> Result<&'a [u8]> {
         self.0.split_off(..count).ok_or_else(|| damaged("it ends too soon"))
     }

@@ -161,7 +161,7 @@ impl<'a> Project<'a> {
             .into_iter()
             .map(|(seconds, name)| Section { name, beat: Beat(beat_at(seconds)) })
             .collect();
-        track.go_on(points[points.len() - 1].bpm, beat_at(end))?;
+        track.end_at_tempo(points[points.len() - 1].bpm, beat_at(end))?;
         track.drop_pickup();
         track.into_tempo("REAPER project", "REAPER project", origin)
     }

@@ -151,7 +151,7 @@ impl<'a> Tags<'a> {
         let labels = self.entries("LABELS", Ok).unwrap_or_default();
         track.markers =
             labels.into_iter().map(|(beat, name)| Section { name: name.into(), beat: Beat(beat) }).collect();
-        track.go_on(bpm, end)?;
+        track.end_at_tempo(bpm, end)?;
         Ok(track)
     }
 }

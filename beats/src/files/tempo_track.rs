@@ -48,7 +48,7 @@ impl TempoTrack {
     }
 
     /// Adds the last anchor, which gives the tempo that continues. It is at the song's `end`, if that beat is known.
-    pub(super) fn go_on(&mut self, bpm: f64, end: f64) -> Result<()> {
+    pub(super) fn end_at_tempo(&mut self, bpm: f64, end: f64) -> Result<()> {
         let Some(last) = self.anchors.last() else { return Ok(()) };
         let (beat, seconds) = (last.beat.to_f64(), last.seconds.to_f64());
         let time = |end: f64| seconds + (end - beat) * 60.0 / bpm;

@@ -6,9 +6,9 @@ use player_motion::statistics::{blurred, quantile, runs};
 
 use super::paths::{Movement, PATH_RATE};
 
-/// Below this speed a body stands, in leg lengths a second,
+/// Below this speed a body stands, in leg lengths a second.
 const STANDING_SPEED: f64 = 0.08;
-/// and also below this share of the take's lively speed.
+/// It also stands below this share of the speed that the take passes in a fifth of its frames.
 const STANDING_SHARE: f64 = 0.16;
 /// With its arms straight out it is calibrating, at up to this many times that speed.
 const CALIBRATING_FACTOR: f64 = 3.0;

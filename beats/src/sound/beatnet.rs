@@ -23,9 +23,9 @@ pub(super) const TENSOR_SIZES: [usize; 7] =
 
 pub(super) struct BeatNetNetwork {
     filters: [([f32; TAPS], f32); 2],
-    read: Linear,
-    memories: [Lstm; 2],
-    answer: Linear,
+    input: Linear,
+    lstms: [Lstm; 2],
+    output: Linear,
 }
 
 struct Linear {
@@ -84,9 +84,9 @@ impl Lstm {
                 *run = sums;
             }
             for cell in 0..CELLS {
-                let [admit, keep, new, show] = [0, 1, 2, 3].map(|gate| gates[gate * CELLS + cell]);
-                cells[cell] = sigmoid(keep) * cells[cell] + sigmoid(admit) * tanh(new);
-                hidden[cell] = sigmoid(show) * tanh(cells[cell]);
+                let [input, forget, candidate, output] = [0, 1, 2, 3].map(|gate| gates[gate * CELLS + cell]);
+                cells[cell] = sigmoid(forget) * cells[cell] + sigmoid(input) * tanh(candidate);
+                hidden[cell] = sigmoid(output) * tanh(cells[cell]);
             }
             row.assign(&ArrayView1::from(&hidden));
         }
@@ -112,9 +112,9 @@ impl BeatNetNetwork {
         let linear = |first: usize| Linear::new(&tensors[first], tensors[first + 1].clone().into());
         Self {
             filters: [0, 1].map(|it| (array::from_fn(|tap| tensors[0][it * TAPS + tap]), tensors[1][it])),
-            read: linear(2),
-            memories: [0, 1].map(|layer| Lstm::new(&tensors[4], layer)),
-            answer: linear(5),
+            input: linear(2),
+            lstms: [0, 1].map(|layer| Lstm::new(&tensors[4], layer)),
+            output: linear(5),
         }
     }
 
@@ -133,8 +133,8 @@ impl BeatNetNetwork {
                 }
             }
         }
-        let odds = self.answer.apply(&self.memories.iter().fold(self.read.apply(&pooled), Lstm::apply));
-        let odds = odds.mapv_into(f32::exp);
+        let logits = self.output.apply(&self.lstms.iter().fold(self.input.apply(&pooled), Lstm::apply));
+        let odds = logits.mapv_into(f32::exp);
         &odds / &odds.sum_axis(Axis(1)).insert_axis(Axis(1))
     }
 }

@@ -18,17 +18,17 @@ struct LatticeBeat {
     beat: TrackedBeat,
 }
 
-pub(super) fn evened(beats: &[TrackedBeat]) -> Vec<TrackedBeat> {
+pub(super) fn at_one_rate(beats: &[TrackedBeat]) -> Vec<TrackedBeat> {
     let mut chains = Vec::<Vec<LatticeBeat>>::new();
     for passage in beats.chunk_by(|_, next| !next.is_fresh) {
-        let joint = chains.last().and_then(|chain| joint(&chain[chain.len() - 1], passage));
-        let (first, stride) = joint.unwrap_or((0, FIRST_STRIDE));
+        let continued = chains.last().and_then(|chain| continuation(&chain[chain.len() - 1], passage));
+        let (first, stride) = continued.unwrap_or((0, FIRST_STRIDE));
         let on_lattice = (0..).zip(passage).map(|(index, &beat)| LatticeBeat {
             place: first + index * stride,
             stride,
             beat,
         });
-        match chains.last_mut().filter(|_| joint.is_some()) {
+        match chains.last_mut().filter(|_| continued.is_some()) {
             Some(chain) => chain.extend(on_lattice),
             None => chains.push(on_lattice.collect()),
         }
@@ -37,7 +37,7 @@ pub(super) fn evened(beats: &[TrackedBeat]) -> Vec<TrackedBeat> {
 }
 
 /// The place and the stride of a passage, if it goes on from `last` on the same lattice.
-fn joint(last: &LatticeBeat, passage: &[TrackedBeat]) -> Option<(i64, i64)> {
+fn continuation(last: &LatticeBeat, passage: &[TrackedBeat]) -> Option<(i64, i64)> {
     // A fresh guess takes a few beats to learn its period.
     let period = median(passage.iter().skip(1).take(12).map(|beat| beat.period));
     let octaves = (period / last.beat.period).log2();
@@ -89,7 +89,7 @@ mod tests {
             };
             (0..count).map(beat)
         });
-        evened(&Vec::from_iter(beats)).iter().map(|beat| beat.seconds).collect()
+        at_one_rate(&Vec::from_iter(beats)).iter().map(|beat| beat.seconds).collect()
     }
 
     #[test]

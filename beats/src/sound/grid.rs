@@ -126,7 +126,7 @@ impl Residuals {
     }
 
     /// Whether most are exact, as are both ends within `at_ends`. The rest are then soft attacks over a click track.
-    fn are_passing(&self, at_ends: f64) -> bool {
+    fn are_soft_attacks(&self, at_ends: f64) -> bool {
         let lasting = &self.lasting;
         lasting.iter().all(|&it| it < SOFT_ATTACK)
             && lasting[0].max(lasting[lasting.len() - 1]) < at_ends
@@ -173,7 +173,7 @@ pub(super) fn fit(beats: &[TrackedBeat], onsets: &[u8], length: f64) -> FittedGr
 
 fn steady_runs(beats: &[TrackedBeat]) -> Vec<Range<usize>> {
     if Residuals::of(beats)
-        .is_some_and(|it| it.are_within(SONG_TOLERANCE) || it.are_passing(2.0 * SONG_TOLERANCE))
+        .is_some_and(|it| it.are_within(SONG_TOLERANCE) || it.are_soft_attacks(2.0 * SONG_TOLERANCE))
     {
         return Vec::from_iter(Some(0..beats.len()));
     }
@@ -198,8 +198,8 @@ fn steady_runs(beats: &[TrackedBeat]) -> Vec<Range<usize>> {
         start = end;
     }
     runs.dedup_by(|next, run| {
-        let goes_on =
-            Residuals::of(&beats[run.start..next.end]).is_some_and(|it| it.are_passing(2.0 * RUN_TOLERANCE));
+        let goes_on = Residuals::of(&beats[run.start..next.end])
+            .is_some_and(|it| it.are_soft_attacks(2.0 * RUN_TOLERANCE));
         run.end = if goes_on { next.end } else { run.end };
         goes_on
     });

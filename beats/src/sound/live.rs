@@ -61,7 +61,7 @@ pub struct LiveTracker {
     bands: Array2<f32>,
     /// These two end with the frame before `frames`.
     activations: VecDeque<Activation>,
-    sharpness: VecDeque<u8>,
+    onsets: VecDeque<u8>,
     frames: usize,
     quiet_for: usize,
     loudnesses: VecDeque<f32>,
@@ -76,7 +76,7 @@ impl Default for LiveTracker {
             waiting: vec![0.0; REACH * HOP],
             bands: Array2::zeros((0, BANDS)),
             activations: VecDeque::new(),
-            sharpness: VecDeque::new(),
+            onsets: VecDeque::new(),
             frames: 0,
             quiet_for: LONGEST_BREAK,
             loudnesses: VecDeque::new(),
@@ -105,14 +105,14 @@ impl LiveTracker {
         if self.quiet_for >= LONGEST_BREAK {
             (self.beat, self.bands) = (None, Array2::zeros((0, BANDS)));
             self.activations.clear();
-            return self.sharpness.clear();
+            return self.onsets.clear();
         }
         let new = self.spectrum.bands(samples);
         let kept = self.bands.slice(s![self.bands.nrows().saturating_sub(HEARD - STEP).., ..]);
         self.bands = concatenate![Axis(0), kept, new.slice(s![REACH..REACH + STEP, ..])];
         let steps = HOP / onsets::STEP;
-        self.sharpness.extend(&onsets::strengths(samples)[REACH * steps..][..STEP * steps]);
-        self.sharpness.drain(..self.sharpness.len().saturating_sub(REMEMBERED * steps));
+        self.onsets.extend(&onsets::strengths(samples)[REACH * steps..][..STEP * steps]);
+        self.onsets.drain(..self.onsets.len().saturating_sub(REMEMBERED * steps));
         self.listen();
         if self.quiet_for == 0 {
             self.loudnesses.push_back(power);
@@ -142,7 +142,7 @@ impl LiveTracker {
         let earlier = self.beat.map(|it| LiveBeat { is_heard: false, energy, ..it });
         let expected = earlier.map(|it| ((it.at.0 - first) * FRAME_RATE, it.period.0 * FRAME_RATE));
         let found =
-            live_path::trace(self.activations.make_contiguous(), self.sharpness.make_contiguous(), expected);
+            live_path::trace(self.activations.make_contiguous(), self.onsets.make_contiguous(), expected);
         let Some(PathEnd { beats, at, period, .. }) =
             found.filter(|it| self.quiet_for == 0 && it.likelihood >= LEAST_LIKELY)
         else {

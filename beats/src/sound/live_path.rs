@@ -19,8 +19,8 @@ const EVEN_CHANCE: f32 = 0.15;
 const LEAST_CHANCE: f32 = 0.03;
 /// What it costs to change a beat's length by all of itself.
 const STIFFNESS: f32 = 40.0;
-/// What a beat loses for a tempo that is an octave from the usual one.
 const USUAL_BPM: f64 = 120.0;
+/// What a beat loses for a tempo that is an octave from the usual one.
 const OCTAVE_COST: f64 = 0.5;
 /// What it gains by keeping to the tempo that was believed until now, and as much again for the phase.
 const LOYALTY: f32 = 0.3;
@@ -32,14 +32,14 @@ pub(super) struct PathEnd {
     /// The time of the last, from the first frame.
     pub at: Seconds,
     pub period: Seconds,
-    /// The mean of the last few.
+    /// The mean chance of a beat that the network gave the last few.
     pub likelihood: f32,
 }
 
 /// `expected` is the frame of any beat and the frames in one, as they were believed until now.
 pub(super) fn trace(
     activations: &[Activation],
-    sharpness: &[u8],
+    onsets: &[u8],
     expected: Option<(f64, f64)>,
 ) -> Option<PathEnd> {
     let beats = likeliest(activations, expected);
@@ -70,7 +70,7 @@ pub(super) fn trace(
         (-0.5 * (shift / SHIFT).powi(2)).exp()
             * mean(&|n, _| {
                 (-1..=1)
-                    .map(|it| strength_at(sharpness, at + period * n + shift + f64::from(it) / 1e3))
+                    .map(|it| strength_at(onsets, at + period * n + shift + f64::from(it) / 1e3))
                     .sum::<f64>()
                     + 1.0
             })

@@ -1,6 +1,6 @@
 //! A beat for every moment of a song, at one rate of counting.
 
-use super::counting_rate::evened;
+use super::counting_rate::at_one_rate;
 use super::evidence::Evidence;
 use super::peaks::peaks;
 use super::tracking::{TrackedBeat, track};
@@ -27,7 +27,7 @@ pub(super) fn find(evidence: &Evidence, hint: Option<f64>) -> Option<Pulse> {
     let follow = |lenience: f64| {
         let (mut beats, odds) = track(evidence, &peaks, &|period| preference(period) + lenience * period);
         beats.retain(|beat| beat.seconds < evidence.length);
-        (filled(&evened(&beats)), odds)
+        (filled(&at_one_rate(&beats)), odds)
     };
     let span = |beats: &[TrackedBeat]| match beats {
         [first, _, _, .., last] => Some(last.seconds - first.seconds),
