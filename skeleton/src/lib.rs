@@ -14,8 +14,6 @@
 //! assert!(arm.world(&pose)[1].translation.abs_diff_eq(DVec3::new(1.0, 1.0, 0.0), 1e-12));
 //! ```
 
-#![warn(missing_docs)]
-
 mod body_solver;
 mod bone_map;
 mod from_profile;
@@ -25,6 +23,7 @@ mod humanoid;
 mod humanoid_bones;
 mod ik_two_bone;
 mod joining;
+mod looping;
 mod mirror;
 mod placing;
 mod posing;

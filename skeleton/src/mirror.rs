@@ -3,7 +3,6 @@
 use glam::DQuat;
 use player_documents::Result;
 
-use crate::role::Side;
 use crate::skeleton::{Pose, Skeleton};
 use crate::transform::Transform;
 
@@ -27,11 +26,7 @@ impl Mirror {
         for (index, joint) in joints.iter().enumerate() {
             let distance = |it: usize| t_pose[it].translation.distance(t_pose[index].mirrored().translation);
             let twin = match (joint.role, joint.parent) {
-                (Some(role), _) => skeleton.joint(role.on(if role.side() == Some(Side::Left) {
-                    Side::Right
-                } else {
-                    Side::Left
-                })),
+                (Some(role), _) => skeleton.joint(role.mirrored()),
                 // What is above the hips stays as it is, and the hips take up the difference.
                 (None, parent) => parent.and_then(|it| twins[it]).and_then(|(parent, _)| {
                     let cousins = (0..joints.len()).filter(|&it| joints[it].parent == Some(parent));

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use glam::DVec3;
+
 /// The character's own left or right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -14,6 +16,11 @@ pub enum Side {
 impl Side {
     /// Left first.
     pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
+
+    /// From the middle of a body at rest towards this side.
+    pub(crate) fn outwards(self) -> DVec3 {
+        if self == Self::Left { DVec3::X } else { DVec3::NEG_X }
+    }
 }
 
 macro_rules! roles {
@@ -150,6 +157,11 @@ impl Role {
     pub fn on(self, side: Side) -> Self {
         let shift = |side| side as usize * ROLES_ON_A_SIDE;
         self.side().map_or(self, |own| Self::ALL[self as usize - shift(own) + shift(side)])
+    }
+
+    /// The same part on the other side. A part of the trunk is its own.
+    pub(crate) fn mirrored(self) -> Self {
+        self.on(if self.side() == Some(Side::Left) { Side::Right } else { Side::Left })
     }
 
     /// Whether a body must have it to be retargeted: the hips, and three joints of each limb.

@@ -40,14 +40,10 @@ impl Skeleton {
     }
 }
 
-fn outwards(side: Side) -> DVec3 {
-    if side == Side::Left { DVec3::X } else { DVec3::NEG_X }
-}
-
 fn rests_in_a_t(body: &Humanoid) -> bool {
     Side::BOTH.into_iter().all(|side| {
         let ([upper, lower], [thigh, shin]) = (body.bones(ARM, side), body.bones(LEG, side));
-        let pairs = [(upper, outwards(side)), (lower, outwards(side)), (thigh + shin, DVec3::NEG_Z)];
+        let pairs = [(upper, side.outwards()), (lower, side.outwards()), (thigh + shin, DVec3::NEG_Z)];
         pairs.into_iter().all(|(bone, wanted)| degrees_between(bone, wanted) < SLACK)
     })
 }
@@ -58,21 +54,22 @@ fn straightening_turns(body: &Humanoid) -> Vec<Option<DQuat>> {
     turns[body.spine[body.spine.len() - 1]] = Some(body.chest_facing.inverse());
     for side in Side::BOTH {
         let mut set = |role: Role, turn| turns[body.required(role.on(side))] = Some(turn);
-        for (limb, along, folds) in [(ARM, outwards(side), DVec3::NEG_Y), (LEG, DVec3::NEG_Z, DVec3::Y)] {
+        for (limb, along, folds) in [(ARM, side.outwards(), DVec3::NEG_Y), (LEG, DVec3::NEG_Z, DVec3::Y)] {
             for (role, bone) in limb.into_iter().zip(body.bones(limb, side)) {
                 set(role, axes(along, along.cross(folds)) * axes(bone, body.hinge(limb, side)).inverse());
             }
         }
         let knee = body.hinge(LEG, side);
         set(Role::LeftFoot, body.foot_facing(side, body.sole_normal(side, knee), knee).inverse());
-        let hand = axes(outwards(side), DVec3::NEG_Y) * body.hand_axes(side, body.hinge(ARM, side)).inverse();
+        let hand =
+            axes(side.outwards(), DVec3::NEG_Y) * body.hand_axes(side, body.hinge(ARM, side)).inverse();
         set(Role::LeftHand, hand);
         for finger in &FINGERS[1..] {
             let mut turn = hand;
             let joints: Vec<_> =
                 finger.iter().map(|it| it.on(side)).filter(|&it| body.joint(it).is_some()).collect();
             for bone in joints.windows(2) {
-                turn = swing(turn * (body.at(bone[1]) - body.at(bone[0])), outwards(side)) * turn;
+                turn = swing(turn * (body.at(bone[1]) - body.at(bone[0])), side.outwards()) * turn;
                 set(bone[0], turn);
             }
         }

@@ -23,7 +23,7 @@ impl Skeleton {
     fn swap_sides(&mut self, top: Role) {
         for role in self.joints.iter_mut().filter_map(|joint| joint.role.as_mut()) {
             if std::iter::successors(Some(role.on(Side::Left)), |it| it.parent()).any(|it| it == top) {
-                *role = role.on(if role.side() == Some(Side::Left) { Side::Right } else { Side::Left });
+                *role = role.mirrored();
             }
         }
     }

@@ -20,10 +20,7 @@ pub(super) fn lean_on_arms(source: &SourceMotion, target: &mut TargetMotion, gro
     let waist = body.spine.iter().find(|&&joint| !body.tree.skeleton.hangs_from(thigh, joint));
     let Some(&waist) = waist.filter(|_| ground.arms.iter().any(|&height| height < 0.3)) else { return };
     Side::BOTH.into_iter().for_each(|side| LimbMotion::following(source, target, ARM, side).apply(target));
-    let mut heights = vec![f64::INFINITY; source.times.len()];
-    for &(role, height) in &SUPPORTS[..ARM_SUPPORTS] {
-        heights.iter_mut().zip(target.at(role)).for_each(|(it, at)| *it = it.min(at.z - height * leg));
-    }
+    let heights = target.lowest(&SUPPORTS[..ARM_SUPPORTS]);
     let (waists, shoulders) = (target.places(waist), target.between(Role::LeftUpperArm));
     let lean = |frame: usize| {
         let (trunk, theirs) = (shoulders[frame] - waists[frame], ground.arms[frame]);

@@ -92,21 +92,13 @@ fn lower_onto_floor(source: &SourceMotion, target: &mut TargetMotion, ground: &G
         Side::BOTH
             .into_iter()
             .for_each(|side| LimbMotion::following(source, target, ARM, side).apply(target));
-        let lowest_of = |supports: &[(Role, f64)], mut lowest: Vec<f64>| {
-            for &(role, height) in supports.iter().filter(|(role, _)| target.body.joint(*role).is_some()) {
-                lowest
-                    .iter_mut()
-                    .zip(target.at(role))
-                    .for_each(|(it, at)| *it = it.min(at.z - height * length));
-            }
-            lowest
-        };
-        let rest = lowest_of(&SUPPORTS[ARM_SUPPORTS..], feet);
-        let all = lowest_of(&SUPPORTS[..ARM_SUPPORTS], rest.clone());
+        let (arms, others) =
+            (target.lowest(&SUPPORTS[..ARM_SUPPORTS]), target.lowest(&SUPPORTS[ARM_SUPPORTS..]));
         for (frame, lift) in lifts.iter_mut().enumerate() {
             // Long arms that bear no weight in the take will bend at the floor, and do not lift the body.
             let on_arms = ramp(ground.arms[frame] - ground.lowest[frame], 0.15, 0.0);
-            let lowest = rest[frame] + (all[frame] - rest[frame]) * on_arms;
+            let rest = feet[frame].min(others[frame]);
+            let lowest = rest + (rest.min(arms[frame]) - rest) * on_arms;
             let off_feet = ramp(ground.feet[frame] - ground.lowest[frame], 0.0, 0.1);
             *lift += (ground.lowest[frame] * length - lowest - *lift) * off_feet;
         }

@@ -48,11 +48,6 @@ pub(super) fn measure(
         rests_in_first_frame: source.rests_as_in(own.start),
         ..RetargetReport::default()
     };
-    let paths = Role::ALL.map(|role| {
-        let is_used = role.is_required() || role == Role::Head && body.joint(role).is_some();
-        if is_used { target.at(role)[own.clone()].to_vec() } else { Vec::new() }
-    });
-    let at = |role: Role| &paths[role as usize];
 
     for (limb, side) in [ARM, LEG].into_iter().flat_map(|limb| Side::BOTH.map(|side| (limb, side))) {
         for (role, (mean, worst)) in
@@ -64,10 +59,7 @@ pub(super) fn measure(
     }
     report.limb_error = report.limb_errors.iter().map(|(_, error)| error).sum::<f64>() / 8.0;
 
-    let mut lowest = vec![f64::INFINITY; times.len()];
-    for (role, height) in SUPPORTS {
-        lowest.iter_mut().zip(at(role)).for_each(|(it, at)| *it = it.min(at.z - height * body.leg_length));
-    }
+    let mut lowest = target.lowest(&SUPPORTS)[own.clone()].to_vec();
     let held_for_a_second = |frames: Range<usize>, heights: &[f64]| {
         let (times, heights) = (&times[frames.clone()], &heights[frames]);
         let windows = window_minima(times, heights, 1.0).into_iter();
@@ -78,13 +70,13 @@ pub(super) fn measure(
     };
     for ((side, shape), footfalls) in Side::BOTH.into_iter().zip(shapes).zip(&ground.footfalls) {
         let (foot, toes) = (Role::LeftFoot.on(side), Role::LeftToes.on(side));
-        let posed = || {
-            at(foot).iter().zip(&target.turn(foot)[own.clone()]).map(|(at, turn)| (*at, turn * shape.rest))
-        };
+        let ankles = &target.at(foot)[own.clone()];
+        let posed =
+            || ankles.iter().zip(&target.turn(foot)[own.clone()]).map(|(at, turn)| (*at, turn * shape.rest));
         let balls: Vec<_> = posed().map(|(ankle, facing)| ankle + facing * shape.instep).collect();
         let heights: Vec<_> = posed().map(|(ankle, facing)| shape.clearance(ankle, facing)).collect();
         for ((role, path), stretches) in
-            [(foot, at(foot)), (toes, &balls)].into_iter().zip(&footfalls.stretches)
+            [(foot, ankles), (toes, &balls)].into_iter().zip(&footfalls.stretches)
         {
             let within = |frame: usize| frame.clamp(own.start, own.end) - own.start;
             for frames in

@@ -17,8 +17,8 @@ pub(super) fn turn_spine(source: &SourceMotion, target: &mut TargetMotion) {
     // The pelvis is the joint that the legs hang from, which is not always the one with the hips' role.
     let [left, right] = thighs(from);
     let pelvis = from.tree.fork(left, right).filter(|&it| from.tree.skeleton.hangs_from(it, from.spine[0]));
-    let mut spine = vec![times(&source.turns[pelvis.unwrap_or(from.spine[0])], from.hips_facing)];
-    spine.extend(from.spine[1..].iter().map(|&joint| times(&source.turns[joint], from.chest_facing)));
+    let mut spine = vec![multiplied(&source.turns[pelvis.unwrap_or(from.spine[0])], from.hips_facing)];
+    spine.extend(from.spine[1..].iter().map(|&joint| multiplied(&source.turns[joint], from.chest_facing)));
 
     let source_shares = shares(from);
     for (index, (&joint, share)) in to.spine.iter().zip(shares(to)).enumerate() {
@@ -28,7 +28,7 @@ pub(super) fn turn_spine(source: &SourceMotion, target: &mut TargetMotion) {
             .get(next)
             .map_or(0.0, |after| next as f64 - (after - share) / (after - source_shares[next - 1]));
         let (position, rest) = if is_pelvis { (0.0, to.hips_facing) } else { (position, to.chest_facing) };
-        target.turns[joint] = times(&along(&spine, position), rest.conjugate());
+        target.turns[joint] = multiplied(&along(&spine, position), rest.conjugate());
     }
     let chest = &spine[spine.len() - 1];
     turn_head(source, target, chest);
@@ -37,7 +37,7 @@ pub(super) fn turn_spine(source: &SourceMotion, target: &mut TargetMotion) {
     }
 }
 
-fn times(turns: &[DQuat], by: DQuat) -> Vec<DQuat> {
+fn multiplied(turns: &[DQuat], by: DQuat) -> Vec<DQuat> {
     turns.iter().map(|turn| turn * by).collect()
 }
 
@@ -83,7 +83,7 @@ fn rest_facing(source: &SourceMotion, joint: usize, chest: &[DQuat]) -> DQuat {
 fn turn_head(source: &SourceMotion, target: &mut TargetMotion, chest: &Facings) {
     let (from, to) = (source.body, target.body);
     let back = to.chest_facing.conjugate();
-    let facings = |joint: usize| times(&source.turns[joint], rest_facing(source, joint, chest));
+    let facings = |joint: usize| multiplied(&source.turns[joint], rest_facing(source, joint, chest));
     let mut neck: Vec<_> = from.neck.iter().copied().map(facings).collect();
     let head = from.joint(Role::Head).map_or_else(|| neck.last().unwrap_or(chest).clone(), facings);
     if neck.is_empty() {
@@ -92,18 +92,18 @@ fn turn_head(source: &SourceMotion, target: &mut TargetMotion, chest: &Facings) 
     let joints = &to.neck;
     for (index, &joint) in joints.iter().enumerate() {
         let position = (index as f64 + 0.5) / joints.len() as f64 * neck.len() as f64 - 0.5;
-        target.turns[joint] = times(&along(&neck, position), back);
+        target.turns[joint] = multiplied(&along(&neck, position), back);
     }
     let (Some(ours), Some(theirs)) =
         (to.joint(Role::Head), from.joint(Role::Head).or(from.joint(Role::Neck)))
     else {
         return;
     };
-    target.turns[ours] = times(&head, back);
+    target.turns[ours] = multiplied(&head, back);
     let rest = rest_facing(source, theirs, chest);
     for role in [Role::Jaw, Role::LeftEye, Role::RightEye] {
         if from.stands && from.joint(role).is_some() && to.joint(role).is_some() {
-            target.set(role, times(source.turn(role), rest * back));
+            target.set(role, multiplied(source.turn(role), rest * back));
         }
     }
 }
@@ -114,7 +114,7 @@ fn shrug(source: &SourceMotion, target: &mut TargetMotion, chest: &[DQuat], side
     if from.joint(collar).is_none() || target.body.joint(collar).is_none() {
         return;
     }
-    let outwards = if side == Side::Left { DVec3::X } else { DVec3::NEG_X };
+    let outwards = side.outwards();
     let rest = from.chest_facing.conjugate() * (from.at(arm) - from.at(collar));
     let rest = if degrees_between(rest, outwards) < 60.0 { rest } else { outwards };
     let (starts, ends, back) = (source.at(collar), source.at(arm), target.body.chest_facing.conjugate());

@@ -95,6 +95,16 @@ impl<'a> TargetMotion<'a> {
         self.at(role).into_iter().zip(right).map(|(left, right)| left.midpoint(right)).collect()
     }
 
+    /// For each frame, how far the lowest of these parts is above the floor. Each comes with its joint's height when
+    /// it lies there, in leg lengths. Parts that the body lacks are passed over.
+    pub(super) fn lowest(&self, supports: &[(Role, f64)]) -> Vec<f64> {
+        let (mut lowest, leg) = (vec![f64::INFINITY; self.hips.len()], self.body.leg_length);
+        for &(role, height) in supports.iter().filter(|(role, _)| self.body.joint(*role).is_some()) {
+            lowest.iter_mut().zip(self.at(role)).for_each(|(it, at)| *it = it.min(at.z - height * leg));
+        }
+        lowest
+    }
+
     pub(super) fn shift(&mut self, by: impl IntoIterator<Item = DVec3>) {
         self.hips.iter_mut().zip(by).for_each(|(hips, by)| *hips += by);
     }
