@@ -3,7 +3,7 @@
 use player_motion::{Beat, Seconds};
 use player_show::MidiOutputPlan;
 use player_sync::{
-    CLOCKS_PER_BEAT, CLOCKS_PER_STEP, MidiBytes, Timecode, Transport, full_frame, quarter_frame,
+    CLOCKS_PER_BEAT, CLOCKS_PER_STEP, ClockMessage, MidiBytes, Timecode, full_frame, quarter_frame,
 };
 use player_transport::{Frame, HostTime, PlayState, Snapshot, SongTimecode, Stretch, TimelineWalk};
 
@@ -92,7 +92,7 @@ impl MidiMessages {
             self.stop(at + EARLY);
             if self.plan.sends_clock {
                 let steps = (clock.max(0) + CLOCKS_PER_STEP - 1) / CLOCKS_PER_STEP;
-                self.push(at + EARLY, Transport::SongPosition(steps).bytes());
+                self.push(at + EARLY, ClockMessage::SongPosition(steps).bytes());
             }
             self.is_sending_quarters = false;
             timecode
@@ -120,15 +120,18 @@ impl MidiMessages {
     /// A receiver can start only on a sixteenth note. The clocks before that give it the tempo.
     fn clock(&mut self, at: HostTime, number: i64) {
         if !self.is_running && number >= 0 && number % CLOCKS_PER_STEP == 0 {
-            self.push(at + EARLY, if number == 0 { Transport::Start } else { Transport::Continue }.bytes());
+            self.push(
+                at + EARLY,
+                if number == 0 { ClockMessage::Start } else { ClockMessage::Continue }.bytes(),
+            );
             self.is_running = true;
         }
-        self.push(at, Transport::Clock.bytes());
+        self.push(at, ClockMessage::Clock.bytes());
     }
 
     fn stop(&mut self, at: HostTime) {
         if std::mem::take(&mut self.is_running) {
-            self.push(at, Transport::Stop.bytes());
+            self.push(at, ClockMessage::Stop.bytes());
         }
     }
 

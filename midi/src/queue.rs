@@ -44,7 +44,7 @@ impl MidiQueue {
         (Self(producer), consumer)
     }
 
-    /// It is dropped if the queue is full.
+    /// The message is dropped if the queue is full, or if it has more than 64 bytes.
     pub fn push(&mut self, time: HostTime, message: &[u8]) {
         let mut bytes = [0; LONGEST_MESSAGE];
         if let Some(room) = bytes.get_mut(..message.len()) {

@@ -7,7 +7,7 @@ use player_motion::Seconds;
 /// Where another machine is at each time. Its position is seconds of timecode, or beats.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SourceLine {
-    /// Any time.
+    /// A time on our own clock.
     pub at: Seconds,
     /// Where it is then.
     pub position: f64,
@@ -16,7 +16,7 @@ pub struct SourceLine {
 }
 
 impl SourceLine {
-    /// Before `at` or after.
+    /// Where it is at any time, before `at` or after.
     pub fn position_at(&self, time: Seconds) -> f64 {
         self.position + self.speed * (time.0 - self.at.0)
     }

@@ -24,7 +24,7 @@ pub use clock_fit::{Lock, SourceLine};
 pub use ltc_decoder::LtcDecoder;
 pub use ltc_encoder::LtcEncoder;
 pub use midi_clock::{CLOCKS_PER_BEAT, CLOCKS_PER_STEP, MidiClockReader};
-pub use midi_messages::{ChannelMessage, MidiBytes, MidiKind, ShowControl, Transport};
+pub use midi_messages::{ChannelMessage, ClockMessage, MidiBytes, MidiKind, ShowControl};
 pub use mtc::{MtcReader, MtcReading, full_frame, quarter_frame};
 pub use taps::Taps;
 pub use timecode::{FrameRate, Timecode, TimecodeReading};

@@ -3,7 +3,7 @@
 use player_motion::Seconds;
 
 use crate::clock_fit::ClockFit;
-use crate::{Lock, SourceLine, Transport};
+use crate::{ClockMessage, Lock, SourceLine};
 
 /// As MIDI has it.
 pub const CLOCKS_PER_BEAT: i64 = 24;
@@ -35,13 +35,13 @@ impl MidiClockReader {
     }
 
     /// Takes a message that came at this time.
-    pub fn read(&mut self, message: Transport, at: Seconds) {
+    pub fn read(&mut self, message: ClockMessage, at: Seconds) {
         match message {
-            Transport::Clock => return self.tick(at),
-            Transport::Stop => return self.is_running = Some(false),
-            Transport::Continue => self.is_running = Some(true),
-            Transport::Start => (self.is_running, self.next_clock) = (Some(true), 0),
-            Transport::SongPosition(steps) => self.next_clock = steps * CLOCKS_PER_STEP,
+            ClockMessage::Clock => return self.tick(at),
+            ClockMessage::Stop => return self.is_running = Some(false),
+            ClockMessage::Continue => self.is_running = Some(true),
+            ClockMessage::Start => (self.is_running, self.next_clock) = (Some(true), 0),
+            ClockMessage::SongPosition(steps) => self.next_clock = steps * CLOCKS_PER_STEP,
         }
         self.has_begun = false;
     }
@@ -84,10 +84,10 @@ mod tests {
     /// The worst error in seconds after each clock, where `time_of` gives a clock's true time.
     fn errors(seed: u64, jitter: f64, time_of: impl Fn(f64) -> f64) -> Vec<f64> {
         let (mut reader, mut random) = (MidiClockReader::new(Seconds(2.0)), fastrand::Rng::with_seed(seed));
-        reader.read(Transport::Start, Seconds(0.0));
+        reader.read(ClockMessage::Start, Seconds(0.0));
         let error = |clock: i32| {
             let time = time_of(clock.into());
-            reader.read(Transport::Clock, Seconds(time + jitter * (2.0 * random.f64() - 1.0)));
+            reader.read(ClockMessage::Clock, Seconds(time + jitter * (2.0 * random.f64() - 1.0)));
             let line = reader.state(Seconds(time)).1;
             line.map_or(1.0, |it| {
                 ((it.position_at(Seconds(time)) - f64::from(clock) / 24.0) / it.speed).abs()
@@ -116,16 +116,20 @@ mod tests {
         let (mut reader, mut now) = (MidiClockReader::new(Seconds(2.0)), Seconds(0.0));
         let mut send = |message, count| {
             for _ in 0..count {
-                now.0 += if message == Transport::Clock { 0.02 } else { 0.0 };
+                now.0 += if message == ClockMessage::Clock { 0.02 } else { 0.0 };
                 reader.read(message, now);
             }
             reader.state(now).1.map(|it| ((it.position_at(now) * 24.0).round(), (it.speed * 60.0).round()))
         };
-        assert_eq!([send(Transport::Clock, 49), send(Transport::Stop, 1)], [Some((48.0, 125.0)), None]);
+        assert_eq!([send(ClockMessage::Clock, 49), send(ClockMessage::Stop, 1)], [Some((48.0, 125.0)), None]);
         assert_eq!(
-            [send(Transport::SongPosition(32), 1), send(Transport::Clock, 7), send(Transport::Continue, 1)],
+            [
+                send(ClockMessage::SongPosition(32), 1),
+                send(ClockMessage::Clock, 7),
+                send(ClockMessage::Continue, 1)
+            ],
             [None; 3]
         );
-        assert_eq!(send(Transport::Clock, 1), Some((192.0, 125.0)));
+        assert_eq!(send(ClockMessage::Clock, 1), Some((192.0, 125.0)));
     }
 }

@@ -22,7 +22,7 @@ impl Deref for MidiBytes {
 
 /// A message of MIDI clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Transport {
+pub enum ClockMessage {
     /// One of the 24 of a beat.
     Clock,
     /// The next clock is beat 0.
@@ -35,7 +35,7 @@ pub enum Transport {
     SongPosition(i64),
 }
 
-impl Transport {
+impl ClockMessage {
     /// As it is sent.
     pub fn bytes(self) -> MidiBytes {
         match self {

@@ -1,4 +1,4 @@
-//! Follows a finger.
+//! Follows a tempo that the operator taps.
 
 use player_motion::Seconds;
 
@@ -26,7 +26,7 @@ impl Default for Taps {
 }
 
 impl Taps {
-    /// Takes one.
+    /// Takes the time of one tap.
     pub fn tap(&mut self, at: Seconds) {
         let last = self.fit.last().filter(|(time, _)| at.0 - time.0 <= LONGEST_BEAT);
         if last.is_some_and(|(time, _)| at.0 - time.0 < SHORTEST_BEAT) {

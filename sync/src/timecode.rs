@@ -113,7 +113,7 @@ pub struct TimecodeReading {
     pub at: Seconds,
     /// The time from the timecode's midnight.
     pub position: Seconds,
-    /// The timecode's.
+    /// The frame rate that the timecode has.
     pub rate: FrameRate,
 }
 

@@ -90,7 +90,7 @@ impl SoundEntry {
 
 pub(super) struct SampleWriter {
     file: PartialEntry,
-    /// So far.
+    /// How many have been written.
     pub samples: usize,
 }
 

@@ -1,4 +1,4 @@
-//! The sound servers and drivers of this computer. Every wait for one of them has a limit.
+//! The outputs of this computer's sound servers and drivers. Every wait for one of them has a limit.
 
 use std::time::{Duration, Instant};
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use player_transport::SampleRate;
 
-/// An audio output, as `player devices` lists it.
+/// An audio output or input, as `player devices` lists it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DeviceInfo {
     /// `host:device`, as `--device` takes it.

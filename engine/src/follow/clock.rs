@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use player_motion::Seconds;
 use player_show::{ClockChoice, SyncPlan};
 use player_sync::{
-    Chaser, FrameRate, Lock, MidiClockReader, MtcReader, MtcReading, SourceLine, Taps, Timecode,
-    TimecodeReading, Transport,
+    Chaser, ClockMessage, FrameRate, Lock, MidiClockReader, MtcReader, MtcReading, SourceLine, Taps,
+    Timecode, TimecodeReading,
 };
 use player_transport::{Epoch, HostTime};
 
@@ -130,10 +130,10 @@ impl FollowedClock {
                 }
             }
             Arrival::Midi(at, bytes) => {
-                let Some(message) = Transport::read(&bytes) else { return };
+                let Some(message) = ClockMessage::read(&bytes) else { return };
                 self.midi_clock.read(message, Seconds(at.0));
                 // A sender that says where it is knows its bars better than an earlier guess.
-                if matches!(message, Transport::Start | Transport::SongPosition(_)) {
+                if matches!(message, ClockMessage::Start | ClockMessage::SongPosition(_)) {
                     (self.shift, self.has_own_bars) = (0.0, false);
                 }
             }

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use player_motion::Seconds;
 use player_sync::{
-    ChannelMessage, Chaser, FrameRate, LtcDecoder, LtcEncoder, MidiClockReader, MtcReader, MtcReading,
-    ShowControl, SourceLine, TimecodeReading, Transport,
+    ChannelMessage, Chaser, ClockMessage, FrameRate, LtcDecoder, LtcEncoder, MidiClockReader, MtcReader,
+    MtcReading, ShowControl, SourceLine, TimecodeReading,
 };
 
 use crate::stage::{LoadedShow, look, play};
@@ -80,7 +80,7 @@ pub(crate) fn midi(bytes: &[u8]) -> bool {
             Some(MtcReading::Located(reading)) => chaser.locate(reading),
             None => {}
         }
-        if let Some(transport) = Transport::read(message) {
+        if let Some(transport) = ClockMessage::read(message) {
             assert_eq!(*transport.bytes(), *message);
             clock.read(transport, now);
             check(clock.state(now).1, now);
