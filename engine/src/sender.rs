@@ -223,7 +223,7 @@ impl<W: Wire + ?Sized> PoseSender<W> {
             return;
         }
         self.midi.iter_mut().for_each(MidiSender::close);
-        let poll = self.settings.poll(&self.reader, now);
+        let poll = Poll { is_last: true, ..self.settings.poll(&self.reader, now) };
         for (output, &poser) in self.routing.outputs.iter_mut().zip(&self.routing.poser_of) {
             if !at_once {
                 output.catch_up(&mut self.routing.posers[poser].1, &poll);
@@ -248,6 +248,7 @@ impl SenderSettings {
             is_panicked: self.is_panicked,
             is_blackout: self.is_blackout,
             no_audio: self.no_audio,
+            is_last: false,
             now,
         }
     }

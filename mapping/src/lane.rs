@@ -84,6 +84,10 @@ impl Lane {
         })
     }
 
+    pub(crate) fn has_idle_level(&self) -> bool {
+        self.entries.iter().any(|it| it.behaviour.idle.is_some())
+    }
+
     /// Gives each `from = "auto"` its range.
     pub(crate) fn fit(&mut self, extents: &RigExtents) {
         for entry in &mut self.entries {
@@ -114,7 +118,8 @@ impl Lane {
         let chosen = applying.max_by_key(|it| it.0.behaviour.when.precedence()).map(|it| it.1);
         let earlier = self.memory.and_then(|it| it.choice.0);
         let LaneEntry { source, behaviour } = &mut self.entries[chosen.or(earlier).unwrap_or(0)];
-        let (now, idle) = (reading.now, behaviour.idle.filter(|_| reading.is_idle && chosen.is_some()));
+        let is_idle = (reading.is_idle || reading.is_last) && chosen.is_some();
+        let (now, idle) = (reading.now, behaviour.idle.filter(|_| is_idle));
         let choice = (chosen, idle.is_some());
         // The share of a change that is still to be made.
         let lag = match self.memory.filter(|it| it.choice.0 == chosen && behaviour.smoothing.0 > 0.0) {
@@ -137,7 +142,7 @@ impl Lane {
             Some(memory) if memory.choice != choice => (memory.level, now, behaviour.fade),
             memory => memory.map_or((0.0, now, Seconds(0.0)), |it| it.fade),
         };
-        let left = if length.0 > 0.0 { 1.0 - (now.0 - start.0) / length.0 } else { 0.0 };
+        let left = if length.0 > 0.0 && !reading.is_last { 1.0 - (now.0 - start.0) / length.0 } else { 0.0 };
         let level = towards(from, idle.unwrap_or(smoothed), left);
         self.memory = Some(LaneMemory { time: now, choice, smoothed, level, fade });
         let forced = behaviour

@@ -198,6 +198,11 @@ impl MessageEncoder {
         self.messages.iter().flat_map(|(values, _)| values).any(|(lane, _)| lane.follows_clock())
     }
 
+    /// Whether any value has a level for when no song plays.
+    pub fn has_idle_level(&self) -> bool {
+        self.messages.iter().flat_map(|(values, _)| values).any(|(lane, _)| lane.has_idle_level())
+    }
+
     /// Makes the next frame whole, for a receiver that has missed something.
     pub fn refresh(&mut self) {
         self.refresh_at = None;

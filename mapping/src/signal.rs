@@ -27,6 +27,8 @@ pub struct Reading<'a> {
     pub is_playing: bool,
     /// Whether the song waits for GO, or has been stopped or has ended.
     pub is_idle: bool,
+    /// Whether the player is about to exit. That counts as idle, and leaves no time for a fade.
+    pub is_last: bool,
     /// Whether the operator has blacked the lights out.
     pub is_blackout: bool,
     /// From a panic until the next play or GO.

@@ -180,6 +180,25 @@ def test_idle_blackout_and_panic_have_their_levels_and_a_head_keeps_aiming(clean
     assert all(60 < level < 200 for _, packet in node.datagrams for level in slots(packet)[3:5])
 
 
+@pytest.mark.parametrize("quits", [False, True])
+def test_lamps_are_left_at_their_idle_levels_however_slow_their_fade(cleanup, dance, quits):
+    listener, node, desk = Listener(cleanup), Listener(cleanup), Listener(cleanup)
+    slow = {"idle": 40, "fade_ms": 60_000}
+    lamps = {"artnet": node.address, "universe": 1, "map": [{"slot": 1, "value": 200, **slow}]}
+    lamps["map"].append({"slot": 2, "value": 90})
+    messages = {"osc": desk.port, "map": [{"address": "/level", "channel": "@tempo", "type": "int", **slow}]}
+    show = dance({"osc": listener.port}, lamps, messages)
+    if quits:
+        operator = Operator(cleanup, listener, "show", show, "--go")
+        wait_for(lambda: node.datagrams and slots(node.datagrams[-1][1])[1] > 40)
+        operator.send("/player/quit")
+    else:
+        run("show", show, "--go", "--device", "none")
+    wait_for(lambda: slots(node.datagrams[-1][1])[1:3] == [40, 90])
+    wait_for(lambda: desk.datagrams[-1][1].endswith((40).to_bytes(4)))
+    assert max(slots(packet)[1] for _, packet in node.datagrams) > 40
+
+
 def test_channels_tells_what_moves_and_check_warns_of_a_map_that_does_not(band, dance):
     table = run("channels", band / "grapevine.motion.json", "--moving").stdout
     moving = {row["channel"]: row for row in csv.DictReader(io.StringIO(table))}

@@ -39,6 +39,7 @@ pub(crate) struct Poll<'a> {
     pub is_panicked: bool,
     pub is_blackout: bool,
     pub no_audio: bool,
+    pub is_last: bool,
     pub now: HostTime,
 }
 
@@ -175,9 +176,12 @@ impl<W: Wire + ?Sized> Output<W> {
         }
     }
 
-    /// Sends the last pose, if the rate limit left that out.
+    /// Sends the last pose if the rate limit left that out, and the idle levels, since lamps keep what they were sent.
     pub(crate) fn catch_up(&mut self, poser: &mut Poser, poll: &Poll) {
-        if let Some(moment) = self.follower.poll(poll.snapshot, poll.now).filter(|_| self.pacer.is_behind())
+        let is_needed = self.pacer.is_behind()
+            || matches!(self.encoder, Encoder::Dmx(..))
+            || matches!(&self.encoder, Encoder::Messages(it) if it.has_idle_level());
+        if let Some(moment) = self.follower.poll(poll.snapshot, poll.now).filter(|_| is_needed)
             && let Some(track) = poser.follow(&moment, poll.arrangements)
         {
             self.send_pose(poser, &moment, track, poll);
@@ -214,6 +218,7 @@ impl<W: Wire + ?Sized> Output<W> {
             section: section_at(&grid.sections, pip).map(|place| &*grid.sections[place].name),
             is_playing: moment.state == PlayState::Playing,
             is_idle: moment.state == PlayState::Stopped,
+            is_last: poll.is_last,
             is_blackout: poll.is_blackout,
             is_panic: poll.is_panicked,
             now,
