@@ -1,5 +1,6 @@
 //! A song's beats as they were found, with what the user should know of them.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use player_documents::{Result, choice};
@@ -83,6 +84,11 @@ impl FoundTempo {
             return Some(
                 "its beat is hard to hear, so check it with the click; `player beats` shows where".into(),
             );
+        }
+        if let Some(Range { start, end }) = self.hearing.as_ref().and_then(Hearing::missed_music) {
+            return Some(format!(
+                "no beat is heard from {start} to {end}, so check that part with the click"
+            ));
         }
         if self.watching.as_ref().and_then(|it| it.confidence).is_some_and(|it| it < Hearing::UNSURE) {
             return Some("its beat is hard to see; if you know its tempo, give --tempo-hint".into());

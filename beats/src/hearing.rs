@@ -26,6 +26,40 @@ pub struct Hearing {
     pub model: Option<PathBuf>,
 }
 
+impl Hearing {
+    /// Below this the user is warned.
+    pub const UNSURE: f64 = 0.6;
+    /// From this on, the beats are seldom wrong by more than a factor of two.
+    pub(crate) const SURE: f64 = 0.8;
+
+    /// The song without an opening or an ending that has no beat.
+    pub fn with_beat(&self) -> Range<Seconds> {
+        let mut rest = Seconds(0.0)..self.length;
+        for during in self.carried().filter(|it| !self.is_music(it)) {
+            if self.is_opening(&during) { rest.start = during.end } else { rest.end = during.start }
+        }
+        rest
+    }
+
+    /// A part in which no beat is heard, and which is too long and too loud to be a mere opening or ending.
+    pub(crate) fn missed_music(&self) -> Option<Range<Seconds>> {
+        self.carried().find(|it| self.is_music(it))
+    }
+
+    fn carried(&self) -> impl Iterator<Item = Range<Seconds>> {
+        self.doubts.iter().filter(|it| it.cause == DoubtCause::Carried).map(|it| it.during.clone())
+    }
+
+    fn is_opening(&self, during: &Range<Seconds>) -> bool {
+        during.start.0 < self.length.0 - during.end.0
+    }
+
+    fn is_music(&self, during: &Range<Seconds>) -> bool {
+        let section = if self.is_opening(during) { self.sections.first() } else { self.sections.last() };
+        during.end.0 - during.start.0 > self.length.0 / 3.0 && section.is_some_and(|it| it.energy > 0.5)
+    }
+}
+
 /// What was seen in a take, and how far to trust it.
 #[derive(Clone, Debug)]
 pub struct Watching {
@@ -71,13 +105,6 @@ choice! {
         /// The beats are clear, and their accents are not.
         Downbeats = "the bar lines are unclear",
     }
-}
-
-impl Hearing {
-    /// Below this the user is warned.
-    pub const UNSURE: f64 = 0.6;
-    /// From this on, the beats are seldom wrong by more than a factor of two.
-    pub(crate) const SURE: f64 = 0.8;
 }
 
 /// A confidence in words.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use player_authoring::tempo_inputs;
-use player_beats::{DoubtCause, FoundTempo, TempoOptions};
+use player_beats::{FoundTempo, TempoOptions};
 use player_motion::{Bars, Beat, OnProgress, Seconds, TempoCurve};
 use player_transport::{SampleRate, Section};
 
@@ -50,17 +50,9 @@ impl SongSound {
 
     pub(crate) fn heard(tempo: &FoundTempo) -> Option<Self> {
         let (hearing, curve) = (tempo.hearing.as_ref()?, TempoCurve::new(&tempo.beats.map, Seconds(0.0))?);
-        let mut with_beat = Seconds(0.0)..hearing.length;
-        for during in hearing.doubts.iter().filter(|it| it.cause == DoubtCause::Carried).map(|it| &it.during)
-        {
-            match during.start.0 < hearing.length.0 - during.end.0 {
-                true => with_beat.start = during.end,
-                false => with_beat.end = during.start,
-            }
-        }
         let sections = tempo.beats.sections.iter().zip(&hearing.sections);
         let sections = sections.map(|(it, sound)| (curve.seconds_at(it.beat), it.name.clone(), sound.energy));
-        Some(Self { length: hearing.length, with_beat, sections: sections.collect() })
+        Some(Self { length: hearing.length, with_beat: hearing.with_beat(), sections: sections.collect() })
     }
 
     /// How wild the dance should be at a time, from 0 to 1.

@@ -121,7 +121,9 @@ pub fn dance(
     let (mut show, one) = (DocumentMut::new(), |table| Item::from(ArrayOfTables::from_iter([table])));
     (show["version"], show["rigs"]) = (value(1), one(rig));
     (show["outputs"], show["songs"]) = (one(Table::from_iter([("osc", POSE_PORT)])), tables.into());
-    folder.finish(|| outputs::bytes(&report.show, true, format!("{HEADING}{show}").as_bytes()))?;
+    if let Some(copy) = folder.finish_with_new_show(&format!("{HEADING}{show}"))? {
+        report.warnings.push(format!("the new show lacks your edits; copy them from {}", copy.display()));
+    }
     Ok(report)
 }
 

@@ -9,7 +9,7 @@ from support import avatars
 from support.binary import run
 from support.dancer import write_take
 from support.documents import write_wav
-from support.songs import band, steady, write_song
+from support.songs import RATE, band, steady, write_song
 
 from tools.benchmarks.dance_scores import BODY, score
 from tools.benchmarks.exported import Exported
@@ -42,6 +42,20 @@ def test_the_dancer_idles_follows_the_sections_and_ends_in_a_pose(danced):
     assert len({name.split()[0] for at, name in names.items() if 16 <= at < 80}) >= 3
     idle, verse, chorus, last = (speed(export, *it) for it in ((1, 7), (9, 23), (25, 39), (71, 72)))
     assert 0 < idle < verse / 3 and chorus > 1.3 * verse and last < verse / 3
+
+
+@pytest.mark.parametrize(("level", "is_danced"), [(0.01, False), (0.3, True)])
+def test_a_long_part_with_no_beat_is_danced_with_a_warning_if_it_is_loud(tmp_path, level, is_danced):
+    time = np.arange(20 * RATE) / RATE
+    drone = (
+        sum(np.sin(2 * np.pi * 55 * part * time) / part**0.5 for part in (1, 2, 3, 5, 8, 13, 21, 34, 55)) / 2
+    )
+    mix = np.concatenate([band(steady(120, 40)), level * drone * np.minimum(1, 3 * np.hanning(len(time)))])
+    done = dance(tmp_path / "out", write_song(tmp_path / "song.wav", mix))
+    (clip,) = (it for it in clips_in(tmp_path / "out") if it["at"] <= 60 < it["at"] + it["beats"])
+    assert (not clip["name"].startswith("idle"), "no beat is heard from 0:2" in done.stderr) == (
+        is_danced,
+    ) * 2
 
 
 def test_the_dancer_faces_the_audience(danced):

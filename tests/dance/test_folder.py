@@ -54,6 +54,23 @@ def test_a_folder_is_replaced_only_with_overwrite_and_keeps_what_a_person_put_th
     assert set(contents(folder)) == named | {"phrases/mine.txt", "show.toml", ".written"}
 
 
+def test_an_edited_show_is_kept_beside_the_one_that_replaces_it(tmp_path, short_song):
+    folder = tmp_path / "out"
+    dance(folder, short_song)
+    for name, port in ("show_before.toml", 1), ("show_before_2.toml", 2):
+        edited = (folder / "show.toml").read_text().replace("osc = 9640", f"osc = {port}")
+        (folder / "show.toml").write_text(edited)
+        assert f"copy them from {folder / name}" in dance(folder, short_song, "--overwrite").stderr
+        assert (folder / name).read_text() == edited
+    assert "osc = 1\n" in (folder / "show_before.toml").read_text()
+
+
+def test_a_song_may_be_named_after_the_takes(tmp_path, short_song, takes):
+    run("dance", "--no-play", "--output", tmp_path / "out", "--takes", takes, short_song)
+    assert (tmp_path / "out/songs/short.wav").exists() and any((tmp_path / "out/takes").iterdir())
+    assert "--no-play needs a song" in refusal("dance", "--no-play", "--takes", takes)
+
+
 def test_pinned_clips_comments_and_other_rigs_stay_when_the_rest_is_chosen_again(tmp_path, song, takes):
     folder = tmp_path / "out"
     dance(folder, song, "--takes", takes)

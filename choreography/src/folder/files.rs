@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use player_authoring::inputs::named;
 use player_authoring::outputs;
-use player_documents::{file, portable_name};
+use player_documents::{Fingerprint, file, portable_name};
+use player_show::SHOW_FILE;
 
-/// Lists the files that were written here. Only those are ever replaced or deleted.
+/// Lists the files that were written here. Only those are ever replaced or deleted. The show has its hash there.
 const LIST_FILE: &str = ".written";
 const MOST_LIST_BYTES: u64 = 16 << 20;
 
@@ -20,6 +21,8 @@ pub(crate) fn is_dance_folder(path: &Path) -> bool {
 /// Names are paths from the folder, with forward slashes.
 pub(crate) struct DanceFolder {
     pub path: PathBuf,
+    /// The text of [`LIST_FILE`].
+    list: String,
     /// What an earlier run wrote.
     earlier: BTreeSet<String>,
     /// What the new show needs.
@@ -35,8 +38,9 @@ impl DanceFolder {
                 .zip(path.canonicalize().ok())
                 .is_some_and(|(place, folder)| place.starts_with(&folder) && place != folder)
         };
-        let earlier = String::from_utf8_lossy(&list).lines().filter(is_inside).map(String::from).collect();
-        Self { path: path.into(), earlier, needed: BTreeSet::new() }
+        let list = String::from_utf8_lossy(&list).into_owned();
+        let earlier = list.lines().filter(is_inside).map(String::from).collect();
+        Self { path: path.into(), list, earlier, needed: BTreeSet::new() }
     }
 
     /// Leaves alone what was written earlier at these paths, or below them.
@@ -102,6 +106,20 @@ impl DanceFolder {
     /// `None` unless the file is in the folder already.
     fn name_of(&self, file: &Path) -> Option<String> {
         Some(with_slashes(file.canonicalize().ok()?.strip_prefix(self.path.canonicalize().ok()?).ok()?))
+    }
+
+    /// As [`Self::finish`], for a whole new show. One that has been edited since it was written is first copied, to
+    /// the path that this gives.
+    pub(crate) fn finish_with_new_show(mut self, text: &str) -> Result<Option<PathBuf>> {
+        let (show, entry) =
+            (self.path.join(SHOW_FILE), |it| format!("{SHOW_FILE} {}", Fingerprint::of_bytes(it)));
+        let earlier = show.exists().then(|| named(&show, file::read(&show))).transpose()?;
+        let edited = earlier.as_ref().filter(|it| !self.list.lines().any(|line| line == entry(it)));
+        let copy = self.path.join(self.free("show_before", |it| vec![format!("{it}.toml")]) + ".toml");
+        edited.map(|bytes| outputs::bytes(&copy, false, bytes)).transpose()?;
+        self.needed.insert(entry(text.as_bytes()));
+        self.finish(|| outputs::bytes(&show, true, text.as_bytes()))?;
+        Ok(edited.map(|_| copy))
     }
 
     /// Writes the show, and then deletes what only the show before it needed.

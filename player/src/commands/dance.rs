@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use player_audio::container_in;
 use player_choreography::{DanceRequest, dance, dance_again, is_show, new_folder};
 use player_show::Plan;
 use player_skeleton::Stage;
@@ -15,7 +16,7 @@ use crate::{progress, report, values};
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The songs of the set; or a dance's folder, to choose its clips again around those that are pinned [default: drop them on the page]
-    #[arg(value_name = "SONG", required_if_eq("no_play", "true"))]
+    #[arg(value_name = "SONG")]
     songs: Vec<PathBuf>,
     /// Takes, or folders of them: BVH, FBX, glTF, VRMA, VMD, captures and motions [default: the built-in moves]
     #[arg(long, value_name = "PATH", num_args = 1..)]
@@ -61,6 +62,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
         tempo,
         playing,
     } = args;
+    // --takes gathers every word after it, and so a song that is named last.
+    let (late_songs, takes) = takes.into_iter().partition(|it: &PathBuf| container_in(it).is_some());
+    let songs = [songs, late_songs].concat();
+    ensure!(!no_play || !songs.is_empty(), "--no-play needs a song to write a dance for");
     let request = DanceRequest { takes, character, character_map, output, seed, stage: floor, overwrite };
     if let Some(clock) = playing.follow.as_ref().filter(|_| songs.is_empty()) {
         ensure!(!clock.is_timecode(), "timecode has no beats; give the songs that it stands for");
