@@ -176,7 +176,10 @@ impl JackPort {
         };
         let Some(own) = client.port_by_name(&self.own_name) else { return false };
         let is_connected = || own.connected_count().is_ok_and(|count| count > 0);
-        if let Some(theirs) = choose(&names_of(client, direction), wanted).filter(|_| !is_connected()) {
+        // A word such as "midi" must not make a player follow itself while its device is away.
+        let mut names = names_of(client, direction);
+        names.retain(|name| !name.starts_with(CLIENT) || wanted.to_lowercase().contains("player"));
+        if let Some(theirs) = choose(&names, wanted).filter(|_| !is_connected()) {
             let [from, to] =
                 if direction == Direction::In { [theirs, &self.own_name] } else { [&self.own_name, theirs] };
             let _ = client.connect_ports_by_name(from, to);

@@ -128,6 +128,12 @@ def test_a_pulseaudio_server_that_stalls_is_taken_up_again_with_one_stream(machi
     assert "pulseaudio:test is back" in desk.quit()
 
 
+def test_a_hung_server_does_not_hold_the_search_for_an_input(machine, show, cleanup):
+    machine.start_jack().send_signal(signal.SIGSTOP)
+    player = start(cleanup, "show", show, "--follow", "ltc:mic", "--device", "none", env=machine.env)
+    assert "there is none of that name" in player.communicate(timeout=20)[1]
+
+
 def test_hung_servers_hold_no_command_and_are_named(machine, show, cleanup):
     machine.add_alsa_device("through_pulse", "pulse")
     for server in [machine.start_jack(), machine.start_pulseaudio()]:

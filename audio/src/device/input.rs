@@ -2,45 +2,51 @@
 
 use std::sync::Arc;
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{Device, FromSample, InputCallbackInfo, SampleFormat, SizedSample, Stream, StreamConfig};
+use cpal::{
+    Device, DeviceId, FromSample, HostId, InputCallbackInfo, SampleFormat, SizedSample, Stream, StreamConfig,
+};
 use player_motion::Seconds;
 use player_transport::{DeviceClock, Frame, HostTime, SampleRate};
 use ringbuf::traits::{Consumer, Observer, Producer, Split};
 use ringbuf::{HeapProd, HeapRb};
 
-use super::cpal_devices;
+use super::backend::{Backend, LIST_LIMIT};
 use super::health::Health;
 use super::jack_lock::JackLock;
 use super::recorded::{Recorded, one_channel};
 use super::request::{DeviceError, DeviceInfo};
+use super::{cpal_devices, worker};
 
 const POLL: Duration = Duration::from_millis(5);
 /// An input that gives nothing for so many polls has failed.
 const SILENT_POLLS: u32 = 400;
 const QUEUED_SECONDS: usize = 4;
 
-/// Every input that there is now.
+/// Every input that there is now, but for those of a sound server that does not answer.
 pub fn inputs() -> Vec<DeviceInfo> {
-    #[cfg(target_os = "linux")]
-    let mut all = super::pulseaudio::inputs();
-    #[cfg(not(target_os = "linux"))]
-    let mut all = Vec::new();
-    all.extend(cpal_inputs().into_iter().map(|(_, info)| info));
-    all
+    let ask = |backend: Backend| {
+        worker::start(Some(backend.name()), move || match backend {
+            #[cfg(target_os = "linux")]
+            Backend::PulseAudio => super::pulseaudio::inputs(),
+            Backend::Cpal(host) => cpal_inputs([host]).map(|(_, info)| info).collect(),
+        })
+    };
+    let (calls, deadline) = (Vec::from_iter(Backend::all().map(ask)), Instant::now() + LIST_LIMIT);
+    calls.into_iter().filter_map(|call| call.wait_until(deadline)).flatten().collect()
 }
 
-fn cpal_inputs() -> Vec<(Device, DeviceInfo)> {
-    let hosts = cpal::available_hosts().into_iter().filter_map(cpal_devices::connect);
+fn cpal_inputs(hosts: impl IntoIterator<Item = HostId>) -> impl Iterator<Item = (Device, DeviceInfo)> {
+    let hosts = hosts.into_iter().filter_map(cpal_devices::connect);
     let describe = |device: Device| {
         let (id, name) = (device.id().ok()?.to_string(), device.description().ok()?.name().to_owned());
         let is_usable =
             !["alsa:null", "jack:output"].contains(&&*id) && device.default_input_config().is_ok();
         is_usable.then_some((device, DeviceInfo { id, name, is_default: false }))
     };
-    hosts.flat_map(|host| host.input_devices().into_iter().flatten()).filter_map(describe).collect()
+    hosts.flat_map(|host| host.input_devices().into_iter().flatten()).filter_map(describe)
 }
 
 /// The input with this id, or the only one that has it as a part of its id or its name.
@@ -93,7 +99,9 @@ fn record_with_cpal(
     channel: Option<usize>,
     take: &mut dyn FnMut(Recorded) -> bool,
 ) -> Result<(), String> {
-    let (device, _) = cpal_inputs().into_iter().find(|(_, info)| info.id == id).ok_or("it is gone")?;
+    let (device, _) = cpal_inputs(id.parse().map(|it: DeviceId| it.host()))
+        .find(|(_, info)| info.id == id)
+        .ok_or("it is gone")?;
     let usual = device.default_input_config().map_err(|error| error.to_string())?;
     let channels = usual.channels().max(channel.map_or(0, |it| it as u16 + 1));
     let (config, rate) = (StreamConfig { channels, ..usual.config() }, SampleRate(usual.sample_rate()));
@@ -103,6 +111,7 @@ fn record_with_cpal(
     let lock = JackLock::for_device(id);
     let stream = match usual.sample_format() {
         SampleFormat::I16 => build::<i16>(&device, config, writer, Arc::clone(&health)),
+        SampleFormat::I24 => build::<cpal::I24>(&device, config, writer, Arc::clone(&health)),
         SampleFormat::I32 => build::<i32>(&device, config, writer, Arc::clone(&health)),
         _ => build::<f32>(&device, config, writer, Arc::clone(&health)),
     };
