@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use player_documents::by_likeness;
+use player_documents::{by_likeness, nearest};
 use player_profiles::{Channel, Profile};
 use wildmatch::WildMatch;
 
@@ -169,7 +169,9 @@ fn channels(profile: &Profile) -> impl Iterator<Item = MappedValue> {
 fn no_match(pattern: &str, profile: &Profile) -> Error {
     let depth = pattern.matches('/').count().min(2);
     let path = |it: MappedNames| [it.bone, it.property, &it.axis][..=depth].join("/");
-    let paths: Vec<_> = channels(profile).map(|it| path(it.names(profile))).collect();
-    let nearest = by_likeness(pattern, paths.iter().map(|path| path.trim_end_matches('/')))[0];
-    Error::NoMatch(pattern.into(), profile.model().into(), nearest.into())
+    let clock = CLOCK.iter().map(|(_, word)| format!("@{word}"));
+    let clock = clock.filter(|it| nearest(pattern, [&it[1..]]).is_some());
+    let paths: Vec<_> = channels(profile).map(|it| path(it.names(profile))).chain(clock).collect();
+    let likely = by_likeness(pattern, paths.iter().map(|path| path.trim_end_matches('/')))[0];
+    Error::NoMatch(pattern.into(), profile.model().into(), likely.into())
 }

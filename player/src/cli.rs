@@ -17,7 +17,7 @@ use crate::commands::{
 #[command(name = "player", version, args_conflicts_with_subcommands = true, arg_required_else_help = true)]
 #[command(
     subcommand_negates_reqs = true,
-    after_help = "New here? Try `player demo`. Each command has its own --help."
+    after_help = "New here? Try `player demo`, or `player dance song.mp3`. Each command has its own --help."
 )]
 pub(crate) struct Cli {
     #[command(subcommand)]

@@ -25,7 +25,8 @@ pub(crate) fn add_to(command: Command) -> Command {
         }
         list.push('\n');
     }
-    let options = format!("{heading}Options:{heading:#}\n{{options}}");
+    let options =
+        format!("{heading}Options:{heading:#}\n Play one motion, with no command and no show\n{{options}}");
     let template = format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{list}{options}{{after-help}}");
     command.help_template(template)
 }

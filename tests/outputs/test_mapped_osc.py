@@ -111,6 +111,7 @@ def test_names_from_a_file_become_plain_addresses(tmp_path):
         ({"address": "/a", "chanel": 1}, "did you mean channel?"),
         ({"address": "/a", "channel": 0}, "channel: must be from 1"),
         ({"address": "/a", "channel": 1501}, "there is no channel 1501; ramp has 1 to 1500"),
+        ({"address": "/a", "channel": "phase"}, 'the nearest is "@phase"'),
         ({"address": "/a", "channel": "bone1/locaton"}, 'the nearest is "bone1/location"'),
         ({"address": "/a", "channel": "@bpm"}, "there is @beat, @bar, @phase, @bar_phase and @tempo"),
         ({"address": "/a", "channel": "@tempo", "to": [0, 1]}, "@tempo has no range of its own"),

@@ -66,6 +66,11 @@ def rehearsed_poses(show):
             'lead_ms = "30"',
             'line 6: lead_ms: expected a number, found "30"; take the quotes off',
         ),
+        (
+            '"dancer"\nosc',
+            '"dancer"\nart-net',
+            'line 5: an output has no key "art-net"; did you mean artnet?',
+        ),
         ("lead_ms = 30", "lead_ms = nan", "line 6: lead_ms: must be from -2000 to 2000"),
         (
             '"dancer"\nosc',
@@ -145,6 +150,12 @@ def test_check_warns_of_uncovered_beats_and_jumps_at_seams_and_sends_nothing(fol
         "beats 6 to 8",
     ]:
         assert warning in done.stderr
+
+
+def test_a_rig_that_differs_only_in_case_is_pointed_out(folder):
+    clips = [{"motion": "groove.json", "at": 0}, {"motion": "groove.json", "at": 4, "rig": "Main"}]
+    show = write_show(folder, [{"osc": 9640}], [{"bpm": 120, "beats": 8, "clips": clips}])
+    assert 'no output sends the rig Main; did you mean rig = "main"?' in run("check", show).stderr
 
 
 def test_a_rehearsal_shows_clips_fades_gaps_leads_and_rates(folder):

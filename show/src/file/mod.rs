@@ -17,7 +17,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use player_authoring::inputs;
-use player_documents::{Fingerprint, file};
+use player_documents::{Fingerprint, file, nearest};
 
 use self::cursor::Cursor;
 pub use self::songs::STAGE_SIZES;
@@ -90,7 +90,10 @@ fn fill(plan: &mut Plan, show: &Cursor, folder: &Path) {
     }
     for (rig, (name, &line)) in reader.rigs.iter().zip(&reader.rig_lines).enumerate() {
         if plan.outputs.iter().all(|output| output.rig != rig) && !outputs.iter().any(Cursor::has_fault) {
-            show.text.findings.borrow_mut().warn(line, format_args!("no output sends the rig {name}"));
+            let sent = plan.outputs.iter().map(|output| reader.rigs[output.rig].as_str());
+            let fix = nearest(name.as_str(), sent).map(|it| format!("; did you mean rig = {it:?}?"));
+            let cause = format!("no output sends the rig {name}{}", fix.unwrap_or_default());
+            show.text.findings.borrow_mut().warn(line, cause);
         }
     }
     plan.rigs = reader.rigs;

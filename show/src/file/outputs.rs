@@ -17,6 +17,8 @@ use crate::{DmxPlan, OutputKind, OutputPlan, SongPlan};
 use player_motion::typed::SEND_RATES;
 use player_net::{Endpoint, Multicast, Route};
 
+/// The keys that say where an output goes, and how. MIDI outputs are read elsewhere.
+const KINDS: [&str; 6] = ["osc", "vmc", "artnet", "sacn", "psn", "midi"];
 const MAX_RULES: usize = 4096;
 /// Any slower, and the keep-alives could not be on time.
 const DMX_RATES: RangeInclusive<f64> = 10.0..=MAX_DMX_RATE;
@@ -74,8 +76,13 @@ pub(super) fn find_rig(
 }
 
 fn output(table: &Cursor, rigs: &[RigName], songs: &[SongPlan]) -> Option<OutputPlan> {
-    let kinds: Vec<_> =
-        ["osc", "vmc", "artnet", "sacn", "psn"].into_iter().filter(|key| table.has(key)).collect();
+    let kinds: Vec<_> = KINDS.into_iter().filter(|key| table.has(key)).collect();
+    // The other keys mean nothing until the kind is known.
+    let mut slips = table.entries().filter_map(|(key, at)| Some((key, at.line, nearest(key, KINDS)?)));
+    if let Some((key, line, kind)) = slips.next().filter(|_| kinds.is_empty()) {
+        table.fault(line, format_args!("an output has no key {key:?}; did you mean {kind}?"));
+        return None;
+    }
     if let [first, second, ..] = kinds[..] {
         table.fault(
             table.line,
