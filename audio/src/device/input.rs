@@ -31,7 +31,7 @@ pub fn inputs() -> Vec<DeviceInfo> {
         worker::start(Some(backend.name()), move || match backend {
             #[cfg(target_os = "linux")]
             Backend::PulseAudio => super::pulseaudio::inputs(),
-            Backend::Cpal(host) => cpal_inputs([host]).map(|(_, info)| info).collect(),
+            Backend::Cpal(host) => Vec::from_iter(cpal_inputs([host]).map(|(_, info)| info)),
         })
     };
     let (calls, deadline) = (Vec::from_iter(Backend::all().map(ask)), Instant::now() + LIST_LIMIT);
