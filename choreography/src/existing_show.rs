@@ -103,6 +103,9 @@ fn choose(
     }
 
     let mut folder = DanceFolder::new(&home);
+    for file in files.iter().filter(|it| !it.takes.is_empty()) {
+        folder.copy(&file.path, &file.linked, "takes")?;
+    }
     let others: [PathBuf; 3] = ["songs", "takes", "character"].map(|it| home.join(it));
     let clips =
         plan.songs.iter().enumerate().flat_map(|(index, song)| song.clips.iter().map(move |it| (index, it)));
@@ -126,7 +129,7 @@ fn choose(
         *written = clips.into_iter().map(|(_, it)| it).collect();
         report.add_song(&song.name, music, dance, &choreographer);
     }
-    folder.finish(|| editor.replace(version, &document.to_string()))?;
+    report.warnings.extend(folder.finish(|| editor.replace(version, &document.to_string()))?);
     Ok(report)
 }
 

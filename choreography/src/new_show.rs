@@ -78,7 +78,8 @@ pub fn dance(
     let dances: Vec<_> = songs.iter().zip(&music).map(choreograph).collect::<Result<_>>()?;
 
     // Nothing is written until all has been read.
-    let (mut folder, mut rig, mut tables) = (DanceFolder::new(&output), Table::new(), ArrayOfTables::new());
+    let (mut folder, mut rig, mut tables) =
+        (DanceFolder::for_new_show(&output), Table::new(), ArrayOfTables::new());
     folder.keep(
         songs
             .iter()
@@ -121,9 +122,8 @@ pub fn dance(
     let (mut show, one) = (DocumentMut::new(), |table| Item::from(ArrayOfTables::from_iter([table])));
     (show["version"], show["rigs"]) = (value(1), one(rig));
     (show["outputs"], show["songs"]) = (one(Table::from_iter([("osc", POSE_PORT)])), tables.into());
-    if let Some(copy) = folder.finish_with_new_show(&format!("{HEADING}{show}"))? {
-        report.warnings.push(format!("the new show lacks your edits; copy them from {}", copy.display()));
-    }
+    let write = || outputs::bytes(&report.show, true, format!("{HEADING}{show}").as_bytes());
+    report.warnings.extend(folder.finish(write)?);
     Ok(report)
 }
 

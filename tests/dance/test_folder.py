@@ -62,12 +62,42 @@ def test_an_edited_show_is_kept_beside_the_one_that_replaces_it(tmp_path, short_
         (folder / "show.toml").write_text(edited)
         assert f"copy them from {folder / name}" in dance(folder, short_song, "--overwrite").stderr
         assert (folder / name).read_text() == edited
+    dance(folder, short_song, "--overwrite", "--seed", 3)
     assert "osc = 1\n" in (folder / "show_before.toml").read_text()
+    run("check", folder / "show_before.toml", "--device", "none")
+
+
+def test_files_that_were_edited_are_neither_replaced_nor_deleted(tmp_path, short_song):
+    folder = tmp_path / "out"
+    dance(folder, short_song)
+    run("dance", folder, "--seed", 2, "--overwrite", "--no-play")
+    edited = {
+        it: it.read_text() + "\n"
+        for it in (folder / "songs/short.beats", folder / clips_in(folder)[1]["motion"])
+    }
+    for path, text in edited.items():
+        path.write_text(text)
+    said = dance(folder, short_song, "--seed", 2, "--overwrite").stderr
+    assert all(
+        path.read_text() == text and f"{path}: you have edited it" in said for path, text in edited.items()
+    )
+    assert "show_before" not in said
+
+
+def test_takes_that_are_given_later_join_the_folders_own(tmp_path, short_song, takes):
+    folder = tmp_path / "out"
+    dance(folder, short_song, "--takes", takes / "calm.bvh")
+    for _ in range(2):
+        run("dance", "--overwrite", "--no-play", "--takes", takes / "wild.bvh", folder)
+    assert sorted(it.name for it in (folder / "takes").iterdir()) == ["calm.bvh", "wild.bvh"]
 
 
 def test_a_song_may_be_named_after_the_takes(tmp_path, short_song, takes):
     run("dance", "--no-play", "--output", tmp_path / "out", "--takes", takes, short_song)
     assert (tmp_path / "out/songs/short.wav").exists() and any((tmp_path / "out/takes").iterdir())
+    assert "sogn.wav: " in refusal("dance", "--takes", takes, "sogn.wav")
+    dance(tmp_path / "one", short_song, "--takes", takes / "calm.bvh", short_song)
+    assert len(show_in(tmp_path / "one")["songs"]) == 1
     assert "--no-play needs a song" in refusal("dance", "--no-play", "--takes", takes)
 
 

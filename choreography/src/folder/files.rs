@@ -7,64 +7,65 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use player_authoring::inputs::named;
 use player_authoring::outputs;
-use player_documents::{Fingerprint, file, portable_name};
+use player_documents::{file, portable_name};
 use player_show::SHOW_FILE;
 
-/// Lists the files that were written here. Only those are ever replaced or deleted. The show has its hash there.
-const LIST_FILE: &str = ".written";
-const MOST_LIST_BYTES: u64 = 16 << 20;
-
-pub(crate) fn is_dance_folder(path: &Path) -> bool {
-    path.join(LIST_FILE).is_file()
-}
+use super::written::{self, Written, hash_of};
 
 /// Names are paths from the folder, with forward slashes.
 pub(crate) struct DanceFolder {
     pub path: PathBuf,
-    /// The text of [`LIST_FILE`].
-    list: String,
     /// What an earlier run wrote.
-    earlier: BTreeSet<String>,
-    /// What the new show needs.
-    needed: BTreeSet<String>,
+    earlier: Written,
+    /// Those of them that stay as they are.
+    kept: Written,
+    /// What this run writes.
+    new: BTreeSet<String>,
+    /// Whether an edited show is about to be replaced. It is then kept, with its files.
+    keeps_old_show: bool,
 }
 
 impl DanceFolder {
+    /// For changing the show that is there.
     pub(crate) fn new(path: &Path) -> Self {
-        let list = file::read_at_most(&path.join(LIST_FILE), MOST_LIST_BYTES).unwrap_or_default();
-        let is_inside = |name: &&str| {
-            let place = path.join(name).parent().and_then(|it| it.canonicalize().ok());
-            place
-                .zip(path.canonicalize().ok())
-                .is_some_and(|(place, folder)| place.starts_with(&folder) && place != folder)
-        };
-        let list = String::from_utf8_lossy(&list).into_owned();
-        let earlier = list.lines().filter(is_inside).map(String::from).collect();
-        Self { path: path.into(), list, earlier, needed: BTreeSet::new() }
+        let (earlier, kept, new) = (written::read(path), Written::new(), BTreeSet::new());
+        Self { path: path.into(), earlier, kept, new, keeps_old_show: false }
+    }
+
+    pub(crate) fn for_new_show(path: &Path) -> Self {
+        let folder = Self::new(path);
+        Self { keeps_old_show: path.join(SHOW_FILE).exists() && !folder.is_unchanged(SHOW_FILE), ..folder }
+    }
+
+    fn is_unchanged(&self, name: &str) -> bool {
+        self.earlier.get(name).is_some_and(|&hash| hash_of(&self.path.join(name)) == Some(hash))
     }
 
     /// Leaves alone what was written earlier at these paths, or below them.
     pub(crate) fn keep<'a>(&mut self, paths: impl IntoIterator<Item = &'a Path>) {
         let paths = Vec::from_iter(paths.into_iter().filter_map(|it| it.canonicalize().ok()));
-        let is_kept = |name: &&String| {
+        let is_kept = |(name, _): &(String, u128)| {
             self.path.join(name).canonicalize().is_ok_and(|it| paths.iter().any(|kept| it.starts_with(kept)))
         };
-        self.needed.extend(Vec::from_iter(self.earlier.iter().filter(is_kept).cloned()));
+        self.kept.extend(self.earlier.clone().into_iter().filter(is_kept));
     }
 
     /// Takes the name `start` + `ending`, with a number between them if it is not free.
     pub(crate) fn claim(&mut self, start: &str, ending: &str) -> String {
-        let name = self.free(start, |it| vec![format!("{it}{ending}")]) + ending;
-        self.needed.insert(name.clone());
+        let name = self.free(start, !self.keeps_old_show, |it| vec![format!("{it}{ending}")]) + ending;
+        self.new.insert(name.clone());
         name
     }
 
-    fn free(&self, start: &str, names: impl Fn(&str) -> Vec<String>) -> String {
+    fn free(&self, start: &str, may_replace: bool, names: impl Fn(&str) -> Vec<String>) -> String {
         // Other computers do not tell capitals apart.
-        let is_needed = |name: &String| self.needed.iter().any(|it| it.to_lowercase() == name.to_lowercase());
+        let is_needed = |name: &String| {
+            self.new.iter().chain(self.kept.keys()).any(|it| it.to_lowercase() == name.to_lowercase())
+        };
         let is_free = |name: &String| {
             !is_needed(name)
-                && (self.earlier.contains(name) || self.path.join(name).symlink_metadata().is_err())
+                && (self.path.join(name).symlink_metadata().is_err()
+                    || may_replace && self.is_unchanged(name))
         };
         let mut starts = (1..).map(|it| if it == 1 { start.into() } else { format!("{start}_{it}") });
         starts.find(|it| names(it).iter().all(is_free)).expect("the numbers do not run out")
@@ -91,13 +92,13 @@ impl DanceFolder {
                 Err(_) => format!("{start}/{}", with_slashes(file)),
             },
         };
-        let start =
-            self.free(&format!("{into}/{stem}"), |start| files.iter().map(|it| name(start, it)).collect());
+        let start = self
+            .free(&format!("{into}/{stem}"), true, |start| files.iter().map(|it| name(start, it)).collect());
         for path in &files {
             let (original, copy) = (from.join(path), name(&start, path));
             let mut original = File::open(&original).with_context(|| original.display().to_string())?;
             let place = self.path.join(&copy);
-            self.needed.insert(copy);
+            self.new.insert(copy);
             named(&place, file::write(&place, true, |out| Ok(std::io::copy(&mut original, out).map(drop)?)))?;
         }
         Ok(name(&start, &own))
@@ -108,36 +109,37 @@ impl DanceFolder {
         Some(with_slashes(file.canonicalize().ok()?.strip_prefix(self.path.canonicalize().ok()?).ok()?))
     }
 
-    /// As [`Self::finish`], for a whole new show. One that has been edited since it was written is first copied, to
-    /// the path that this gives.
-    pub(crate) fn finish_with_new_show(mut self, text: &str) -> Result<Option<PathBuf>> {
-        let (show, entry) =
-            (self.path.join(SHOW_FILE), |it| format!("{SHOW_FILE} {}", Fingerprint::of_bytes(it)));
-        let earlier = show.exists().then(|| named(&show, file::read(&show))).transpose()?;
-        let edited = earlier.as_ref().filter(|it| !self.list.lines().any(|line| line == entry(it)));
-        let copy = self.path.join(self.free("show_before", |it| vec![format!("{it}.toml")]) + ".toml");
-        edited.map(|bytes| outputs::bytes(&copy, false, bytes)).transpose()?;
-        self.needed.insert(entry(text.as_bytes()));
-        self.finish(|| outputs::bytes(&show, true, text.as_bytes()))?;
-        Ok(edited.map(|_| copy))
-    }
-
-    /// Writes the show, and then deletes what only the show before it needed.
-    pub(crate) fn finish(self, write_show: impl FnOnce() -> Result<()>) -> Result<()> {
-        let list = |names: &BTreeSet<String>| {
-            outputs::bytes(
-                &self.path.join(LIST_FILE),
-                true,
-                String::from_iter(names.iter().map(|it| it.clone() + "\n")).as_bytes(),
-            )
-        };
-        list(&self.needed)?;
-        write_show()?;
-        for path in self.earlier.difference(&self.needed).map(|it| self.path.join(it)) {
-            // What cannot be deleted does no harm. A folder goes only if it is empty.
-            let _ = fs::remove_file(&path).and_then(|()| fs::remove_dir(path.parent().unwrap_or(&path)));
+    /// Writes the show, and then deletes what only the show before it needed. Gives a warning for each edit that
+    /// the new show lacks.
+    pub(crate) fn finish(self, write_show: impl FnOnce() -> Result<()>) -> Result<Vec<String>> {
+        let (show, mut warnings) = (self.path.join(SHOW_FILE), Vec::new());
+        let is_own_show = self.keeps_old_show || !show.exists() || self.is_unchanged(SHOW_FILE);
+        if self.keeps_old_show {
+            let copy =
+                self.path.join(self.free("show_before", false, |it| vec![format!("{it}.toml")]) + ".toml");
+            outputs::bytes(&copy, false, &named(&show, file::read(&show))?)?;
+            warnings.push(format!("the new show lacks your edits; copy them from {}", copy.display()));
         }
-        Ok(())
+        write_show()?;
+        let new = self.new.iter().map(String::as_str).chain(is_own_show.then_some(SHOW_FILE));
+        let hashed = new.filter_map(|name| Some((name.to_owned(), hash_of(&self.path.join(name))?)));
+        let mut list = self.kept.clone();
+        list.remove(SHOW_FILE);
+        list.extend(hashed);
+        written::write(&self.path, &list)?;
+        for name in self.earlier.keys().filter(|it| *it != SHOW_FILE && !list.contains_key(*it)) {
+            let path = self.path.join(name);
+            if path.exists() && !self.is_unchanged(name) {
+                warnings.push(format!(
+                    "{}: you have edited it, so it stays, but the show does not use it",
+                    path.display()
+                ));
+            } else if !self.keeps_old_show {
+                // What cannot be deleted does no harm. A folder goes only if it is empty.
+                let _ = fs::remove_file(&path).and_then(|()| fs::remove_dir(path.parent().unwrap_or(&path)));
+            }
+        }
+        Ok(warnings)
     }
 }
 

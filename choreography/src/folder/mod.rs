@@ -2,6 +2,8 @@
 
 mod clips;
 mod files;
+mod written;
 
 pub(crate) use clips::{clip_tables, decimal};
-pub(crate) use files::{DanceFolder, is_dance_folder};
+pub(crate) use files::DanceFolder;
+pub(crate) use written::is_dance_folder;

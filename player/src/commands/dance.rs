@@ -1,11 +1,12 @@
 //! `player dance`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use player_audio::container_in;
+use player_authoring::character::MANNEQUIN;
 use player_choreography::{DanceRequest, dance, dance_again, is_show, new_folder};
-use player_show::Plan;
+use player_show::{Plan, SHOW_FILE};
 use player_skeleton::Stage;
 
 use super::performance::Opening;
@@ -50,8 +51,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let Args {
-        songs,
-        takes,
+        mut songs,
+        mut takes,
         character,
         character_map,
         output,
@@ -62,9 +63,20 @@ pub(crate) fn run(args: Args) -> Result<()> {
         tempo,
         playing,
     } = args;
-    // --takes gathers every word after it, and so a song that is named last.
-    let (late_songs, takes) = takes.into_iter().partition(|it: &PathBuf| container_in(it).is_some());
-    let songs = [songs, late_songs].concat();
+    // --takes gathers every word after it, and so a song or a dance's folder that is named last.
+    if songs.is_empty() && playing.follow.as_ref().is_none_or(|it| it.is_timecode()) {
+        songs.extend(takes.pop_if(|it| container_in(it).is_some() || it.join(SHOW_FILE).is_file()));
+    }
+    // With no song, nothing would open these until the page is used.
+    for path in takes
+        .iter()
+        .chain(&character)
+        .filter(|it| *it != Path::new(MANNEQUIN))
+        .chain(&character_map)
+        .filter(|_| songs.is_empty())
+    {
+        path.metadata().with_context(|| path.display().to_string())?;
+    }
     ensure!(!no_play || !songs.is_empty(), "--no-play needs a song to write a dance for");
     let request = DanceRequest { takes, character, character_map, output, seed, stage: floor, overwrite };
     if let Some(clock) = playing.follow.as_ref().filter(|_| songs.is_empty()) {
@@ -89,7 +101,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         page.open_in_browser();
         page.wait_for_dance(folder.clone(), request);
         return show::play(
-            show::read(&folder.join(player_show::SHOW_FILE))?,
+            show::read(&folder.join(SHOW_FILE))?,
             Opening::AT_ONCE,
             playing.or_silent(),
             Some(page),
