@@ -72,11 +72,12 @@ def test_a_server_that_hangs_without_an_error_raises_the_alarm_and_is_taken_up_a
     stopped = time.monotonic()
     alarm = desk.until(state="no-audio")
     print(f"alarm after {(alarm.arrival - stopped) * 1e3:.0f} ms")
+    desk.until_logged("stopped asking for sound")
     held = desk.until(lambda status: status.arrival > stopped + 1, state="no-audio")
     server.send_signal(signal.SIGCONT)
     assert desk.until(state="playing").seconds == pytest.approx(held.seconds, abs=0.2)
     assert_in_sync(machine, desk)
-    assert "stopped asking for sound" in desk.quit()
+    assert "jack:output is back" in desk.quit()
 
 
 def test_it_quits_even_while_its_server_hangs(machine, start_show, cleanup):

@@ -1,6 +1,8 @@
 """Writes show files, and operates a running player."""
 
 import json
+import os
+import select
 import socket
 
 from pythonosc.udp_client import SimpleUDPClient
@@ -45,7 +47,7 @@ class Operator:
     """A player with a control port, and a listener on its pose stream."""
 
     def __init__(self, cleanup, listener, *arguments, terminal=None, **options):
-        self.port, self.listener = free_port(), listener
+        self.port, self.listener, self._logged = free_port(), listener, b""
         arguments = [*arguments, "--control", self.port]
         self.player = (
             terminal.start(PLAYER, *arguments, **options)
@@ -72,9 +74,19 @@ class Operator:
 
         return wait_for(lambda: next(filter(fits, self.listener.statuses()[seen:]), None))
 
+    def until_logged(self, words):
+        """Waits for these words in the log, which `quit` still gives whole."""
+
+        def is_logged():
+            if select.select([self.player.stderr], [], [], 0)[0]:
+                self._logged += os.read(self.player.stderr.fileno(), 1 << 16)
+            return words.encode() in self._logged
+
+        wait_for(is_logged)
+
     def quit(self):
         """Gives the player's log."""
         self.send("/player/quit")
         log = self.player.communicate(timeout=30)[1]
         assert self.player.returncode == 0, log
-        return log
+        return self._logged.decode() + (log or "")
