@@ -40,6 +40,16 @@ def start_show(show, listener, machine, cleanup):
     return start_show
 
 
+def stall_until_given_up(server, desk):
+    """The status says `no-audio` before the output is given up, and a shorter stall is only a dropout."""
+    server.send_signal(signal.SIGSTOP)
+    desk.until_logged("NO AUDIO")
+    desk.until(state="no-audio")
+    server.send_signal(signal.SIGCONT)
+    desk.until_logged("is back")
+    desk.until(state="playing")
+
+
 def let_the_patch_stand(desk):
     patched = desk.until()
     desk.until(lambda status: status.seconds > patched.seconds + 0.8)
@@ -51,9 +61,7 @@ def test_jack_ports_come_back_as_they_were_patched_after_a_stall(machine, start_
     desk = start_show("jack:output")
     patch_by_hand(machine, outputs)
     let_the_patch_stand(desk)
-    suspend(server, 0.5)
-    wait_for(lambda: any(status.state == "no-audio" for status in desk.listener.statuses()))
-    desk.until(state="playing")
+    stall_until_given_up(server, desk)
     assert list(jack_patch(machine).values()) == outputs
     assert "jack:output is back" in desk.quit()
 
@@ -119,10 +127,7 @@ def test_a_stopped_process_keeps_its_stream_and_counts_the_dropouts(machine, sta
 def test_a_pulseaudio_server_that_stalls_is_taken_up_again_with_one_stream(machine, start_show, server):
     server = getattr(machine, f"start_{server}")()
     desk = start_show("pulseaudio:test")
-    server.send_signal(signal.SIGSTOP)
-    desk.until(state="no-audio")
-    server.send_signal(signal.SIGCONT)
-    desk.until(state="playing")
+    stall_until_given_up(server, desk)
     assert len(machine.ask("pactl", "list", "short", "sink-inputs").splitlines()) == 1
     server.send_signal(signal.SIGSTOP)
     assert "pulseaudio:test is back" in desk.quit()
@@ -131,7 +136,7 @@ def test_a_pulseaudio_server_that_stalls_is_taken_up_again_with_one_stream(machi
 def test_a_hung_server_does_not_hold_the_search_for_an_input(machine, show, cleanup):
     machine.start_jack().send_signal(signal.SIGSTOP)
     player = start(cleanup, "show", show, "--follow", "ltc:mic", "--device", "none", env=machine.env)
-    assert "there is none of that name" in player.communicate(timeout=20)[1]
+    assert "waited 3 s in vain for JACK to list inputs" in player.communicate(timeout=20)[1]
 
 
 def test_hung_servers_hold_no_command_and_are_named(machine, show, cleanup):

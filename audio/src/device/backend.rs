@@ -11,7 +11,7 @@ use super::pulseaudio;
 use super::request::{DeviceError, DeviceInfo, DeviceRequest};
 use super::worker::{self, PendingCall};
 
-pub(super) const LIST_LIMIT: Duration = Duration::from_secs(3);
+const LIST_LIMIT: Duration = Duration::from_secs(3);
 /// A Bluetooth device takes seconds to wake.
 const OPEN_LIMIT: Duration = Duration::from_secs(5);
 const CLOSE_LIMIT: Duration = Duration::from_millis(500);
@@ -40,6 +40,23 @@ impl Backend {
             Self::PulseAudio => "PulseAudio",
             Self::Cpal(host) => host.name(),
         }
+    }
+
+    /// Asks all back ends at once for their `kind` of device. The error names those that did not answer in time.
+    pub(super) fn list_all(
+        kind: &str,
+        ask: impl Fn(Self) -> PendingCall<Vec<DeviceInfo>>,
+    ) -> (Vec<(Self, DeviceInfo)>, Option<DeviceError>) {
+        let calls = Vec::from_iter(Self::all().map(|backend| (backend, ask(backend))));
+        let (deadline, mut found, mut hung) = (Instant::now() + LIST_LIMIT, Vec::new(), Vec::new());
+        for (backend, call) in calls {
+            match call.wait_until(deadline) {
+                Some(devices) => found.extend(devices.into_iter().map(|info| (backend, info))),
+                None => hung.push(backend.name()),
+            }
+        }
+        let timeout = DeviceError::Timeout(LIST_LIMIT, format!("{} to list {kind}", hung.join(" and ")));
+        (found, (!hung.is_empty()).then_some(timeout))
     }
 
     /// Starts listing the usable outputs that are wanted. The others are not probed.

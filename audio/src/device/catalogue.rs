@@ -1,8 +1,6 @@
 //! Lists the audio outputs of every back end, and finds the one that the user means.
 
-use std::time::Instant;
-
-use super::backend::{Backend, LIST_LIMIT};
+use super::backend::Backend;
 use super::request::{DeviceError, DeviceInfo};
 
 /// Every output that can be opened now, and an error that names the back ends that did not answer in time.
@@ -44,19 +42,9 @@ pub(super) fn find(wanted: Option<&str>) -> Result<(Backend, String), DeviceErro
 
 /// Asks all back ends at once for the outputs whose id or name, in lower case, contains `part`.
 fn search(part: &str) -> (Vec<(Backend, DeviceInfo)>, Option<DeviceError>) {
-    let ask = |backend: Backend| {
+    Backend::list_all("outputs", |backend| {
         let part = part.to_owned();
         let fits = move |text: &str| text.to_lowercase().contains(&part);
-        (backend, backend.outputs(move |info| fits(&info.id) || fits(&info.name)))
-    };
-    let (calls, deadline): (Vec<_>, _) = (Backend::all().map(ask).collect(), Instant::now() + LIST_LIMIT);
-    let (mut found, mut hung) = (Vec::new(), Vec::new());
-    for (backend, call) in calls {
-        match call.wait_until(deadline) {
-            Some(outputs) => found.extend(outputs.into_iter().map(|info| (backend, info))),
-            None => hung.push(backend.name()),
-        }
-    }
-    let timeout = DeviceError::Timeout(LIST_LIMIT, format!("{} to list outputs", hung.join(" and ")));
-    (found, (!hung.is_empty()).then_some(timeout))
+        backend.outputs(move |info| fits(&info.id) || fits(&info.name))
+    })
 }

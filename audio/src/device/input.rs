@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{
@@ -13,7 +13,7 @@ use player_transport::{DeviceClock, Frame, HostTime, SampleRate};
 use ringbuf::traits::{Consumer, Observer, Producer, Split};
 use ringbuf::{HeapProd, HeapRb};
 
-use super::backend::{Backend, LIST_LIMIT};
+use super::backend::Backend;
 use super::health::Health;
 use super::jack_lock::JackLock;
 use super::recorded::{Recorded, one_channel};
@@ -25,17 +25,16 @@ const POLL: Duration = Duration::from_millis(5);
 const SILENT_POLLS: u32 = 400;
 const QUEUED_SECONDS: usize = 4;
 
-/// Every input that there is now, but for those of a sound server that does not answer.
-pub fn inputs() -> Vec<DeviceInfo> {
-    let ask = |backend: Backend| {
+/// Every input that there is now, and an error that names the back ends that did not answer in time.
+pub fn inputs() -> (Vec<DeviceInfo>, Option<DeviceError>) {
+    let (found, timeout) = Backend::list_all("inputs", |backend| {
         worker::start(Some(backend.name()), move || match backend {
             #[cfg(target_os = "linux")]
             Backend::PulseAudio => super::pulseaudio::inputs(),
             Backend::Cpal(host) => Vec::from_iter(cpal_inputs([host]).map(|(_, info)| info)),
         })
-    };
-    let (calls, deadline) = (Vec::from_iter(Backend::all().map(ask)), Instant::now() + LIST_LIMIT);
-    calls.into_iter().filter_map(|call| call.wait_until(deadline)).flatten().collect()
+    });
+    (found.into_iter().map(|(_, info)| info).collect(), timeout)
 }
 
 fn cpal_inputs(hosts: impl IntoIterator<Item = HostId>) -> impl Iterator<Item = (Device, DeviceInfo)> {
@@ -51,7 +50,7 @@ fn cpal_inputs(hosts: impl IntoIterator<Item = HostId>) -> impl Iterator<Item = 
 
 /// The input with this id, or the only one that has it as a part of its id or its name.
 pub fn find_input(wanted: &str) -> Result<DeviceInfo, DeviceError> {
-    let (mut all, part) = (inputs(), wanted.to_lowercase());
+    let ((mut all, timeout), part) = (inputs(), wanted.to_lowercase());
     let is_an_id = all.iter().any(|it| it.id == wanted);
     all.retain(|it| {
         if is_an_id {
@@ -62,10 +61,12 @@ pub fn find_input(wanted: &str) -> Result<DeviceInfo, DeviceError> {
     });
     match all.len() {
         0 if !cfg!(feature = "jack") && part.starts_with("jack") => Err(DeviceError::NoJack),
-        0 => Err(DeviceError::Input(
-            wanted.into(),
-            "there is none of that name; `player devices` lists them".into(),
-        )),
+        0 => Err(timeout.unwrap_or_else(|| {
+            DeviceError::Input(
+                wanted.into(),
+                "there is none of that name; `player devices` lists them".into(),
+            )
+        })),
         1 => Ok(all.remove(0)),
         _ => {
             let ids = Vec::from_iter(all.into_iter().map(|it| it.id)).join(", ");

@@ -14,7 +14,9 @@ pub(crate) fn run() -> Result<()> {
     if timeout.is_some() {
         return Ok(());
     }
-    let inputs = player_audio::inputs().into_iter().map(|it| format!("{}  {}", it.id, it.name)).collect();
+    let (inputs, timeout) = player_audio::inputs();
+    timeout.iter().for_each(report::warning);
+    let inputs = inputs.into_iter().map(|it| format!("{}  {}", it.id, it.name)).collect();
     let [midi_in, midi_out] = [Direction::In, Direction::Out].map(player_midi::ports);
     for (kind, names) in [("audio-in", inputs), ("midi-in", midi_in), ("midi-out", midi_out)] {
         names.iter().try_for_each(|name| report::line(format_args!("{kind:8}  {}", printable(name))))?;
