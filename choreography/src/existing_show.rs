@@ -103,9 +103,7 @@ fn choose(
     }
 
     let mut folder = DanceFolder::new(&home);
-    for file in files.iter().filter(|it| !it.takes.is_empty()) {
-        folder.copy(&file.path, &file.linked, "takes")?;
-    }
+    folder.copy_takes(&files)?;
     let others: [PathBuf; 3] = ["songs", "takes", "character"].map(|it| home.join(it));
     let clips =
         plan.songs.iter().enumerate().flat_map(|(index, song)| song.clips.iter().map(move |it| (index, it)));

@@ -100,9 +100,7 @@ pub fn dance(
     rig["stage"] = value(Array::from_iter(
         [stage.width, stage.depth].map(decimal).into_iter().filter_map(|it| it.into_value().ok()),
     ));
-    for file in files.iter().filter(|it| !it.takes.is_empty()) {
-        folder.copy(&file.path, &file.linked, "takes")?;
-    }
+    folder.copy_takes(&files)?;
     for (index, ((song, (music, list)), dance)) in songs.iter().zip(&music).zip(&dances).enumerate() {
         let (name, mut table) = song_table(song, list.as_deref(), tempo, &mut folder)?;
         if index + 1 < songs.len() {

@@ -92,6 +92,19 @@ def test_takes_that_are_given_later_join_the_folders_own(tmp_path, short_song, t
     assert sorted(it.name for it in (folder / "takes").iterdir()) == ["calm.bvh", "wild.bvh"]
 
 
+@pytest.mark.parametrize("linked", ["takes", "takes/calm.bvh"])
+def test_a_link_in_the_folder_is_danced_where_it_is_and_not_copied(tmp_path, short_song, takes, linked):
+    folder, library = tmp_path / "out", tmp_path / "library"
+    (library / "takes").mkdir(parents=True)
+    shutil.copy(takes / "calm.bvh", library / "takes")
+    dance(folder, short_song)
+    (folder / linked).parent.mkdir(exist_ok=True)
+    (folder / linked).symlink_to(library / linked)
+    assert "calm" in run("dance", folder, "--overwrite", "--no-play").stdout
+    dance(folder, short_song, "--takes", folder / "takes", "--overwrite")
+    assert [it.name for it in (folder / "takes").iterdir()] == ["calm.bvh"]
+
+
 def test_a_song_may_be_named_after_the_takes(tmp_path, short_song, takes):
     run("dance", "--no-play", "--output", tmp_path / "out", "--takes", takes, short_song)
     assert (tmp_path / "out/songs/short.wav").exists() and any((tmp_path / "out/takes").iterdir())

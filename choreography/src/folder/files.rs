@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 use player_authoring::inputs::named;
@@ -11,6 +11,7 @@ use player_documents::{file, portable_name};
 use player_show::SHOW_FILE;
 
 use super::written::{self, Written, hash_of};
+use crate::dance_takes::TakeFile;
 
 /// Names are paths from the folder, with forward slashes.
 pub(crate) struct DanceFolder {
@@ -104,30 +105,54 @@ impl DanceFolder {
         Ok(name(&start, &own))
     }
 
-    /// `None` unless the file is in the folder already.
+    /// Copies each file that gave a take.
+    pub(crate) fn copy_takes(&mut self, files: &[TakeFile]) -> Result<()> {
+        let mut used = files.iter().filter(|it| !it.takes.is_empty());
+        used.try_for_each(|it| self.copy(&it.path, &it.linked, "takes").map(drop))
+    }
+
+    /// `None` unless the file is in the folder already. A link that a person put there counts, wherever it leads.
     fn name_of(&self, file: &Path) -> Option<String> {
-        Some(with_slashes(file.canonicalize().ok()?.strip_prefix(self.path.canonicalize().ok()?).ok()?))
+        let top = self.path.canonicalize().ok()?;
+        let below_top = |path: PathBuf| {
+            let above = path.ancestors().find(|it| it.canonicalize().is_ok_and(|it| it == top))?;
+            let below = path.strip_prefix(above).ok()?;
+            below.components().all(|it| it != Component::ParentDir).then(|| with_slashes(below))
+        };
+        [file.canonicalize(), std::path::absolute(file)].into_iter().flatten().find_map(below_top)
     }
 
     /// Writes the show, and then deletes what only the show before it needed. Gives a warning for each edit that
     /// the new show lacks.
     pub(crate) fn finish(self, write_show: impl FnOnce() -> Result<()>) -> Result<Vec<String>> {
-        let (show, mut warnings) = (self.path.join(SHOW_FILE), Vec::new());
-        let is_own_show = self.keeps_old_show || !show.exists() || self.is_unchanged(SHOW_FILE);
-        if self.keeps_old_show {
-            let copy =
-                self.path.join(self.free("show_before", false, |it| vec![format!("{it}.toml")]) + ".toml");
-            outputs::bytes(&copy, false, &named(&show, file::read(&show))?)?;
-            warnings.push(format!("the new show lacks your edits; copy them from {}", copy.display()));
-        }
+        let is_own_show =
+            self.keeps_old_show || !self.path.join(SHOW_FILE).exists() || self.is_unchanged(SHOW_FILE);
+        let hashed = |name: &str| Some((name.to_owned(), hash_of(&self.path.join(name))?));
+        let new = Written::from_iter(self.new.iter().filter_map(|it| hashed(it)));
+        // If the show cannot be written, the new files must not pass for a person's the next time.
+        written::write(&self.path, &self.earlier.clone().into_iter().chain(new.clone()).collect())?;
+        let mut warnings =
+            Vec::from_iter(self.keeps_old_show.then(|| self.set_old_show_aside()).transpose()?);
         write_show()?;
-        let new = self.new.iter().map(String::as_str).chain(is_own_show.then_some(SHOW_FILE));
-        let hashed = new.filter_map(|name| Some((name.to_owned(), hash_of(&self.path.join(name))?)));
-        let mut list = self.kept.clone();
-        list.remove(SHOW_FILE);
-        list.extend(hashed);
-        written::write(&self.path, &list)?;
-        for name in self.earlier.keys().filter(|it| *it != SHOW_FILE && !list.contains_key(*it)) {
+        let kept = self.kept.clone().into_iter().filter(|(name, _)| name != SHOW_FILE);
+        let needed = kept.chain(new).chain(hashed(SHOW_FILE).filter(|_| is_own_show)).collect();
+        written::write(&self.path, &needed)?;
+        warnings.extend(self.delete_all_but(&needed));
+        Ok(warnings)
+    }
+
+    /// Gives the warning that says where it is.
+    fn set_old_show_aside(&self) -> Result<String> {
+        let show = self.path.join(SHOW_FILE);
+        let copy = self.path.join(self.free("show_before", false, |it| vec![format!("{it}.toml")]) + ".toml");
+        outputs::bytes(&copy, false, &named(&show, file::read(&show))?)?;
+        Ok(format!("the new show lacks your edits; copy them from {}", copy.display()))
+    }
+
+    /// Deletes what an earlier run wrote. Gives a warning for each file that stays because it has been edited.
+    fn delete_all_but(&self, needed: &Written) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for name in self.earlier.keys().filter(|it| *it != SHOW_FILE && !needed.contains_key(*it)) {
             let path = self.path.join(name);
             if path.exists() && !self.is_unchanged(name) {
                 warnings.push(format!(
@@ -139,7 +164,7 @@ impl DanceFolder {
                 let _ = fs::remove_file(&path).and_then(|()| fs::remove_dir(path.parent().unwrap_or(&path)));
             }
         }
-        Ok(warnings)
+        warnings
     }
 }
 
