@@ -41,6 +41,21 @@ def test_without_ffmpeg_nothing_is_left_out_in_silence(tmp_path, name, status, w
     assert words in done.stdout + done.stderr
 
 
+def test_an_ffmpeg_that_cannot_run_holds_up_only_the_songs_that_need_it(tmp_path):
+    env = os.environ | {"PLAYER_FFMPEG": str(tmp_path)}
+    assert "a second part has been" in run("check", show_of(tmp_path, CASES / "joined.mp3"), env=env).stderr
+    assert (
+        "ffmpeg cannot be run"
+        in run("check", show_of(tmp_path, CASES / "opus.opus"), env=env, status=2).stderr
+    )
+
+
+def test_a_bound_for_the_cache_that_cannot_be_read_is_named(tmp_path):
+    env = os.environ | {"PLAYER_SOUND_CACHE_GB": "1,5"}
+    said = run("check", show_of(tmp_path, CASES / "alac.caf"), env=env).stderr
+    assert "PLAYER_SOUND_CACHE_GB is not used: write decimals with a point, as in 1.5" in said
+
+
 def test_a_playlist_that_is_named_as_a_song_is_not_followed(tmp_path):
     write_wav(tmp_path / "other.wav", tone(1))
     (tmp_path / "song.wav").write_text("ffconcat version 1.0\nfile other.wav\n")

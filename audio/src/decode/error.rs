@@ -72,6 +72,9 @@ pub enum Notice {
     /// With the reason.
     #[error("it is held whole in memory, because the cache cannot be written ({0})")]
     NotCached(String),
+    /// With the reason.
+    #[error("PLAYER_SOUND_CACHE_GB is not used: {0}")]
+    BadCacheBound(String),
     /// The device or the bus has too few outputs for it.
     #[error("its {from} channels are mixed down to the device's {to}")]
     MixedDown {

@@ -28,7 +28,7 @@ pub use self::error::{DecodeError, Notice};
 pub use self::mono::{MonoPart, decode_mono};
 use self::part::{Ending, Part};
 pub use self::resample::Resampling;
-use self::sound_file::SoundEntry;
+use self::sound_file::{SoundEntry, cache_bound};
 use self::thread::decoding;
 pub use self::thread::is_decoder_thread;
 
@@ -45,8 +45,9 @@ pub fn open_sound(
     format: (SampleRate, usize),
     on_part: &mut dyn FnMut(),
 ) -> Result<(Sound, Vec<Notice>), DecodeError> {
-    let entry = SoundEntry::new(path, format.0, format.1);
-    match entry
+    let (bound, notice) = cache_bound();
+    let entry = SoundEntry::new(path, format, bound);
+    let (sound, mut notices) = match entry
         .as_ref()
         .and_then(SoundEntry::open)
         .map_or_else(|| decode_into(entry.as_ref(), path, format, on_part), Ok)
@@ -55,10 +56,12 @@ pub fn open_sound(
         Err(DecodeError::Cache(cause)) => {
             let (sound, mut notices) = decode_into(None, path, format, on_part)?;
             notices.push(Notice::NotCached(cause.kind().to_string()));
-            Ok((sound, notices))
+            (sound, notices)
         }
-        opened => opened,
-    }
+        opened => opened?,
+    };
+    notices.extend(notice);
+    Ok((sound, notices))
 }
 
 fn decode_into(

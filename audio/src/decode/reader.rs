@@ -35,7 +35,12 @@ pub(super) fn read(path: &Path, parts: &Sender<Part>) -> Result<Ending, DecodeEr
         },
         _ => return own,
     };
-    match (own, Ffmpeg::probe(path)?.map(|ffmpeg| ffmpeg.read(parts))) {
+    let ffmpeg = match Ffmpeg::probe(path) {
+        // Our own reading, or its account of the damage, is worth more than the news that ffmpeg is broken.
+        Err(_) if !matches!(own, Err(DecodeError::Unsupported(_))) => None,
+        probed => probed?,
+    };
+    match (own, ffmpeg.map(|ffmpeg| ffmpeg.read(parts))) {
         (own, Some(Ok(mut whole))) if whole.seconds() >= Seconds(least) => {
             let still_holds = |it: &Notice| !it.is_cut_short();
             if let Ok(own) = own {

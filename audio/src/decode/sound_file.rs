@@ -2,16 +2,19 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use player_documents::{CacheEntry, PartialEntry};
+use player_motion::typed;
 use player_transport::{Frame, SampleRate, Sound, SoundStore};
 use serde::{Deserialize, Serialize};
 
 use super::Notice;
 
 const DEFAULT_CACHE_GB: f64 = 16.0;
+const CACHE_GB: RangeInclusive<f64> = 0.0..=100_000.0;
 const SAMPLE_BYTES: u64 = size_of::<f32>() as u64;
 /// So much of each end of a song's file goes into its name in the cache. Some disks keep times only to two seconds.
 const BYTES_COMPARED: u64 = 1 << 18;
@@ -26,6 +29,16 @@ pub(super) struct SoundFacts {
     pub notices: Vec<Notice>,
 }
 
+/// How many bytes of songs the cache may hold, and a notice if the user's own figure cannot be used.
+pub(super) fn cache_bound() -> (u64, Option<Notice>) {
+    let chosen = std::env::var("PLAYER_SOUND_CACHE_GB").ok().filter(|it| !it.is_empty());
+    let (gigabytes, notice) = match chosen.map(|it| typed::in_range(typed::finite(it.trim())?, &CACHE_GB)) {
+        Some(Ok(gigabytes)) => (gigabytes, None),
+        other => (DEFAULT_CACHE_GB, other.and_then(Result::err).map(Notice::BadCacheBound)),
+    };
+    ((gigabytes * 1e9) as u64, notice)
+}
+
 /// The place of one song, in one format, in the cache.
 pub(super) struct SoundEntry {
     facts: CacheEntry,
@@ -35,7 +48,7 @@ pub(super) struct SoundEntry {
 
 impl SoundEntry {
     /// Hashing a long song whole would take longer than starting it may, so this goes by the file's times too.
-    pub(super) fn new(path: &Path, rate: SampleRate, channels: usize) -> Option<Self> {
+    pub(super) fn new(path: &Path, (rate, channels): (SampleRate, usize), bound: u64) -> Option<Self> {
         let about = path.metadata().ok().filter(|it| it.is_file())?;
         // No program can set this time back.
         #[cfg(unix)]
@@ -53,9 +66,7 @@ impl SoundEntry {
             file.seek(SeekFrom::Start(start)).ok()?;
             Read::by_ref(&mut file).take(BYTES_COMPARED).read_to_end(&mut inputs).ok()?;
         }
-        let bound = std::env::var("PLAYER_SOUND_CACHE_GB").ok().and_then(|it| it.trim().parse().ok());
-        let samples =
-            CacheEntry::new("sounds", &inputs)?.bounded((bound.unwrap_or(DEFAULT_CACHE_GB) * 1e9) as u64);
+        let samples = CacheEntry::new("sounds", &inputs)?.bounded(bound);
         Some(Self { facts: CacheEntry::new("sound-facts", &inputs)?, samples, rate })
     }
 
