@@ -66,7 +66,7 @@ fn of_zip(bytes: &[u8]) -> Error {
 
 /// Refuses text that has numbers enough to be mistaken for a beat list.
 pub(super) fn check_lines(text: &str) -> Result<()> {
-    const KINDS: [(&str, &str, &str); 8] = [
+    const KINDS: [(&str, &str, &str); 9] = [
         ("essentia:", "Essentia's YAML", "have it write JSON"),
         ("[SyncTrack]", "a Clone Hero chart", AS_MIDI),
         ("#GAP:", "a DWI or UltraStar chart", AS_STEPMANIA),
@@ -74,6 +74,7 @@ pub(super) fn check_lines(text: &str) -> Result<()> {
         ("FCM:", "an edit decision list, in timecode", AS_LABELS),
         ("SESSION NAME:", "a Pro Tools session's text", AS_MIDI),
         ("WEBVTT", "a subtitle file", AS_LABELS),
+        ("[00:", "an LRC file of lyrics", "if its times are beats, take the brackets off them"),
         ("INDEX 01 ", "a CD cue sheet, which has no beats", EXPECTED),
     ];
     let kind =

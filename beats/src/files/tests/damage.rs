@@ -66,6 +66,7 @@ fn a_format_that_is_not_read_is_named_with_the_way_out() {
         (b"<!DOCTYPE html>\n<html><p>", "a web page", "download"),
         (&gzip(b"<?xml version=\"1.0\"?><PremiereData/>"), "a video editor's timeline", "seconds"),
         (b"[Song]\n{\n}\n[SyncTrack]\n{\n0 = B 120000\n}", "a Clone Hero chart", "MIDI"),
+        (b"[ti:Beats]\n[00:00.25]\n[00:00.75]", "an LRC file", "take the brackets off"),
         (b"metadata:\n    version:\n        essentia: \"2.1\"\n", "Essentia's YAML", "JSON"),
     ] {
         let message = refusal(file);
