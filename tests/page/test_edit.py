@@ -211,7 +211,8 @@ def test_the_lock_keeps_every_page_from_editing(cleanup, visit, dance):
 
 
 def test_a_faulty_file_is_shown_with_its_line_and_editing_goes_on_once_it_is_mended(cleanup, visit, dance):
-    editor, original = Editor(cleanup, visit, dance), dance.read_text()
+    # The page may still be asking for its song when the file goes wrong, and that is refused.
+    editor, original = Editor(cleanup, visit, dance, allowed=["422"]), dance.read_text()
     dance.write_text("colour = 1\n" + original)
     expect(editor.page.get_by_label("Findings")).to_contain_text("Fault, line 1")
     editor.button("Reload it").click()

@@ -35,7 +35,7 @@ def eight_outputs(machine, server):
     return "pulseaudio:test", lambda: machine.record_pulseaudio(8, positions=AUX)
 
 
-@pytest.mark.parametrize("server", ["jack", "pulseaudio"])
+@pytest.mark.parametrize("server", ["jack", pytest.param("pulseaudio", marks=pytest.mark.idle)])
 def test_each_stem_is_on_its_outputs_alone_and_on_the_sample_through_a_seek_a_vamp_and_a_song_change(
     cleanup, tmp_path, server
 ):
@@ -73,6 +73,7 @@ def test_each_stem_is_on_its_outputs_alone_and_on_the_sample_through_a_seek_a_va
     assert clicks[-1] < np.flatnonzero(heard[:, 0] * stems.FULL_SCALE == 23 * RATE)[0]
 
 
+@pytest.mark.idle
 def test_a_disk_that_stalls_for_two_seconds_raises_an_alarm_and_is_not_heard(cleanup, tmp_path):
     machine, listener, shim = Machine(cleanup), Listener(cleanup), tmp_path / "stall.so"
     source = Path(stems.__file__).with_name("stalling_disk.c")

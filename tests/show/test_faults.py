@@ -11,6 +11,8 @@ from support.sound import Machine
 from support.stream import Listener
 from support.sync import assert_in_sync, sawtooth
 
+pytestmark = pytest.mark.idle
+
 
 @pytest.fixture
 def machine(cleanup):

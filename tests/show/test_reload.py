@@ -30,6 +30,7 @@ def is_new(frame):
     return frame.values[0] == pytest.approx(ramp_value(frame.pip % 256 + 500), abs=1e-4)
 
 
+@pytest.mark.idle
 def test_the_dance_changes_on_a_bar_line_and_the_sound_and_the_stream_have_no_gap(cleanup, written):
     (show, stream), machine = written, Machine(cleanup)
     machine.start_pulseaudio()

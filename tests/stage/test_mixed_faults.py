@@ -11,6 +11,7 @@ import pytest
 from support.network import add_wifi, network, plug_in
 from support.paths import ROOT
 
+pytestmark = pytest.mark.idle
 SEEDS, STEPS = int(os.environ.get("FAULT_SEEDS", 2)), int(os.environ.get("FAULT_STEPS", 40))
 
 NODE = """
