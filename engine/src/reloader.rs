@@ -11,7 +11,7 @@ use player_show::{Reload, Reloaded};
 use player_transport::HostTime;
 
 use crate::conductor::Conductor;
-use crate::{Alarm, Event, Refusal};
+use crate::{Alarm, Event, Refusal, system};
 
 const LOOK_EVERY: Duration = Duration::from_millis(400);
 
@@ -120,7 +120,7 @@ impl Reloader {
             follow: conductor.followed.as_ref().map(|it| it.choice.clone()),
             revision: song.revision + 1,
         };
-        let _ = Builder::new().name("loader".into()).spawn(move || _ = deliver.send(reload.load()));
+        system::spawn_loader(move || _ = deliver.send(reload.load()));
         (self.loading, self.is_wanted) = (Some((song.number, delivered)), false);
     }
 }

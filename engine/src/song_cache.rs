@@ -9,6 +9,8 @@ use player_motion::Seconds;
 use player_show::{Load, PreparedSong};
 use player_transport::{HostTime, Song};
 
+use crate::system;
+
 /// A hung sound server can keep hold of an old song. After this long, the next is loaded regardless.
 const RELEASE_TIMEOUT: Seconds = Seconds(5.0);
 /// How long a song waits for each load of one that is no longer wanted, whose disk may have hung. The wait grows
@@ -115,7 +117,7 @@ impl SongCache {
         let ((deliver, delivered), load) = (bounded(1), Arc::clone(&self.load));
         let work = move || _ = deliver.send(load(number));
         if self.loads_in_background {
-            _ = std::thread::Builder::new().name("loader".into()).spawn(work)
+            system::spawn_loader(work)
         } else {
             work()
         }

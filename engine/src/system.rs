@@ -46,6 +46,20 @@ pub(crate) fn return_freed_memory() {
     }
 }
 
+/// Runs a load on a thread of its own. The pages that it freed between blocks still in use then go back to the
+/// system, which glibc does only when asked.
+#[allow(unsafe_code, reason = "no crate offers this call safely")]
+pub(crate) fn spawn_loader(load: impl FnOnce() + Send + 'static) {
+    let _ = thread::Builder::new().name("loader".into()).spawn(|| {
+        load();
+        // SAFETY: the call takes no pointers, and locks the allocator.
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        unsafe {
+            libc::malloc_trim(0)
+        };
+    });
+}
+
 /// Sleeps for at most `duration`, or until the thread is unparked. It may return sooner, so call it in a
 /// loop. Real-time safe.
 pub(crate) fn nap(duration: Duration) {
